@@ -4,14 +4,17 @@ from pathlib import Path
 
 import click
 
+from faro_table.cli.options import indices_option
 from faro_table.errors import Malformed
 from faro_table.game.cards import DECK
+from faro_table.game.indices import Indices
 
 
 @click.command()
 @click.option("--photos", required=True, type=Path, metavar="LABELS.csv", help="Columns: file, rank, suit.")
 @click.option("--out", required=True, type=Path, metavar="PATH", help="Where to write the taught deck.")
-def teach(photos: Path, out: Path) -> None:
+@indices_option
+def teach(photos: Path, out: Path, indices: Indices) -> None:
     """Teach the camera a deck, such as one with no corner indices, from a picture of each card."""
     # OpenCV is slow to load, and the other deck commands do without it.
     from faro_table.vision.labels import read_labels
@@ -28,7 +31,7 @@ def teach(photos: Path, out: Path) -> None:
     for card, path in labelled:
         if card.suit is None:
             raise Malformed(f"{photos} gives no suit for {path.name}. Teaching needs a rank and a suit.")
-    deck = learn(((card, load_picture(path)) for card, path in labelled), Recognizer())
+    deck = learn(((card, load_picture(path)) for card, path in labelled), Recognizer(indices=indices))
     save_deck(deck, out)
 
     how = "by their indices first" if deck.indexed else "by their faces, either way up"

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 import click
 
+from faro_table.game.indices import RANK_OF_LETTER
+
 Command = TypeVar("Command", bound=Callable[..., None])
 
 config_option = click.option(
@@ -21,6 +23,12 @@ data_option = click.option(
     type=click.Path(path_type=Path, readable=False),
     metavar="DIR",
     help="The data folder. Default: the installed service's, or else this user's.",
+)
+indices_option = click.option(
+    "--indices",
+    type=click.Choice(tuple(RANK_OF_LETTER)),
+    default="en",
+    help="The letters on the court cards: J Q K (en, the default), B D K (de, da), B V H (nl) or V D R (fr).",
 )
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8000. 0 takes any free port."

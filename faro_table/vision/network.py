@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faro_table.errors import Unavailable
-from faro_table.game.cards import Rank, Suit
+from faro_table.game.cards import RANKS, Suit
+from faro_table.game.indices import RANK_OF_LETTER, Indices
 from faro_table.vision.pictures import Picture
 from faro_table.vision.places import Places, Pyramid, Window, moved
 
@@ -18,12 +19,24 @@ Chances = NDArray[np.float32]
 MODEL = Path(__file__).with_name("model")
 WINDOWS = {"scout": Window(16, 24, 7.5), "reader": Window(40, 48, 19, stretch=1.35)}
 
-# A network's outputs: whether this is an index, the move that would centre it, and (the reader) its card.
+LETTERS = tuple(map(str, RANKS))
+"""What the reader can find above a pip."""
+FOREIGN, MIRRORED = len(RANKS), len(RANKS) + 1
+"""What a letter may mean besides a rank: it is not in the named deck, or it is in mirror writing."""
+
+# A network's outputs: whether this is an index, the move that would centre it, and (the reader) what it says.
 PRESENCE = 0
 MOVE = slice(1, 5)
-RANK = slice(MOVE.stop, MOVE.stop + len(Rank))
-SUIT = slice(RANK.stop, RANK.stop + len(Suit))
+LETTER = slice(MOVE.stop, MOVE.stop + len(LETTERS))
+SUIT = slice(LETTER.stop, LETTER.stop + len(Suit))
 MOVE_UNIT = 0.1  # in steps
+
+
+def meanings(indices: Indices) -> Chances:
+    """A matrix that turns the chances of `LETTERS` into those of each rank, `FOREIGN` and `MIRRORED`."""
+    ranks = RANK_OF_LETTER[indices]
+    columns = [RANKS.index(ranks[letter]) if letter in ranks else FOREIGN for letter in LETTERS]
+    return np.eye(MIRRORED + 1, dtype=np.float32)[columns]
 
 
 def normalise(crops: Picture) -> NDArray[np.float32]:
@@ -57,10 +70,13 @@ class Prediction:
         return moved(self.asked, moves.view(np.complex128))
 
     @property
-    def cards(self) -> Chances:
-        """If it is an index, the chance of each card, in the order of `DECK`."""
-        suits, ranks = _softmax(self.outputs[:, SUIT]), _softmax(self.outputs[:, RANK])
-        return (suits[:, :, None] * ranks[:, None, :]).reshape(len(ranks), -1)
+    def letters(self) -> Chances:
+        """If it is an index, the chance of each of `LETTERS`."""
+        return _softmax(self.outputs[:, LETTER])
+
+    @property
+    def suits(self) -> Chances:
+        return _softmax(self.outputs[:, SUIT])
 
 
 def _softmax(scores: NDArray[np.float32]) -> Chances:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from faro_table.vision.network import MODEL, Network
+from faro_table.game.indices import Indices
+from faro_table.vision.network import MODEL, Network, meanings
 from faro_table.vision.pictures import Picture
 from faro_table.vision.places import IndexPlace, Places, Pyramid, distances, distinct, moved, pack, unpack
 from faro_table.vision.proposals import Proposals
@@ -30,7 +31,8 @@ _SECOND_LOOKS = np.array([[0.02 + 0.02j, -0.04 - 0.03j], [-0.03 - 0.02j, 0.06 + 
 class Recognizer:
     """Holds the networks, so make one and keep it. It serves one thread at a time."""
 
-    def __init__(self, model: Path = MODEL) -> None:
+    def __init__(self, model: Path = MODEL, *, indices: Indices = "en") -> None:
+        self._meanings = meanings(indices)
         self._scout = Network("scout", model)
         self._reader = Network("reader", model)
 
@@ -39,24 +41,31 @@ class Recognizer:
     ) -> Reading:
         """Read a BGR picture of any size.
 
-        On a fixed rig, pass an earlier reading's `where` as the hint. If a card is read there, the rest of
+        On a fixed rig, pass an earlier reading's `where` as the hint. If a rank is read there, the rest of
         the picture is not looked at; with `search=False` it never is.
         """
         pyramid, hinted = Pyramid(picture), pack(hint or ())
         indices = self._study(pyramid, hinted)
         reading = decide(indices)
-        if not search or reading.card or reading.conflict:
+        if not search or reading.rank or reading.conflict:
             return reading
         proposals = Proposals(pyramid)
         for places in proposals.widening(hinted):
             indices += self._study(pyramid, self._shortlist(pyramid, places, indices))
             reading = decide(indices)
-            if reading.card or reading.conflict:
+            if reading.rank or reading.conflict:
                 break
-        if reading.card:
+        if reading.rank:
             places = proposals.sized_like(pack(reading.where))
             reading = decide(indices + self._study(pyramid, self._shortlist(pyramid, places, indices)))
         return reading
+
+    def is_mirrored(self, picture: Picture) -> bool | None:
+        """Whether the picture is a mirror image. None if it shows no card, or one like an A or an 8."""
+        as_it_is, flipped = self.read(picture), self.read(np.ascontiguousarray(picture[:, ::-1]))
+        if as_it_is.mirrored and flipped.rank:
+            return True
+        return False if as_it_is.rank and flipped.mirrored else None
 
     def _shortlist(self, pyramid: Pyramid, proposals: Places, known: list[Index]) -> Places:
         if not len(proposals):
@@ -78,8 +87,8 @@ class Recognizer:
         count, looks = len(places), len(_SECOND_LOOKS)
         views = moved(places.repeat(looks, axis=0), np.tile(_SECOND_LOOKS, (count, 1)))
         second = self._reader.look(pyramid, views)
-        centred, presence, cards = (
+        centred, presence, ranks, suits = (
             each.reshape(count, looks, -1).mean(axis=1)
-            for each in (second.places, second.presence, second.cards)
+            for each in (second.places, second.presence, second.letters @ self._meanings, second.suits)
         )
-        return [Index(unpack(centred[n]), float(presence[n, 0]), cards[n]) for n in range(count)]
+        return [Index(unpack(centred[n]), float(presence[n, 0]), ranks[n], suits[n]) for n in range(count)]

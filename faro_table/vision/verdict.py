@@ -1,4 +1,7 @@
-"""From the indices seen in a picture to an answer. A wrong answer is far worse than none."""
+"""From the indices seen in a picture to an answer. A wrong answer is far worse than none.
+
+Faro needs only the rank, so the rank is decided first. The suit is added only when it is beyond doubt.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,14 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faro_table.game.cards import DECK, Card
-from faro_table.vision.network import Chances
+from faro_table.game.cards import DECK, RANKS, Card, Rank, Suit
+from faro_table.vision.network import FOREIGN, MIRRORED, Chances
 from faro_table.vision.places import IndexPlace, distinct, pack
 
 SURE = 0.9  # the confidence that an answer needs
+SURE_OF_SUIT = 0.98  # and that its suit needs
 CREDIBLE = 0.5  # an index that is at least this likely is taken into account
-IMPOSSIBLE = 0.05  # such an index rules out any card to which it gives less chance than this
+IMPOSSIBLE = 0.05  # such an index rules out any rank to which it gives less chance than this
 FAINT = 0.02  # a guess not worth offering
+
+_SUITS = tuple(Suit)
 
 
 class Index(NamedTuple):
@@ -22,12 +28,22 @@ class Index(NamedTuple):
 
     place: IndexPlace
     presence: float  # the chance that it is one
-    cards: Chances  # if so, the chance of each card of `DECK`
+    ranks: Chances  # if so, the chance of each rank, then of `FOREIGN` and `MIRRORED`
+    suits: Chances
 
     @property
     def strength(self) -> float:
-        """The chance that it is the index of its likeliest card."""
-        return self.presence * float(self.cards.max())
+        """The chance that it is an index of its likeliest rank."""
+        return self.presence * float(self.ranks.max())
+
+    @property
+    def suit(self) -> Suit | None:
+        return _SUITS[self.suits.argmax()] if self.suits.max() >= SURE_OF_SUIT else None
+
+    @property
+    def cards(self) -> Chances:
+        """The chance that it is the index of each card of `DECK`."""
+        return np.outer(self.presence * self.suits, self.ranks[: len(RANKS)]).ravel()
 
 
 class Guess(NamedTuple):
@@ -37,37 +53,62 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    card: Card | None = None  # None is no answer
-    confidence: float = 0.0  # of the best guess, whether or not it is the answer
-    guesses: tuple[Guess, ...] = ()  # at most three, the best first
+    card: Card | None = None  # only if both rank and suit are sure
+    confidence: float = 0.0  # of the answer, or else of the best guess
+    guesses: tuple[Guess, ...] = ()  # at most three, the best first, each with a suit
     where: tuple[IndexPlace, ...] = ()  # the indices behind the best guess
     conflict: bool = False  # two different cards are in view
+    rank: Rank | None = None  # None is no answer. With a card, it is that card's
+    foreign: bool = False  # the index has a letter that the named deck does not have
+    mirrored: bool = False  # the index is in mirror writing
+
+    def __post_init__(self) -> None:
+        if self.card:
+            object.__setattr__(self, "rank", self.card.rank)
+
+    @property
+    def answer(self) -> Card | None:
+        """What can be dealt: the card, or else its rank with no suit."""
+        return self.card or (Card(self.rank) if self.rank else None)
 
 
 def decide(indices: Sequence[Index]) -> Reading:
-    indices = sorted(indices, key=lambda index: -index.strength)
-    indices = [indices[n] for n in distinct(pack(index.place for index in indices), 0.5)]
     if not indices:
         return Reading()
+    indices = sorted(indices, key=lambda index: -index.strength)
+    indices = [indices[n] for n in distinct(pack(index.place for index in indices), 0.5)]
     best, *others = indices
     partner = next((other for other in others if _opposite(best, other) and _agree(best, other)), None)
-    chances = _together(best, partner) if partner else best.presence * best.cards
-    top = int(chances.argmax())
-    objectors = [other for other in others if other.cards[top] < IMPOSSIBLE]
-    rivals = [other for other in objectors if _credible(other, best) and not _shares_a_rank(other, indices)]
-    for rival in rivals:
-        chances = np.maximum(chances, rival.presence * rival.cards)
-    if rivals:
-        chances = chances / max(float(chances.sum()), 1)
-    ranked = np.argsort(-chances, kind="stable")[:3]
-    guesses = tuple(Guess(DECK[n], float(chances[n])) for n in ranked if chances[n] > FAINT)
-    if not guesses:
-        return Reading()
-    card, confidence = guesses[0]
+    whole = _together(best, partner) if partner else best
     where = tuple(index.place for index in (best, partner) if index and index.presence > CREDIBLE)
-    return Reading(
-        card if confidence >= SURE and not rivals else None, confidence, guesses, where, bool(rivals)
-    )
+    witnesses = [other for other in others if _credible(other, best) and not _shares_a_rank(other, indices)]
+    if rivals := [other for other in witnesses if _another_card(other, best)]:
+        chances = np.max([index.cards for index in (whole, *rivals)], axis=0)
+        return _no_answer(chances / max(float(chances.sum()), 1), where, conflict=True)
+    top = int(whole.ranks.argmax())
+    if whole.strength < SURE:
+        return _no_answer(whole.cards, where)
+    if top in (FOREIGN, MIRRORED):
+        return Reading(where=where, foreign=top == FOREIGN, mirrored=top == MIRRORED)
+    guesses = _guesses(whole.cards)
+    if whole.suit and all(other.suits[whole.suits.argmax()] > IMPOSSIBLE for other in witnesses):
+        return Reading(*guesses[0], guesses, where)
+    return Reading(None, whole.strength, guesses, where, rank=RANKS[top])
+
+
+def _guesses(chances: Chances) -> tuple[Guess, ...]:
+    ranked = np.argsort(-chances, kind="stable")[:3]
+    return tuple(Guess(DECK[n], float(chances[n])) for n in ranked if chances[n] > FAINT)
+
+
+def _no_answer(chances: Chances, where: tuple[IndexPlace, ...], conflict: bool = False) -> Reading:
+    guesses = _guesses(chances)
+    return Reading(None, guesses[0].confidence if guesses else 0.0, guesses, where, conflict)
+
+
+def _another_card(rival: Index, best: Index) -> bool:
+    suits = {rival.suit, best.suit} - {None}
+    return bool(rival.ranks[best.ranks.argmax()] < IMPOSSIBLE) or len(suits) > 1
 
 
 def _credible(rival: Index, best: Index) -> bool:
@@ -93,15 +134,17 @@ def _opposite(one: Index, other: Index) -> bool:
 
 
 def _agree(one: Index, other: Index) -> bool:
-    return float(one.cards @ other.cards) > IMPOSSIBLE
+    return float(one.ranks @ other.ranks) > IMPOSSIBLE
 
 
-def _together(one: Index, other: Index) -> Chances:
-    """The chances from both ends of a card.
+def _together(one: Index, other: Index) -> Index:
+    """Both ends of a card as one index.
 
     They are averaged, not multiplied: the ends share a font and a blur, so they tend to be misread alike.
     """
     weight = 0.5 * other.presence
-    weights = (one.cards * other.cards**weight) ** (1 / (1 + weight))
+    ranks, suits = (
+        (mine * theirs**weight) ** (1 / (1 + weight)) for mine, theirs in zip(one[2:], other[2:], strict=True)
+    )
     presence = 1 - (1 - one.presence) * (1 - other.presence)
-    return np.asarray(presence * weights / weights.sum())
+    return Index(one.place, presence, ranks / ranks.sum(), suits / suits.sum())

@@ -73,6 +73,13 @@ def _shoe() -> Panel:
         ("pi", "The Pi’s ribbon camera"),
         ("file", "A video file, for testing"),
     )
+    letters = (
+        ("en", "J Q K (English)"),
+        ("de", "B D K (German)"),
+        ("da", "B D K (Danish)"),
+        ("nl", "B V H (Dutch)"),
+        ("fr", "V D R (French)"),
+    )
     any_deck = {"shoe.type": (*reader["shoe.type"], "camera")}
     fields = (
         _choice("shoe.type", "Cards are read by", _named(SHOES, kinds)),
@@ -110,6 +117,7 @@ def _shoe() -> Panel:
             pi,
             "For Camera Module 3. Empty: it focuses by itself.",
         ),
+        _choice("camera.indices", "Letters on the court cards", letters, camera),
         Field("shoe.pace", "Seconds a turn", "number", mock),
         Field(
             "shoe.linger",

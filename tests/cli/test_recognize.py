@@ -24,8 +24,9 @@ def test_json_is_a_line_for_each_picture_named_as_it_was_given():
     result = run("recognize", "./ten.jpg", "baize.jpg", "--json")
     ten, baize = map(json.loads, result.stdout.splitlines())
     assert result.exit_code == 0
-    assert list(ten) == list(baize) == ["file", "card", "confidence", "ms"]
+    assert list(ten) == list(baize) == ["file", "card", "rank", "confidence", "ms"]
     assert (ten["file"], ten["card"], baize["card"]) == ("./ten.jpg", "10H", None)
+    assert (ten["rank"], baize["rank"]) == ("10", None)
     assert baize["confidence"] < 0.5 < ten["confidence"] <= 1 and ten["ms"] > 0
 
 
@@ -34,6 +35,13 @@ def test_words_name_the_card_or_say_why_not():
     assert ten.startswith("ten.jpg: 10H (ten of hearts), confidence ")
     assert two == "two.png: no answer (more than one card is in view)"
     assert baize == "baize.jpg: no answer"
+
+
+def test_a_letter_that_the_named_deck_lacks_gets_no_answer():
+    cv2.imwrite("queen.png", on_baize(face("QS")))
+    queen, ten = run("recognize", "queen.png", "ten.jpg", "--indices", "nl").stdout.splitlines()
+    assert "no answer" in queen and "--indices" in queen and "10H" in ten
+    assert run("recognize", "ten.jpg", "--indices", "xx").exit_code == 2
 
 
 def test_bad_files_are_each_reported_and_the_rest_are_still_read(tmp_path):

@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional
 
 from faro_table.game.cards import Rank
-from faro_table.vision.network import MOVE, PRESENCE, RANK, SUIT, WINDOWS, Network
+from faro_table.vision.network import LETTER, MOVE, PRESENCE, SUIT, WINDOWS, Network
 from tools.train.dice import Dice
 from tools.train.examples import NOTHING, Batch, Example, batch
 
@@ -99,7 +99,10 @@ class Learner:
             "move": 0.6 * functional.smooth_l1_loss(outputs[:count, MOVE], moves, beta=0.5),
         }
         if self._design.outputs > MOVE.stop:
-            for name, part, truth in (("rank", RANK, cards % len(Rank)), ("suit", SUIT, cards // len(Rank))):
+            for name, part, truth in (
+                ("rank", LETTER, cards % len(Rank)),
+                ("suit", SUIT, cards // len(Rank)),
+            ):
                 losses[name] = functional.cross_entropy(
                     outputs[:count, part], truth[:count], label_smoothing=0.002
                 )

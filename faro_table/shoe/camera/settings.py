@@ -5,6 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 
+from faro_table.game.indices import Indices
+
 
 class CameraSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -19,6 +21,8 @@ class CameraSettings(BaseModel):
     fps: StrictInt = Field(30, ge=10, le=120)
     focus_mm: StrictInt | None = Field(None, ge=50, le=2000)
     """From a Pi Camera Module 3 to the card. It fixes the focus, which would otherwise follow the hand."""
+    indices: Indices = "en"
+    """The country whose letters are on the deck's court cards."""
     pictures_mb: StrictInt = Field(32, ge=1, le=4096)
     """Disk space for the pictures of reads. The oldest are deleted first."""
 

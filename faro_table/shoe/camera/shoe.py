@@ -55,10 +55,10 @@ class CameraShoe:
         self._aim_file = data / "camera" / "aim.json"
         self.region = load_region(self._aim_file)
         self.pictures = PictureStore(data / "camera" / "pictures", settings.pictures_mb * 1024 * 1024)
-        self.teacher = Teacher(data / "camera", deck)
+        self.teacher = Teacher(data / "camera", deck, settings.indices)
         self.latest = LatestFrame()
         self._source = source or open_source(settings)
-        self._recognizer = Recognizer()
+        self._recognizer = Recognizer(indices=settings.indices)
         self._reporter = SightingReporter(self.pictures)
         self._to_do: deque[Callable[[], None]] = deque()
         """Calls that other threads have queued for the camera's thread, in order."""

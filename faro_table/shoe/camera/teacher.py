@@ -4,6 +4,7 @@ from pathlib import Path
 
 from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.cards import Card
+from faro_table.game.indices import Indices
 from faro_table.shoe.camera.teaching import LessonFile, Teaching
 from faro_table.shoe.deck import check_suit
 from faro_table.shoe.tasks import TaskSlot
@@ -18,7 +19,8 @@ _NO_DECK = "No deck has been taught. Tap Teach a deck first."
 class Teacher:
     """A deck taught on the tablet is used in place of the configured one until it is forgotten."""
 
-    def __init__(self, folder: Path, configured: Path | None) -> None:
+    def __init__(self, folder: Path, configured: Path | None, indices: Indices) -> None:
+        self._indices = indices
         self.own: TaughtDeck | None = None
         self.complaint: str | None = None
         self._file = folder / "taught.deck"
@@ -83,7 +85,8 @@ class Teacher:
                 raise Refused(f"The deck is not finished. Show the {lesson.wanted.words} next.")
             pictures, shots = lesson.pictures, dict(lesson.shots)
         if lesson.whole_deck:
-            deck = learn(pictures, Recognizer())  # this takes seconds, so it is done without the lock
+            # This takes seconds, so it is done without the lock.
+            deck = learn(pictures, Recognizer(indices=self._indices))
         elif self.deck:
             deck = relearn(self.deck, pictures)
         else:
