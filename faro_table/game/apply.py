@@ -2,12 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import get_args
 
 from faro_table.game import events as ev
 from faro_table.game.bets import Bet, Outcome
 from faro_table.game.deal import Deal, Turn, turns_in
+from faro_table.game.guests.book import Move
+from faro_table.game.guests.chain import Chain
+from faro_table.game.guests.events import CashierEvent
+from faro_table.game.guests.stamps import NEVER, next_move
 from faro_table.game.state import UNDO_DEPTH, Player, State
 from faro_table.game.trail import Trail
+
+_CASHIER_EVENTS = frozenset(get_args(CashierEvent))
 
 
 def apply(state: State, events: ev.Events) -> State:
@@ -17,9 +24,12 @@ def apply(state: State, events: ev.Events) -> State:
             return state
         case (ev.Undone(),):
             assert state.before is not None
-            return state.before
+            kept = state.entries
+            return state.before if state.before.entries is kept else replace(state.before, entries=kept)
         case (ev.EveningBegun(_, rules),):
             return State(rules)
+        case (entry,) if type(entry) in _CASHIER_EVENTS:
+            return with_guests(state, events)
     if state.depth == 2 * UNDO_DEPTH:
         state = _with_shorter_memory(state, lambda earlier: earlier.depth == UNDO_DEPTH)
     draft = _Draft(state)
@@ -39,7 +49,30 @@ def apply(state: State, events: ev.Events) -> State:
         state,
         state.depth + 1,
         draft.trail,
+        draft.moves,
+        state.entries,
     )
+
+
+def with_guests(state: State, events: ev.Events) -> State:
+    """Follow only what an action does to the guests."""
+    moves, entries = state.moves, state.entries
+    for event in events:
+        if isinstance(event, ev.BoughtIn | ev.CashedOut):
+            moves = _with_move(moves, entries, event)
+        elif isinstance(event, CashierEvent):
+            entries = entries.plus(event)
+    return replace(state, moves=moves, entries=entries)
+
+
+def _with_move(
+    moves: Chain[Move], entries: Chain[CashierEvent], event: ev.BoughtIn | ev.CashedOut
+) -> Chain[Move]:
+    own = (newest.stamp if newest else NEVER for newest in (moves.newest, entries.newest))
+    stamp = next_move(max(event.heard, *own))
+    if isinstance(event, ev.BoughtIn):
+        return moves.plus(Move(stamp, event.player, brought=event.chips))
+    return moves.plus(Move(stamp, event.player, taken=event.chips, counted=event.counted))
 
 
 def _with_shorter_memory(state: State, is_oldest: Callable[[State], bool]) -> State:
@@ -63,6 +96,7 @@ class _Draft:
         self.bought = state.bought
         self.cashed = state.cashed
         self.trail = state.trail
+        self.moves, self._entries = state.moves, state.entries
 
     def follow(self, events: ev.Events) -> None:
         """Add a player's own change of a bet to the trail. Cards and corrections add nothing."""
@@ -89,9 +123,11 @@ class _Draft:
             case ev.BoughtIn(name, chips):
                 self._credit(name, chips, bought=chips)
                 self.bought += chips
+                self.moves = _with_move(self.moves, self._entries, event)
             case ev.CashedOut(name, chips):
                 del self.players[name]
                 self.cashed += chips
+                self.moves = _with_move(self.moves, self._entries, event)
             case ev.GoodwillPaid(name, chips):
                 self._pay(name, chips)
             case ev.Claimed(name, owner, place, chips):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from faro_table.errors import Malformed, quote
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card
+from faro_table.game.guests.commands import CashierCommand
+from faro_table.game.names import name_key
 from faro_table.game.rules import MAX_CHIPS, Rules
 
 MAX_NAME = 40
@@ -140,7 +142,8 @@ Wager = PlaceBet | TakeBet | MoveBet | BarBet | ClaimBet
 """What players may do for themselves."""
 Correction = FixCard | InsertCard | RemoveCard | SwapCards
 Dealing = NewDeal | DealCard | BurnSoda | Void
-Command = NewEvening | ChooseRules | BuyIn | CashOut | Goodwill | Dealing | Wager | Correction | Undo
+TableCommand = NewEvening | ChooseRules | BuyIn | CashOut | Goodwill | Dealing | Wager | Correction | Undo
+Command = TableCommand | CashierCommand
 
 
 def check_chips(chips: int, least: int = 1) -> int:
@@ -159,9 +162,13 @@ def check_reason(reason: str) -> str:
     return _check_text(reason, "reason", MAX_REASON)
 
 
+def check_words(words: str) -> str:
+    return _check_text(words, "call from the room", MAX_NAME)
+
+
 def _check_text(text: str, what: str, limit: int) -> str:
     text = unicodedata.normalize("NFC", text.strip())
-    if not any(character.isprintable() for character in text):
+    if not any(character.isprintable() for character in name_key(text[: limit + 1])):
         raise Malformed(f"The {what} is empty. Give one of up to {limit} characters.")
     if len(text) > limit:
         raise Malformed(f"The {what} {quote(text)} is over the limit of {limit} characters.", "limit")

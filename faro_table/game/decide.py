@@ -1,15 +1,34 @@
 """A command in, its events out, or a refusal that changes nothing."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from faro_table.errors import Refused
 from faro_table.game import betting, corrections, dealing, seating
 from faro_table.game import commands as do
 from faro_table.game import events as ev
+from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.cashier import at_the_cashier
+from faro_table.game.guests.commands import CashierCommand
 from faro_table.game.state import State
 
 
-def decide(state: State, command: do.Command) -> ev.Events:
+def decide(state: State, command: do.Command, others: Sequence[GuestBook] = ()) -> ev.Events:
+    """`others` are the books of the hall's other tables."""
+    if isinstance(command, CashierCommand):
+        return (at_the_cashier([state.book, *others], command),)
+    events = _at_the_table(state, command)
+    return tuple(_after(others, event) for event in events) if others else events
+
+
+def _after(others: Sequence[GuestBook], event: ev.Event) -> ev.Event:
+    if isinstance(event, ev.BoughtIn | ev.CashedOut):
+        return replace(event, heard=max(book.latest for book in others))
+    return event
+
+
+def _at_the_table(state: State, command: do.TableCommand) -> ev.Events:
     match command:
         case do.DealCard(card):
             return dealing.deal_card(state, card)

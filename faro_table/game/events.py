@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from faro_table.game.bets import Bet, Outcome, Place
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Turn
+from faro_table.game.guests.events import CashierEvent
+from faro_table.game.guests.stamps import NEVER, Stamp
 from faro_table.game.rules import Rules
 from faro_table.game.state import Player
 
@@ -34,6 +36,8 @@ class Seated:
 class BoughtIn:
     player: str
     chips: int
+    heard: Stamp = NEVER
+    """The latest stamp that the table had heard from the hall's other tables."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,7 @@ class CashedOut:
     player: str
     chips: int
     counted: int | None = None
+    heard: Stamp = NEVER
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +146,7 @@ Event = (
     | Claimed
     | Corrected
     | Undone
+    | CashierEvent
 )
 Events = tuple[Event, ...]
 """All the events of one action."""

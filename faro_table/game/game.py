@@ -1,7 +1,7 @@
 """A game of faro in memory, in the table's own verbs."""
 
 from collections.abc import Mapping
-from typing import get_args, get_type_hints
+from typing import get_args, get_origin, get_type_hints
 
 from faro_table.errors import FaroError, Malformed, Refused, quote
 from faro_table.game import commands as do
@@ -99,5 +99,5 @@ def _checked(command: do.Command) -> do.Command:
     if type(command) not in _FIELDS:
         raise Malformed(f"{quote(command)} is not a command. Give a line of a deal script to `play`.")
     for name, kind in _FIELDS[type(command)].items():
-        check_type(getattr(command, name), kind, name)
+        check_type(getattr(command, name), get_origin(kind) if get_origin(kind) is tuple else kind, name)
     return command

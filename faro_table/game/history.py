@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from faro_table.game.apply import apply
 from faro_table.game.commands import Command, NewDeal, NewEvening, Undo
 from faro_table.game.events import Events
+from faro_table.game.guests.commands import CashierCommand
 from faro_table.game.state import State
 
 
@@ -24,14 +25,19 @@ class Action:
     """Its place among the actions of its deal. Unlike `seq`, a replayed script keeps it."""
 
     @property
+    def by_cashier(self) -> bool:
+        """Such an action is no part of the game: it moves no chips at the table, and undo passes over it."""
+        return isinstance(self.command, CashierCommand)
+
+    @property
     def begins_list(self) -> bool:
         """Whether it starts a new list of chips to move. Any other action adds to the list that is there."""
         return _settled(self.before) != _settled(self.after)
 
 
 class History:
-    def __init__(self) -> None:
-        self.state = State()
+    def __init__(self, state: State | None = None) -> None:
+        self.state = state or State()
         self._number = 0
         self.standing: deque[Action] = deque()
         """The actions that `undo` can still take back, oldest first."""
@@ -46,7 +52,7 @@ class History:
         self.state, self._number = action.after, action.number
         if action.undone:
             self.standing.pop()
-        else:
+        elif not action.by_cashier:
             self.standing.append(action)
         while len(self.standing) > self.state.depth:
             self.standing.popleft()

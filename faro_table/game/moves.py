@@ -55,6 +55,8 @@ class MoveLine(NamedTuple):
 
 def on_the_list(action: Action) -> bool:
     """Players move their own chips to place or change a bet, and New deal only carries the racks over."""
+    if action.by_cashier:
+        return False
     return isinstance(action.command, do.ClaimBet) or not isinstance(action.command, do.Wager | do.NewDeal)
 
 

@@ -7,6 +7,8 @@ from faro_table.game import events as ev
 from faro_table.game.bets import Bet, Outcome, Result
 from faro_table.game.cards import Card
 from faro_table.game.deal import BEFORE_HOCK, BEFORE_LAST_TURN, Deal
+from faro_table.game.guests.events import CashierEvent
+from faro_table.game.guests.words import entry_in_words
 from faro_table.game.history import Action
 from faro_table.game.rules import Rules
 from faro_table.game.settlement import one_for_each_stake
@@ -37,6 +39,8 @@ def headline(action: Action, hide: int = 0) -> str:
     if action.undone:
         (hidden_again,) = cards_to_hide([action])
         return f"Undone: {headline(action.undone, max(hide, hidden_again))}"
+    if isinstance(entry := action.events[0], CashierEvent):
+        return entry_in_words(entry)
     if isinstance(action.command, do.Correction):
         return f"Correction: card {action.command.position} {correction_in_words(action, hide)}."
     return _headline(action.command, action.events, action.before, action.after, hide)

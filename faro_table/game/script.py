@@ -12,12 +12,15 @@ from faro_table.errors import FaroError, Malformed, quote, suggest
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card, Rank
+from faro_table.game.guests import commands as cashier
+from faro_table.game.guests.cashier import MOST_ENTRANTS
 from faro_table.game.rules import Rules
 from faro_table.game.spots import Call, parse_spot
 
 MAX_SCRIPT = 16 * 1024 * 1024
 
 _MOST_WORDS = 64
+_MOST_IN_A_RAFFLE = 1 + 2 * MOST_ENTRANTS
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|“([^”]*)”|([^\s"#]+)|(#.*)|(")')
 _ESCAPED = re.compile(r'\\(["\\])')
 _BARE = re.compile(r'[^\s"#“]+')
@@ -41,12 +44,11 @@ def at_line(number: int, error: FaroError) -> FaroError:
 @lru_cache(maxsize=4096)
 def parse_line(line: str) -> tuple[do.Command, ...]:
     """The actions of one line: none for a comment, and one for each card of a `deal`."""
-    if not (words := _split(line)):
+    most = _MOST_IN_A_RAFFLE if line.lstrip()[:6].lower() == "raffle" else _MOST_WORDS
+    if not (words := _split(line, most)):
         return ()
-    if len(words) > _MOST_WORDS:
-        raise Malformed(
-            f"The line is over the limit of {_MOST_WORDS} words. Write one action a line.", "limit"
-        )
+    if len(words) > most:
+        raise Malformed(f"The line is over the limit of {most} words. Write one action a line.", "limit")
     name = words[0].lower()
     if name not in _VERBS:
         raise Malformed(f"{quote(words[0])} is not an action. {suggest(name, _VERBS)}")
@@ -59,11 +61,11 @@ def parse_line(line: str) -> tuple[do.Command, ...]:
     return tuple(commands)
 
 
-def _split(line: str) -> list[str]:
+def _split(line: str, most: int) -> list[str]:
     if '"' not in line and "“" not in line:
-        return line.partition("#")[0].split(maxsplit=_MOST_WORDS)
+        return line.partition("#")[0].split(maxsplit=most)
     words = []
-    for match in islice(_WORD.finditer(line), _MOST_WORDS + 1):
+    for match in islice(_WORD.finditer(line), most + 1):
         quoted, curly, bare, comment, unclosed = match.groups()
         if unclosed:
             raise Malformed('A quote is not closed. Put a name with spaces between two " marks.')
@@ -133,12 +135,32 @@ def _reduce(words: _Words) -> do.TakeBet:
     return do.TakeBet(player, words.place(), chips)
 
 
+def _raffle(words: _Words) -> cashier.CloseRaffle:
+    entrants = []
+    while words.more:
+        entrants.append((words.name(), words.number()))
+    return cashier.CloseRaffle(tuple(entrants))
+
+
 @dataclass(frozen=True)
 class _Verb:
     usage: str
     read: Callable[[_Words], do.Command]
 
 
+CASHIER_VERBS = {
+    "count": _Verb("GUEST CHIPS", lambda w: cashier.Count(w.name(), w.chips(0))),
+    "uncount": _Verb("GUEST", lambda w: cashier.Count(w.name(), None)),
+    "tickets": _Verb("GUEST HANDED", lambda w: cashier.HandTickets(w.name(), w.chips(0))),
+    "merge": _Verb("GUEST INTO", lambda w: cashier.Merge(w.name(), w.name())),
+    "unmerge": _Verb("GUEST", lambda w: cashier.Unmerge(w.name())),
+    "rate": _Verb("CHIPS [STARTING]", lambda w: cashier.SetRate(w.chips(0), w.chips(0) if w.more else 0)),
+    "name": _Verb("NAME", lambda w: cashier.NameEvening(w.name())),
+    "prizes": _Verb("[off]", lambda w: cashier.ShowPrizes(not w.flag("off"))),
+    "raffle": _Verb("[GUEST TICKETS]...", _raffle),
+    "draw": _Verb("WORDS", lambda w: cashier.DrawWinner(w.word())),
+    "redraw": _Verb("WORDS", lambda w: cashier.DrawWinner(w.word(), again=True)),
+}
 _VERBS = {
     "event": _Verb("NAME", lambda w: do.NewEvening(w.name())),
     "rules": _Verb("PRESET [KEY=VALUE]...", lambda w: do.ChooseRules(w.rules())),
@@ -164,12 +186,15 @@ _VERBS = {
     "remove": _Verb("POSITION [settle]", lambda w: do.RemoveCard(w.number(), w.flag("settle"))),
     "swap": _Verb("POSITION [settle]", lambda w: do.SwapCards(w.number(), w.flag("settle"))),
     "undo": _Verb("", lambda w: do.Undo()),
+    **CASHIER_VERBS,
 }
 _PLAIN = {do.NewDeal: "new", do.BurnSoda: "burn", do.Void: "void", do.Undo: "undo"}
 
 
 def format_line(command: do.Command) -> str:
     """The line that `parse_line` reads back as this command."""
+    if isinstance(command, cashier.CashierCommand):
+        return _format_entry(command)
     match command:
         case do.DealCard(card):
             return f"deal {card}"
@@ -214,6 +239,29 @@ def _format_wager(command: do.Wager) -> str:
             return f"{'bar' if barred else 'unbar'} {player} {place}"
         case do.ClaimBet(_, owner, place):
             return f"claim {player} {_quoted(owner)} {place}"
+    assert_never(command)
+
+
+def _format_entry(command: cashier.CashierCommand) -> str:
+    match command:
+        case cashier.Count(guest, chips):
+            return f"uncount {_quoted(guest)}" if chips is None else f"count {_quoted(guest)} {chips}"
+        case cashier.HandTickets(guest, tickets):
+            return f"tickets {_quoted(guest)} {tickets}"
+        case cashier.Merge(guest, into):
+            return f"merge {_quoted(guest)} {_quoted(into)}"
+        case cashier.Unmerge(guest):
+            return f"unmerge {_quoted(guest)}"
+        case cashier.SetRate(rate, starting):
+            return f"rate {rate} {starting}" if starting else f"rate {rate}"
+        case cashier.NameEvening(name):
+            return f"name {_quoted(name)}"
+        case cashier.ShowPrizes(shown):
+            return "prizes" if shown else "prizes off"
+        case cashier.CloseRaffle(entrants):
+            return " ".join(("raffle", *(f"{_quoted(name)} {tickets}" for name, tickets in entrants)))
+        case cashier.DrawWinner(words, again):
+            return f"{'redraw' if again else 'draw'} {_quoted(words)}"
     assert_never(command)
 
 

@@ -7,6 +7,7 @@ from faro_table.game import commands as do
 from faro_table.game import events as ev
 from faro_table.game.bets import Bet
 from faro_table.game.betting import open_deal
+from faro_table.game.names import tidy_name
 from faro_table.game.state import State
 
 MAX_PLAYERS = 64
@@ -16,7 +17,7 @@ def at_the_rack(state: State, command: do.BuyIn | do.CashOut | do.Goodwill) -> e
     match command:
         case do.BuyIn(name, chips):
             player = state.find(name)
-            name = player.name if player else do.check_name(name)
+            name = player.name if player else tidy_name(do.check_name(name))
             return *seat(state, [name]), ev.BoughtIn(name, do.check_chips(chips))
         case do.CashOut(name, counted):
             player = state.player(name)

@@ -7,6 +7,10 @@ from itertools import count
 from faro_table.errors import Refused, quote
 from faro_table.game.bets import Bet, Place
 from faro_table.game.deal import Deal, Phase
+from faro_table.game.guests.book import GuestBook, Move, book_of
+from faro_table.game.guests.chain import Chain
+from faro_table.game.guests.events import CashierEvent
+from faro_table.game.names import name_key
 from faro_table.game.rules import Rules
 from faro_table.game.trail import Trail
 
@@ -55,6 +59,15 @@ class State:
     depth: int = field(default=0, compare=False, repr=False)
     """The length of that chain."""
     trail: Trail = field(default_factory=Trail, compare=False, repr=False)
+    moves: Chain[Move] = field(default_factory=Chain, compare=False, repr=False)
+    """The event's buy-ins and cash-outs. A deal's first event does not carry these or the entries forward."""
+    entries: Chain[CashierEvent] = field(default_factory=Chain, compare=False, repr=False)
+    """The cashier's. Undo keeps them."""
+
+    @property
+    def book(self) -> GuestBook:
+        racks = tuple([(player.name, player.rack + player.staked) for player in self.players.values()])
+        return book_of(self.moves, self.entries, racks)
 
     @property
     def opens_deal(self) -> bool:
@@ -89,11 +102,11 @@ class State:
         return (seat for seat in count() if seat not in taken)
 
     def find(self, name: str) -> Player | None:
-        """A seated player, in whatever letter case the name is written."""
+        """A seated player, however the name is written."""
         if name in self.players:
             return self.players[name]
-        folded = name.casefold()
-        return next((player for player in self.players.values() if player.name.casefold() == folded), None)
+        key = name_key(name)
+        return next((player for player in self.players.values() if name_key(player.name) == key), None)
 
     def player(self, name: str) -> Player:
         if player := self.find(name):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.journal.entry import FIRST_HASH, Damaged, Entry
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"FARO")
 _END = 2**63 - 1
 

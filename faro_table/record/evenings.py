@@ -8,6 +8,7 @@ from typing import NamedTuple
 from faro_table.errors import Refused
 from faro_table.game import events as ev
 from faro_table.game.apply import apply
+from faro_table.game.guests.events import CashierEvent
 from faro_table.game.history import Action
 from faro_table.game.state import State
 from faro_table.journal.entry import FIRST_HASH, Damaged, Entry
@@ -89,11 +90,12 @@ def steps_of(reader: JournalReader, first: int, end: int) -> list[PlayedAction]:
 
 
 def not_undone(steps: list[PlayedAction]) -> list[PlayedAction]:
+    """The actions of the game that stand. The cashier's are not among them."""
     kept: list[PlayedAction] = []
     for step in steps:
         if isinstance(step.events[0], ev.Undone):
             kept.pop()
-        else:
+        elif not isinstance(step.events[0], CashierEvent):
             kept.append(step)
     return kept
 
@@ -110,7 +112,9 @@ def _checked(reader: JournalReader, first: int, end: int) -> Iterator[Entry]:
 
 
 def _played(reader: JournalReader, cuts: list[int]) -> bool:
-    return len(cuts) > 2 or any(row.action.startswith("buyin") for row in reader.entries(1, cuts[-1] - 1))
+    return len(cuts) > 2 or any(
+        row.action.startswith(("buyin", "count")) for row in reader.entries(1, cuts[-1] - 1)
+    )
 
 
 def _evening(reader: JournalReader, number: int, cuts: list[int]) -> Evening:

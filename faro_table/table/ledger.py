@@ -7,10 +7,12 @@ from dataclasses import replace
 from faro_table.game.commands import Command
 from faro_table.game.decide import decide
 from faro_table.game.events import Events
+from faro_table.game.guests.book import GuestBook
 from faro_table.game.history import Action, History
 from faro_table.game.script import format_line
 from faro_table.game.state import State
 from faro_table.journal.entry import Damaged
+from faro_table.journal.guests import guests_before
 from faro_table.journal.writer import Journal
 from faro_table.table.seats import seats_after
 from faro_table.table.side_state import SIDE_STATE, SideState, load_side_state
@@ -22,7 +24,12 @@ _ROUNDING_SECONDS = 0.0005
 class Ledger:
     def __init__(self, journal: Journal, clock: Callable[[], float]) -> None:
         self.journal = journal
-        self.history = History()
+        opening = journal.latest_opening()
+        self.history = History(guests_before(journal, opening))
+        self.others: tuple[GuestBook, ...] = ()
+        """The books of the hall's other tables, as last heard."""
+        self.played = 0
+        """The newest row that is not the cashier's."""
         self.seal: str | None = None
         """The journal's hash when the deal ended or was last corrected. None while it is being dealt."""
         self.listed: tuple[Action, ...] = ()
@@ -34,9 +41,11 @@ class Ledger:
         self._clock = clock
         if self.side_state.times and self.now() < self.side_state.times[-1]:
             self.side_state = replace(self.side_state, clock_offset=self.side_state.times[-1] - clock())
-        for entry in journal.entries(journal.latest_opening()):
+        for entry in journal.entries(opening):
             if command := entry.command:
                 self._add(self.history.next_action(entry.seq, command, entry.events), entry.hash)
+            else:
+                self.played = entry.seq
 
     @property
     def state(self) -> State:
@@ -62,7 +71,7 @@ class Ledger:
         )
 
     def decide(self, command: Command) -> Action:
-        return self.history.next_action(self.seq + 1, command, decide(self.state, command))
+        return self.history.next_action(self.seq + 1, command, decide(self.state, command, self.others))
 
     def act(self, command: Command, who: str, id: str | None, side_state: SideState) -> None:
         self.commit(self.decide(command), who, id, side_state)
@@ -91,6 +100,7 @@ class Ledger:
         if side_state.shoe.waiting[:1] != self.side_state.shoe.waiting[:1]:
             side_state = replace(side_state, moved=self.seq + 1)
         self._append(who, id, f"# {' '.join(words.split())}", (), side_state)
+        self.played = self.seq
 
     def keep(self, side_state: SideState) -> None:
         """Change the side state in a way that the room cannot see. It takes no row."""
@@ -104,6 +114,9 @@ class Ledger:
 
     def _add(self, action: Action, digest: str) -> None:
         self.history.add(action)
+        if action.by_cashier:
+            return
+        self.played = action.seq
         listed = (*self.listed, action)
         self.listed = listed[bisect_right(listed, self.side_state.done, key=lambda each: each.seq) :]
         deal = self.state.deal

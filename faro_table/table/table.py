@@ -10,6 +10,8 @@ from typing import Unpack
 
 from faro_table.errors import Refused, Unavailable
 from faro_table.game import commands as do
+from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.standings import Standings
 from faro_table.game.rules import Rules
 from faro_table.game.script import format_line
 from faro_table.game.state import State
@@ -18,6 +20,7 @@ from faro_table.journal.writer import Journal
 from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
 from faro_table.table import orders
 from faro_table.table.dealer_view import dealer_view
+from faro_table.table.guests import StandingsCache
 from faro_table.table.intake import Intake
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import first_buy_in
@@ -49,6 +52,7 @@ class Table:
         self._intake = Intake(self._ledger, self._notices.notice)
         self._phones = Phones(self._ledger, clock)
         self._withdrawals = Withdrawals()
+        self._standings = StandingsCache()
         self._watchers: list[Watcher] = []
         self._configured = do.ChooseRules(rules or Rules())
         self._extras: DealerExtras = {}
@@ -62,6 +66,20 @@ class Table:
     @property
     def state(self) -> State:
         return self.snapshot.public.state
+
+    @property
+    def books(self) -> tuple[GuestBook, ...]:
+        """This table's book, then those of the hall's other tables."""
+        return self.state.book, *self._ledger.others
+
+    @property
+    def standings(self) -> Standings:
+        """The event's guests, for every page and paper. Never ask in a watcher: a card would wait for it."""
+        return self._standings.of(self.books)
+
+    def hear(self, others: tuple[GuestBook, ...]) -> None:
+        """Take the newest books of the hall's other tables. It takes no lock, and writes nothing."""
+        self._ledger.others = others
 
     def watch(self, watcher: Watcher) -> None:
         """Call `watcher` now and after every change. It runs under the table's lock, so it must not wait."""
@@ -157,7 +175,7 @@ class Table:
             return
         if seen < self._ledger.side_state.moved:
             raise Refused("A card has shown since that tap, so it was not applied. Look again.", "stale")
-        if isinstance(order, do.Undo) and seen < self._ledger.seq:
+        if isinstance(order, do.Undo) and seen < self._ledger.played:
             raise Refused(
                 "Something has happened since that tap, so nothing was undone. Look again.", "stale"
             )

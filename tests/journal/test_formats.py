@@ -13,6 +13,7 @@ from tests.tables import TestTable
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures/journal-format-1.sqlite3"
 FORMAT_2 = FORMAT_1.with_name("journal-format-2.sqlite3")
+FORMAT_3 = FORMAT_1.with_name("journal-format-3.sqlite3")
 
 
 def test_format_1_opens_whole_and_plays_on(tmp_path):
@@ -42,6 +43,20 @@ def test_format_2_opens_whole_and_plays_on(tmp_path):
     table.close()
 
 
+def test_format_3_opens_whole_and_plays_on(tmp_path):
+    """It has each of the cashier's entries, before its latest deal and in it."""
+    table = TestTable(Path(shutil.copy(FORMAT_3, tmp_path)))
+    guests = [(each.names, each.chips, each.result, each.handed) for each in table.standings.guests]
+    assert guests == [(("Cy", "17"), 900, 800, 90), (("Ann",), 110, 10, 0), (("Bo",), 60, -40, 0)]
+    table.play("undo")
+    assert [[draw.again for draw in each.draws] for each in table.standings.raffles] == [[False, True]]
+    assert (table.view["cards"], verify(table.path).deals) == ([], 2)
+    table.close()
+
+
 def test_the_fixtures_hold_every_kind_of_event():
-    with read(FORMAT_1) as reader:
-        assert {type(event) for entry in reader.entries() for event in entry.events} == set(get_args(Event))
+    kinds = set()
+    for path in FORMAT_1.parent.glob("journal-format-*.sqlite3"):
+        with read(path) as reader:
+            kinds |= {type(event) for entry in reader.entries() for event in entry.events}
+    assert kinds == set(get_args(Event))

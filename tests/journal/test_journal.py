@@ -122,7 +122,7 @@ def test_a_damaged_file_is_never_overwritten(stored, spoil):
 
 
 def test_a_journal_from_a_later_release_is_refused_and_not_called_damaged(stored):
-    tamper(stored, "PRAGMA user_version = 3")
+    tamper(stored, "PRAGMA user_version = 99")
     with pytest.raises(Refused, match="Upgrade"):
         Journal.open(stored)
 

@@ -95,7 +95,7 @@ def test_only_the_latest_deal_is_kept_in_memory():
     assert chain(game.state) == game.state.depth == 3
 
 
-def test_a_format_1_journal_is_marked_2_with_the_first_write_and_not_by_a_failed_one(tmp_path):
+def test_a_format_1_journal_is_marked_3_with_the_first_write_and_not_by_a_failed_one(tmp_path):
     path = tmp_path / "journal.sqlite3"
     shutil.copyfile(FORMAT_1, path)
     with (
@@ -107,7 +107,7 @@ def test_a_format_1_journal_is_marked_2_with_the_first_write_and_not_by_a_failed
             journal.append(None, None, "# a row that cannot be stored", (), side_state)
         assert other.execute("PRAGMA user_version").fetchone() == (1,)
         journal.save_side_state("{}")
-        assert other.execute("PRAGMA user_version").fetchone() == (2,)
+        assert other.execute("PRAGMA user_version").fetchone() == (3,)
         assert journal.head() == (seq, journal.hash, "{}")
     assert verify(path).deals == 4
 
@@ -122,5 +122,5 @@ def test_a_restored_format_1_backup_opens_on_a_full_disk_and_is_marked_once_ther
     journal.probe()
     journal.close()
     with closing(sqlite3.connect(data.journal)) as other:
-        assert other.execute("PRAGMA user_version").fetchone() == (2,)
+        assert other.execute("PRAGMA user_version").fetchone() == (3,)
     assert verify(data.journal).hash == verify(FORMAT_1).hash

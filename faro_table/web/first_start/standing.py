@@ -35,7 +35,7 @@ def is_new(site: Site) -> bool:
 
 def has_had_play(state: State) -> bool:
     """Naming an event opens fresh books, so only one with empty books can be named."""
-    return bool(state.deal or state.players or state.bought)
+    return bool(state.deal or state.players or state.bought or state.entries.length)
 
 
 def way_of_reading(site: Site) -> Way:

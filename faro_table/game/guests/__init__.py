@@ -1,0 +1,1 @@
+"""An event's guests: their chips over all its tables, their counts and tickets, and the raffle."""

@@ -1,0 +1,70 @@
+"""What a cashier or an organiser can ask. A guest is named by any of their names, or by their number."""
+
+from dataclasses import dataclass
+
+Entrants = tuple[tuple[str, int], ...]
+"""Each guest in a raffle, with their tickets."""
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """All the chips that a guest has. None withdraws a count."""
+
+    guest: str
+    chips: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class HandTickets:
+    guest: str
+    tickets: int
+    """How many the guest has been given in all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    guest: str
+    into: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unmerge:
+    guest: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetRate:
+    chips_per_ticket: int
+    """0 for no tickets."""
+    starting_chips: int = 0
+    """What every guest is given at the door."""
+
+
+@dataclass(frozen=True, slots=True)
+class NameEvening:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class ShowPrizes:
+    shown: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class CloseRaffle:
+    """Fix the list that the draws are made from."""
+
+    entrants: Entrants = ()
+    """Left empty: every guest who has tickets and has not been drawn."""
+
+
+@dataclass(frozen=True, slots=True)
+class DrawWinner:
+    words: str
+    """Called out by the room once the list is closed."""
+    again: bool = False
+    """The guest who was drawn last is absent."""
+
+
+OrganiserCommand = SetRate | NameEvening | ShowPrizes | CloseRaffle | DrawWinner
+CashierCommand = Count | HandTickets | Merge | Unmerge | OrganiserCommand

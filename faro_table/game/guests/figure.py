@@ -1,0 +1,54 @@
+"""A guest's one figure. Every screen and paper takes it from here."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from faro_table.game.guests.book import Move
+from faro_table.game.guests.events import Counted
+
+
+class Figure(NamedTuple):
+    bought: int
+    """Chips that were cashed out and brought back are in this once."""
+    chips: int
+    recorded: int
+    """What `chips` would be if nothing had been counted."""
+    counted: bool
+    """Whether the latest word on the guest's chips is a count."""
+
+
+def figure_of(steps: Iterable[Move | Counted], holding: int, starting_chips: int) -> Figure:
+    """`holding` is what the guest has at the tables now.
+
+    A buy-in is taken first from the chips that the guest carries. The cashier's count stands until the guest
+    buys in again, which carries it into play, or until a dealer counts the same chips at a cash-out.
+    """
+    bought = carried = starting_chips
+    gain, count, rack_counted = 0, None, False
+    for step in sorted(steps, key=_order):
+        if isinstance(step, Counted):
+            count = None if step.chips is None else step
+            continue
+        if step.brought:
+            if count and count.chips is not None:
+                carried, count = count.chips - count.held, None
+            new = max(0, step.brought - max(0, carried))
+            bought, carried = bought + new, carried + new - step.brought
+        if rack_counted := step.counted is not None:
+            count = None
+        carried += step.taken if step.counted is None else step.counted
+        gain += step.taken - step.brought
+    chips = count.chips if count and count.chips is not None else carried + holding
+    return Figure(bought, chips, bought + gain + holding, count is not None or rack_counted)
+
+
+def tickets_for(chips: int, chips_per_ticket: int) -> int:
+    """One for each whole `chips_per_ticket`. A guest who owes has none."""
+    return max(0, chips) // chips_per_ticket
+
+
+def _order(step: Move | Counted) -> tuple[int, ...]:
+    """Only tables that had not heard each other can give equal stamps. Any fixed order will do for those."""
+    if isinstance(step, Counted):
+        return *step.stamp, -1 if step.chips is None else step.chips, step.held
+    return *step.stamp, step.brought, step.taken, -1 if step.counted is None else step.counted

@@ -1,0 +1,32 @@
+"""An event's guests, read from the journal without playing its deals again."""
+
+from faro_table.game.apply import with_guests
+from faro_table.game.script import CASHIER_VERBS
+from faro_table.game.state import State
+from faro_table.journal.entry import Entry
+from faro_table.journal.reader import JournalReader
+
+_NO_GUESTS = frozenset(("new", "deal", "burn", "bet", "call", "take", "reduce", "move", "bar", "unbar"))
+"""Nearly all rows. Their events need not be read."""
+
+
+def guests_before(reader: JournalReader, row: int) -> State:
+    """A state that holds only the moves and the cashier's entries of the event that `row` belongs to.
+
+    No undo at or after `row` may reach back before it.
+    """
+    first = max((seq for seq, opens in reader.openings() if opens == "evening" and seq <= row), default=1)
+    standing: list[Entry | None] = []
+    entries: list[Entry] = []
+    for entry in reader.entries(first, row - 1):
+        verb = entry.action.partition(" ")[0]
+        if verb in CASHIER_VERBS:
+            entries.append(entry)
+        elif verb == "undo":
+            del standing[-1:]
+        elif verb != "#":
+            standing.append(None if verb in _NO_GUESTS else entry)
+    state = State()
+    for entry in sorted([*entries, *filter(None, standing)]):
+        state = with_guests(state, entry.events)
+    return state
