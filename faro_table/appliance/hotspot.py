@@ -1,15 +1,20 @@
 """The Pi's own Wi-Fi network."""
 
-import json
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
+from faro_table.appliance import places, records
+from faro_table.appliance.templates import fill
 from faro_table.errors import Malformed, quote
 
 ADDRESS = "10.42.0.1"
-FORMAT = 1
-PASSWORD_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is mistaken for another
+PROBE_ADDRESS = "198.51.100.1"
+"""A second address, for the phones' checks for internet. Some Androids skip the check if its server has a
+private address. This one is reserved for examples (RFC 5737), so it hides no real server."""
+INTERFACE = "wlan0"
+UUID = "6b1f0c0e-52fa-4a40-9d13-fa207ab1e052"
+PLAIN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is mistaken for another
 
 
 @dataclass(frozen=True)
@@ -19,8 +24,7 @@ class Hotspot:
     country: str
 
     def __post_init__(self) -> None:
-        if not (self.name.strip() and self.name.isprintable() and len(self.name.encode()) <= 32):
-            raise Malformed(f"{quote(self.name)} cannot be a Wi-Fi name. Use 1 to 32 printable bytes.")
+        check_name(self.name)
         if not (8 <= len(self.password) <= 63 and self.password.isascii() and self.password.isprintable()):
             raise Malformed("A Wi-Fi password is 8 to 63 characters, with no accents. Choose another.")
         if not (len(self.country) == 2 and self.country.isascii() and self.country.isalpha()):
@@ -36,31 +40,41 @@ class Hotspot:
         country = country or (old.country if old else None)
         if country is None:
             raise Malformed("A Pi's Wi-Fi is off until it knows its country. Add, for example, --country US.")
-        if name is None:
-            name = old.name if old else "Faro Table"
+        if name is None:  # two tables in one room must not share a name
+            name = old.name if old else f"Faro Table {_random_letters(4).upper()}"
         if password is None:
-            password = old.password if old else "".join(secrets.choice(PASSWORD_LETTERS) for _ in range(10))
+            password = old.password if old else _random_letters(10)
         return cls(name, password, country.upper())
 
     @classmethod
     def load(cls, path: Path) -> "Hotspot | None":
-        try:
-            stored = json.loads(path.read_bytes())
-            if stored.pop("format") == FORMAT:
-                return cls(**stored)
-        except FileNotFoundError:
-            return None
-        except (ValueError, KeyError, TypeError, AttributeError):
-            pass
-        raise Malformed(f"{path} is damaged, or from a newer version. Delete it and install again.")
+        return records.load(cls, path)
 
-    def dump(self) -> bytes:
-        return json.dumps({"format": FORMAT} | asdict(self), indent=2).encode() + b"\n"
+    def profile(self) -> bytes:
+        return fill(
+            places.HOTSPOT_PROFILE,
+            uuid=UUID,
+            interface=INTERFACE,
+            ssid=keyfile_bytes(self.name),
+            password=keyfile_text(self.password),
+            address=ADDRESS,
+            probe_address=PROBE_ADDRESS,
+        )
 
-    def keyfile_values(self) -> dict[str, str]:
-        """As NetworkManager reads them. A name given as a list of bytes can hold any character."""
-        return {
-            "ssid": "".join(f"{byte};" for byte in self.name.encode()),
-            "password": self.password.replace("\\", "\\\\").replace(" ", "\\s"),
-            "address": ADDRESS,
-        }
+
+def check_name(name: str) -> None:
+    if not (name.strip() and name.isprintable() and len(name.encode()) <= 32):
+        raise Malformed(f"{quote(name)} cannot be a Wi-Fi name. Use 1 to 32 printable bytes.")
+
+
+def keyfile_bytes(text: str) -> str:
+    """For NetworkManager. A name given as a list of bytes can hold any character."""
+    return "".join(f"{byte};" for byte in text.encode())
+
+
+def keyfile_text(printable: str) -> str:
+    return printable.replace("\\", "\\\\").replace(" ", "\\s")
+
+
+def _random_letters(count: int) -> str:
+    return "".join(secrets.choice(PLAIN_LETTERS) for _ in range(count))

@@ -13,6 +13,18 @@ SETTINGS = CONFIG.parent
 HOTSPOT = SETTINGS / "hotspot.json"
 CARD = SETTINGS / "table-card.svg"
 DATA = SERVICE_DATA
+SECOND_PORT_VARIABLE = "FARO_TABLE_SECOND_PORT"
+"""Names a port that the table listens on as well as `web.port`."""
 PIN_NOTE = Path("/boot/firmware/faro-table-pin.txt")
 """On the part of the SD card that any computer can read."""
 SHUTDOWN_FILE = Path("/run/faro-table/shutdown")
+
+HOTSPOT_PROFILE = Path("/etc/NetworkManager/system-connections/faro-table.nmconnection")
+VENUE_PROFILE = HOTSPOT_PROFILE.with_name("faro-table-venue.nmconnection")
+TRIAL_PROFILE = Path("/run/NetworkManager/system-connections", VENUE_PROFILE.name)
+"""A venue's network while it is on trial. It hides the one in /etc, and is gone after a power cut."""
+WIFI_REQUEST = SHUTDOWN_FILE.with_name("wifi-request")
+WIFI_REACHED = SHUTDOWN_FILE.with_name("wifi-reached")
+"""The table makes this when the dealer has reached it through the network that is on trial."""
+WIFI_STATUS = SETTINGS / "wifi-status.json"
+FIRMWARE_BEFORE = SETTINGS / "radio-firmware.json"

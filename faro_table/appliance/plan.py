@@ -1,34 +1,42 @@
 """The lists of steps that install and uninstall the service. Nothing here changes the machine."""
 
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
-from string import Template
 
-from faro_table.appliance import boot_config, card, places, power
-from faro_table.appliance.hotspot import Hotspot
+from faro_table.appliance import (
+    boot_config,
+    card,
+    local_name,
+    parts,
+    places,
+    power,
+    probes,
+    radio,
+    records,
+    tv,
+    wifi,
+)
+from faro_table.appliance.hotspot import ADDRESS, PROBE_ADDRESS, Hotspot
+from faro_table.appliance.own_addresses import LOCAL_NAME
+from faro_table.appliance.parts import Part
 from faro_table.appliance.steps import InstallStep, Machine, MakeDataFolder, Remove, Run, Write
+from faro_table.appliance.templates import fill
 from faro_table.config import parse
 from faro_table.errors import Malformed, Refused
 from faro_table.files import read_text
 
-UNITS = Path("/etc/systemd/system")
-SERVICE = UNITS / "faro-table.service"
-SHUTDOWN_WATCH = UNITS / "faro-table-shutdown.path"
-ACCOUNT = Path("/etc/sysusers.d/faro-table.conf")
-NETWORK = Path("/etc/NetworkManager/system-connections/faro-table.nmconnection")
-SYSTEM_FILES = {
-    ACCOUNT: "the table's own user, with no login and no sudo",
-    Path("/etc/udev/rules.d/70-faro-table.rules"): "lets it use the pins; keeps ModemManager off readers",
-    SERVICE: "runs the table at boot, and again if it stops or hangs",
-    SHUTDOWN_WATCH: "hears the dealer ask for a shutdown",
-    UNITS / "faro-table-shutdown.service": "carries that shutdown out",
-}
-
 HOTSPOT_TOOLS = tuple(map(Path, ("/usr/sbin/NetworkManager", "/usr/sbin/dnsmasq", "/usr/bin/raspi-config")))
 HIDDEN_FROM_THE_SERVICE = tuple(map(Path, ("/home", "/root", "/run/user", "/tmp", "/var/tmp")))
+READ_AT_BOOT = (
+    boot_config.CONFIG,
+    boot_config.COMMAND_LINE,
+    places.HOTSPOT_PROFILE,
+    places.FIRMWARE_BEFORE,
+    parts.HOTSPOT_NAMES,
+    parts.TV_SERVICE,
+)
 
 
 def install(
@@ -38,61 +46,53 @@ def install(
     hotspot: Hotspot | None,
     url: str,
     uart: bool | None = None,
+    extras: Collection[Part] = (),
+    own_urls: Sequence[str] = (),
 ) -> list[InstallStep]:
-    """`config` is copied into place. With none, the installed one stays, or a blank one is made."""
-    values = {
-        "python": _unit_word(python),
-        "config": places.CONFIG,
-        "data": places.DATA,
-        "user": places.USER,
-        "groups": " ".join(places.GROUPS),
-        "memberships": "\n".join(f"m {places.USER} {group}" for group in places.GROUPS),
-        "shutdown_variable": power.VARIABLE,
-        "shutdown_file": places.SHUTDOWN_FILE,
-    }
+    """`config` is copied into place. With none, the installed one stays, or a blank one is made.
+
+    `extras` are the parts that are wanted besides the table and its hotspot. Any other is taken out.
+    `url` is the table's for other devices, and `own_urls` are those for the Pi itself.
+    """
+    values = _values(python, url, own_urls)
+    asked_for = {parts.TABLE, *extras, *([parts.HOTSPOT] if hotspot else [])}
+    wanted = [part for part in parts.ALL if part in asked_for]
     return [
-        *(Write(path, _fill(path, **values), why) for path, why in SYSTEM_FILES.items()),
+        *(step for part in parts.ALL if part not in wanted for step in part.take_out(machine)),
+        *(step for part in wanted for step in part.write(values)),
         *_config(machine, config),
         *boot_config.turn_on(machine, uart),
-        *_hotspot(hotspot),
+        *(_hotspot(machine, hotspot) if hotspot else radio.put_back(machine)),
         Write(places.CARD, card.draw(url, hotspot).encode(), "the table card, to print"),
         MakeDataFolder(places.DATA, "the data folder, with the dealer's PIN; what is there is kept"),
         *boot_config.pin_note(machine),
-        Run(["systemd-sysusers", str(ACCOUNT)], "makes the user"),
-        Run(["chgrp", "-R", places.USER, str(places.SETTINGS)], "lets it read its config"),
+        *(step for part in wanted for step in part.make_users()),
+        Run(["chgrp", "-R", places.USER, str(places.SETTINGS)], "lets the table read its config"),
         Run(["chown", "-R", f"{places.USER}:", str(places.DATA)], "gives it the data folder"),
         *_reloads(),
         Run(["udevadm", "trigger", *(f"--subsystem-match={s}" for s in ("gpio", "spidev", "tty"))], ""),
-        Run(["systemctl", "enable", "--now", SHUTDOWN_WATCH.name], ""),
-        Run(["systemctl", "enable", SERVICE.name], ""),
-        Run(["systemctl", "restart", SERVICE.name], "starts the table; a deal in play resumes"),
+        *(step for part in wanted for step in part.start()),
     ]
 
 
 def undo(machine: Machine) -> list[InstallStep]:
-    """Remove everything except the config, the stored events and the user who owns them."""
+    """Remove everything except the config, the stored events and the users."""
     removals = [
-        *(Remove(path, "") for path in (*SYSTEM_FILES, places.CARD, places.PIN_NOTE)),
+        *(step for part in parts.ALL for step in part.take_out(machine)),
         *boot_config.turn_off(machine),
-        *_hotspot(None),
+        *radio.put_back(machine),
     ]
-    if not any(step.needed(machine) for step in removals):
-        return []
-    units = [unit.name for unit in (SERVICE, SHUTDOWN_WATCH) if machine.file(unit).exists()]
-    stop = [Run(["systemctl", "disable", "--now", *units], "stops the table")] if units else []
-    return [*stop, *removals, *_reloads()]
+    return [*removals, *_reloads()] if any(step.needed(machine) for step in removals) else []
 
 
 def waits_for_a_boot(step: InstallStep) -> bool:
-    return isinstance(step, Write | Remove) and step.path in (
-        boot_config.CONFIG,
-        boot_config.COMMAND_LINE,
-        NETWORK,
-    )
+    return isinstance(step, Write | Remove) and step.path in READ_AT_BOOT
 
 
-def obstacles(machine: Machine, program: Iterable[Path], hotspot: Hotspot | None) -> Iterator[str]:
-    """Reasons why the installed service could not start. `program` is where its Python and code are."""
+def obstacles(
+    machine: Machine, program: Iterable[Path], hotspot: Hotspot | None, extras: Collection[Part] = ()
+) -> Iterator[str]:
+    """Reasons why what is installed could not start. `program` is where its Python and code are."""
     if not machine.file(Path("/run/systemd/system")).is_dir():
         yield "This system does not run systemd. Start the table with `faro-table run` instead."
     if hidden := next(filter(out_of_reach, program), None):
@@ -102,6 +102,18 @@ def obstacles(machine: Machine, program: Iterable[Path], hotspot: Hotspot | None
         )
     if hotspot and not all(machine.file(tool).exists() for tool in HOTSPOT_TOOLS):
         yield "A hotspot needs more: `sudo apt install network-manager dnsmasq-base raspi-config`."
+    if parts.TV in extras and not (_has_any(machine, tv.COMPOSITOR) and _has_any(machine, *tv.BROWSERS)):
+        yield "The TV needs more: `sudo apt install cage chromium`."
+
+
+def shortfalls(machine: Machine, hotspot: Hotspot | None) -> Iterator[str]:
+    """What will not be as the manual says, though the table will run."""
+    if machine.read(boot_config.CONFIG) is None:
+        yield f"There is no {boot_config.CONFIG}, so SPI and the UART are left as they are."
+    if not machine.file(Path(local_name.PUBLISHER)).exists():
+        yield f"For {LOCAL_NAME} to lead to the table, run `sudo apt install avahi-utils` and restart the Pi."
+    if hotspot and not radio.minimal_firmware(machine):
+        yield f"This system does not offer {radio.MINIMAL}, so the hotspot may admit only 7 to 10 devices."
 
 
 def out_of_reach(path: Path) -> bool:
@@ -117,7 +129,7 @@ def out_of_reach(path: Path) -> bool:
 def _config(machine: Machine, config: Path | None) -> Iterator[InstallStep]:
     if config is None:
         if not machine.file(places.CONFIG).exists():
-            yield Write(places.CONFIG, _fill(places.CONFIG), "a config to start from", 0o640)
+            yield Write(places.CONFIG, fill(places.CONFIG), "a config to start from", 0o640)
         return
     text = read_text(config)
     yield from _copy(machine, config, places.CONFIG, text.encode())
@@ -160,25 +172,47 @@ def _named_files(config: Path, text: str) -> Iterator[Path]:
             yield name
 
 
-def _hotspot(hotspot: Hotspot | None) -> Iterator[InstallStep]:
+def _hotspot(machine: Machine, hotspot: Hotspot) -> Iterator[InstallStep]:
     """Write the hotspot's profile. It starts at the next boot, as starting it now would cut off SSH."""
-    if hotspot is None:
-        yield Remove(NETWORK, "the hotspot")
-        yield Remove(places.HOTSPOT, "")
-        return
-    keyfile = _fill(NETWORK, **hotspot.keyfile_values())
-    yield Write(NETWORK, keyfile, "the Pi's own Wi-Fi, which it will prefer to any other", 0o600)
-    yield Write(places.HOTSPOT, hotspot.dump(), "its name and password, for the table card")
+    why = "the Pi's own Wi-Fi, which it will prefer to any other"
+    yield Write(places.HOTSPOT_PROFILE, hotspot.profile(), why, 0o600)
+    yield Write(places.HOTSPOT, records.dump(hotspot), "its name and password, for the table card")
     yield Run(["raspi-config", "nonint", "do_wifi_country", hotspot.country], "turns the radio on")
+    yield from radio.admit_more(machine)
+
+
+def _values(python: Path, url: str, own_urls: Sequence[str]) -> dict[str, object]:
+    """What the parts' templates can name."""
+    return {
+        "python": _unit_word(python),
+        "config": places.CONFIG,
+        "settings": places.SETTINGS,
+        "data": places.DATA,
+        "user": places.USER,
+        "groups": " ".join(places.GROUPS),
+        "memberships": "\n".join(f"m {places.USER} {group}" for group in places.GROUPS),
+        "shutdown_variable": power.VARIABLE,
+        "shutdown_file": places.SHUTDOWN_FILE,
+        "port_variable": places.SECOND_PORT_VARIABLE,
+        "root_variable": wifi.VARIABLE,
+        "wifi_request": places.WIFI_REQUEST,
+        "profiles": places.HOTSPOT_PROFILE.parent,
+        "url": url,
+        "own_urls": " ".join(own_urls),
+        "local_name": LOCAL_NAME,
+        "publisher": local_name.PUBLISHER,
+        "address": ADDRESS,
+        "probe_address": PROBE_ADDRESS,
+        "probe_hosts": "/".join(probes.HOSTS),
+    }
+
+
+def _has_any(machine: Machine, *programs: str) -> bool:
+    return any(machine.file(Path("/usr/bin", program)).exists() for program in programs)
 
 
 def _reloads() -> list[InstallStep]:
     return [Run(["systemctl", "daemon-reload"], ""), Run(["udevadm", "control", "--reload"], "")]
-
-
-def _fill(path: Path, **values: object) -> bytes:
-    template = (files(__package__) / "system" / path.name).read_text(encoding="utf-8")
-    return Template(template).substitute(values).encode()
 
 
 def _unit_word(path: Path) -> str:

@@ -16,8 +16,8 @@ Runner = Callable[[Sequence[str]], object]
 COMMAND_SECONDS = 180
 
 
-def execute(command: Sequence[str]) -> None:
-    """Run a command. If it fails, raise an error that quotes its output."""
+def execute(command: Sequence[str]) -> str:
+    """Run a command, and give its output. If it fails, raise an error that quotes it."""
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=COMMAND_SECONDS)
     except FileNotFoundError:
@@ -27,6 +27,7 @@ def execute(command: Sequence[str]) -> None:
     if done.returncode:
         output = (done.stderr or done.stdout).strip() or f"exit status {done.returncode}."
         raise Unavailable(f"`{shlex.join(command)}` failed: {output}")
+    return done.stdout
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,16 @@ from pathlib import Path
 import click
 
 import faro_table
-from faro_table.appliance import boot_config, card, places, plan
+from faro_table.appliance import card, parts, places, plan
 from faro_table.appliance.hotspot import ADDRESS, Hotspot
+from faro_table.appliance.own_addresses import own_addresses
 from faro_table.appliance.steps import InstallStep, Machine, execute
-from faro_table.config import Config, load
+from faro_table.appliance.wifi import Status
+from faro_table.config import DEFAULT_PORT, Config, WebSettings, load
 from faro_table.errors import Refused, Unavailable
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.stored import BadStoredSettings, Stored
-from faro_table.web.addresses import addresses
+from faro_table.web.addresses import USUAL_PORT, url_of
 
 THIS_MACHINE = Path("/")
 
@@ -32,11 +34,12 @@ THIS_MACHINE = Path("/")
 )
 @click.option("--hotspot/--no-hotspot", default=None, help="The Pi's own Wi-Fi. Default: as it is.")
 @click.option("--country", metavar="CODE", help="Where the hotspot will be used: US, GB, DE…")
-@click.option("--wifi-name", metavar="NAME", help='Default: "Faro Table".')
+@click.option("--wifi-name", metavar="NAME", help='Default: "Faro Table" and four letters of its own.')
 @click.option("--wifi-password", metavar="TEXT", help="Default: made once, and kept.")
 @click.option(
     "--uart/--no-uart", default=None, help="For a reader on header pins 8 and 10. Default: as it is."
 )
+@click.option("--tv/--no-tv", default=None, help="The board on the Pi's own HDMI. Default: as it is.")
 @click.option("--undo", is_flag=True, help="Take it all out again, but for the config and the stored events.")
 @click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -54,6 +57,7 @@ def install(
     wifi_name: str | None,
     wifi_password: str | None,
     uart: bool | None,
+    tv: bool | None,
     undo: bool,
     dry_run: bool,
     yes: bool,
@@ -74,19 +78,21 @@ def install(
         elif _agreed(machine, steps, dry_run, yes):
             _carry_out(machine, steps)
             click.echo(f"Undone. Kept: {places.SETTINGS}, {places.DATA} and their user, {places.USER}.")
-            click.echo("Restart the Pi to end its hotspot and turn SPI off.")
+            click.echo("Restart the Pi to end its hotspot, turn SPI off and get its console back.")
         return
 
     wifi = _wifi(machine, hotspot, wifi_name, wifi_password, country)
     config = _config(machine, config_path)
     url = _url(wifi, config.web.port)
-    steps = plan.install(machine, Path(sys.executable), config_path, wifi, url, uart)
-    for obstacle in plan.obstacles(machine, (Path(sys.executable), Path(faro_table.__file__).parent), wifi):
+    extras = _extras(machine, {parts.TV: tv})
+    python, code = Path(sys.executable), Path(faro_table.__file__).parent
+    steps = plan.install(machine, python, config_path, wifi, url, uart, extras, _own_urls(config.web))
+    for obstacle in plan.obstacles(machine, (python, code), wifi, extras):
         if real and not dry_run:
             raise Refused(obstacle)
         click.echo(f"A real install would stop here: {obstacle}")
-    if machine.read(boot_config.CONFIG) is None:
-        click.echo(f"There is no {boot_config.CONFIG}, so SPI and the UART are left as they are.")
+    for shortfall in plan.shortfalls(machine, wifi):
+        click.echo(shortfall)
     restart = any(step.needed(machine) for step in steps if plan.waits_for_a_boot(step))
     if _agreed(machine, steps, dry_run, yes):
         _carry_out(machine, steps)
@@ -95,6 +101,11 @@ def install(
             click.echo("The reader's port is /dev/serial0 on a Pi 4, and /dev/ttyAMA0 on a Pi 5.")
         if restart:
             click.echo("Restart the Pi to finish: sudo reboot")
+
+
+def _extras(machine: Machine, options: dict[parts.Part, bool | None]) -> list[parts.Part]:
+    """A part whose option is not given stays as it is."""
+    return [part for part, wanted in options.items() if (part.is_in(machine) if wanted is None else wanted)]
 
 
 def _pin(config: Config, folder: DataFolder) -> str:
@@ -126,13 +137,19 @@ def _config(machine: Machine, path: Path | None) -> Config:
 
 
 def _url(wifi: Hotspot | None, port: int) -> str:
-    """Uses an IP address if one is known, because some Android tablets cannot look up a .local name."""
-    on_hotspot = f"http://{ADDRESS}:{port}"
-    if wifi:
-        return on_hotspot
-    *on_a_network, _ = (url.rstrip("/") for url in addresses("0.0.0.0", port))
-    by_name = f"http://{socket.gethostname().partition('.')[0]}.local:{port}"
-    return next((url for url in on_a_network if url != on_hotspot), by_name)
+    """Uses an IP address if one is known, because some Android tablets cannot look up a .local name.
+
+    A port that the config chooses is kept, since another program may have port 80.
+    """
+    by_name = f"{socket.gethostname().partition('.')[0]}.local"
+    host = ADDRESS if wifi else next((each for each in own_addresses() if each != ADDRESS), by_name)
+    return url_of(host, USUAL_PORT if port == DEFAULT_PORT else port)
+
+
+def _own_urls(web: WebSettings) -> list[str]:
+    """Port 80 still leads to the table if web.port is changed later."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
+    return [url_of(host, web.port), url_of(host, USUAL_PORT)]
 
 
 def _agreed(machine: Machine, steps: Sequence[InstallStep], dry_run: bool, yes: bool) -> bool:
@@ -170,7 +187,11 @@ def _welcome(url: str, wifi: Hotspot | None, pin: str, machine: Machine) -> None
     click.echo(f"\nInstalled. The dealer's PIN is {click.style(pin, bold=True)}.")
     click.echo("Write it down: the tablet asks for it, and it is not on the card.")
     click.echo(f"Print the table card from {machine.file(places.CARD)}, or from {url}/setup.")
-    if wifi:
-        click.echo(f'From its next start the Pi leaves other Wi-Fi. Join "{wifi.name}" and ssh to {ADDRESS}.')
-    else:
+    if wifi is None:
         click.echo("On another network the address will differ: print a new card there, or use --hotspot.")
+        return
+    click.echo(f'No other table nearby may call its Wi-Fi "{wifi.name}". To change it, use --wifi-name.')
+    if venue := Status.load(machine.file(places.WIFI_STATUS)).venue:
+        click.echo(f'The Pi joins "{venue}", as was chosen on the tablet, and falls back to its own Wi-Fi.')
+    else:
+        click.echo(f'From its next start the Pi leaves other Wi-Fi. Join "{wifi.name}" and ssh to {ADDRESS}.')

@@ -2,17 +2,16 @@
 
 from ipaddress import ip_address
 
-import ifaddr
+from faro_table.appliance.own_addresses import own_addresses
 
-_PREFERRED = {"wl": 0, "en": 1, "et": 1}
-"""By the start of an interface's name. Wi-Fi comes first, since that is where the phones are."""
+USUAL_PORT = 80
 
 
 def addresses(host: str, port: int) -> list[str]:
-    """For a server listening on `host`, the most useful first. The interfaces are asked; nothing is sent."""
-    hosts = [host]
-    if ip_address(host).is_unspecified:
-        adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: _PREFERRED.get(adapter.name[:2], 2))
-        found = [each.ip for adapter in adapters for each in adapter.ips if isinstance(each.ip, str)]
-        hosts = [*(each for each in found if not ip_address(each).is_loopback), "127.0.0.1"]
-    return [f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in hosts]
+    """For a server listening on `host`, the most useful first."""
+    hosts = [*own_addresses(), "127.0.0.1"] if ip_address(host).is_unspecified else [host]
+    return [f"{url_of(each, port)}/" for each in hosts]
+
+
+def url_of(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == USUAL_PORT else f':{port}'}"

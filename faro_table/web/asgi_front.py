@@ -16,6 +16,7 @@ from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE, NotLoggedIn
 from faro_table.web.asgi import App, Message, Quota, Receive, Scope, Send, send_json
 from faro_table.web.failures import body_of, status_of
 from faro_table.web.origins import check_origin
+from faro_table.web.probes import answer_probe
 from faro_table.web.site import Site
 from faro_table.web.stream import Channel, Streams
 
@@ -76,6 +77,8 @@ class AsgiFront:
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        if await answer_probe(scope, headers.get("host", ""), send):
+            return None
         check_origin(scope["method"], headers, {name.lower() for name in self.site.config.web.names})
         cookies = parse_cookie(headers["cookie"]) if "cookie" in headers else None
         is_dealer = partial(self.site.access.is_dealer, cookies.get(DEALER_COOKIE) if cookies else None)

@@ -2,6 +2,8 @@
 
 import asyncio
 import errno
+import logging
+import os
 import socket
 import threading
 import time
@@ -10,6 +12,7 @@ from typing import Any, cast
 import uvicorn
 import uvloop
 
+from faro_table.appliance.places import SECOND_PORT_VARIABLE
 from faro_table.errors import Unavailable
 from faro_table.web.asgi_front import AsgiFront
 from faro_table.web.connection import Connection
@@ -17,6 +20,8 @@ from faro_table.web.connection import Connection
 VANISHED_AFTER_MS = 10_000
 SEND_BUFFER = 64 * 1024
 """Left to itself the kernel would queue megabytes of old snapshots for a viewer that has stalled."""
+
+log = logging.getLogger(__name__)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -35,6 +40,19 @@ def listen(host: str, port: int) -> socket.socket:
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # a phone that walks off never closes its stream
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, VANISHED_AFTER_MS)
     return listener
+
+
+def _listen_on_second_port(first: socket.socket) -> socket.socket | None:
+    """The installed table has port 80 too. If another program has it, the table does without."""
+    host, port = first.getsockname()[:2]
+    second = os.environ.get(SECOND_PORT_VARIABLE, "")
+    if not second.isdecimal() or int(second) == port:
+        return None
+    try:
+        return listen(host, int(second))
+    except Unavailable:
+        log.warning("Port %s cannot be listened on, so the table is on port %s alone", second, port)
+        return None
 
 
 class WebServer(uvicorn.Server):
@@ -56,7 +74,10 @@ class WebServer(uvicorn.Server):
         )
         self.site = front.site
         self._front = front
-        self._listener = listener
+        self._listeners = [listener]
+        if second := _listen_on_second_port(listener):
+            self._listeners.append(second)
+            self.site.second_port = second.getsockname()[1]
         self._loop = uvloop.new_event_loop()
         self._serving = threading.Event()
         self._leaving = asyncio.Event()
@@ -95,7 +116,7 @@ class WebServer(uvicorn.Server):
 
     def _run(self) -> None:
         try:
-            self._loop.run_until_complete(self.serve([self._listener]))
+            self._loop.run_until_complete(self.serve(self._listeners))
         finally:
             self._serving.set()
             self._loop.close()

@@ -5,14 +5,15 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, render_template, request
 
-from faro_table.appliance import card, checks, places
-from faro_table.appliance.hotspot import ADDRESS, Hotspot
+from faro_table.appliance import card, checks
+from faro_table.appliance.hotspot import ADDRESS
 from faro_table.appliance.power import PowerSwitch
+from faro_table.appliance.wifi import Wifi
 from faro_table.casekeeper.colours import WALK_REMEDY, WALK_WORDS
 from faro_table.errors import Refused
 from faro_table.journal import portable
 from faro_table.table.view import Json
-from faro_table.web.addresses import addresses
+from faro_table.web.addresses import addresses, url_of
 from faro_table.web.backups import backup_routes
 from faro_table.web.bundle import download_logs
 from faro_table.web.described import described
@@ -48,8 +49,9 @@ def page() -> str:
 @setup_pages.get("/setup/table-card.svg")
 @dealer_only
 def table_card() -> Response:
-    hotspot = Hotspot.load(places.HOTSPOT)
-    url = f"http://{ADDRESS}:{site().config.web.port}" if hotspot else _reached_at()
+    wifi = Wifi.from_environment()
+    hotspot = None if wifi.at_venue else wifi.hotspot
+    url = url_of(ADDRESS, site().second_port or site().config.web.port) if hotspot else _reached_at()
     return Response(card.draw(url, hotspot), mimetype="image/svg+xml")
 
 
@@ -128,8 +130,9 @@ def shut_down() -> Json:
 
 
 def _reached_at() -> str:
-    """The address that the dealer used, unless that works only on the table's own computer."""
+    """The address that the dealer used, unless some phones could not look it up or reach it."""
     url = urlsplit(request.host_url)
-    if url.hostname in ("localhost", "127.0.0.1", "::1") and site().config.web.host == EVERYWHERE:
-        return addresses(EVERYWHERE, url.port or 80)[0].rstrip("/")
-    return request.host_url.rstrip("/")
+    host, port = url.hostname or "", site().second_port or url.port or 80
+    if host in ("localhost", "127.0.0.1", "::1") and site().config.web.host == EVERYWHERE:
+        return addresses(EVERYWHERE, port)[0].rstrip("/")
+    return url_of(request.server[0] if host.endswith(".local") and request.server else host, port)

@@ -1,10 +1,8 @@
 """Always against a scratch root: no command of the plan is ever run."""
 
-import configparser
 import re
 import shlex
 import socket
-import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -12,49 +10,17 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from faro_table.appliance import boot_config, places, plan
+from faro_table.appliance import boot_config, parts, places, plan, wifi
 from faro_table.appliance.hotspot import Hotspot
-from faro_table.appliance.steps import Machine, Run
+from faro_table.appliance.steps import Run
 from faro_table.cli import main
 from faro_table.config import load
 from faro_table.errors import Unavailable
 from tests import needs
+from tests.scratch_pi import BOOT, HOTSPOT, Pi
 from tests.served import Caller
 
-BOOT = b"dtparam=audio=on\n#dtparam=spi=on\n\n[cm4]\notg_mode=1\n"
-HOTSPOT = ("--hotspot", "--country", "us")
 PIN_FILES = {places.DATA / "pin", places.DATA / "pin-spare"}
-
-
-class Pi:
-    def __init__(self, root):
-        self.root, self.commands = root, []
-        self.machine = Machine(root, self.commands.append)
-        self.file = self.machine.file
-        self.file(boot_config.CONFIG).parent.mkdir(parents=True)
-        self.file(boot_config.CONFIG).write_bytes(BOOT)
-
-    def try_to_install(self, *options, answer="y\n"):
-        arguments = ["install", "--root", self.root, *options]
-        return CliRunner().invoke(main, list(map(str, arguments)), input=answer, catch_exceptions=False)
-
-    def install(self, *options):
-        result = self.try_to_install(*options)
-        assert result.exit_code == 0, result.output
-        return result.output
-
-    @property
-    def disk(self):
-        files = (path for path in self.root.rglob("*") if path.is_file())
-        return {Path("/", path.relative_to(self.root)): path.read_bytes() for path in files}
-
-    def ini(self, path):
-        parser = configparser.ConfigParser(interpolation=None)
-        parser.read(self.file(path))
-        return parser
-
-    def mode(self, path):
-        return stat.S_IMODE(self.file(path).stat().st_mode)
 
 
 @pytest.fixture
@@ -81,25 +47,25 @@ def test_the_plan_comes_first_and_names_every_file(pi):
 
 
 def test_systemd_finds_no_fault_in_the_units(pi):
-    pi.install()
-    units = sorted(pi.file(plan.UNITS).iterdir())
+    pi.install(*HOTSPOT, "--tv")
+    units = sorted(pi.file(parts.UNITS).iterdir())
     done = subprocess.run(
         [needs.tool("systemd-analyze", "systemd"), "verify", "--man=no", *units],
         capture_output=True,
         text=True,
     )
-    assert len(units) == 3
+    assert len(units) == 7
     assert done.returncode == 0, done.stderr
     assert "faro-table" not in done.stderr  # an unknown key is only a warning
 
 
 def test_the_service_is_unprivileged_restarting_and_watched(pi):
     pi.install()
-    service = pi.ini(plan.SERVICE)["Service"]
+    service = pi.ini(parts.SERVICE)["Service"]
     assert (service["User"], service["NoNewPrivileges"]) == ("faro-table", "yes")
     assert (service["Type"], service["Restart"], service["WatchdogSec"]) == ("notify", "always", "30")
     assert service["ExecStart"].startswith(f'"{sys.executable}" -m faro_table run --config')
-    watched = pi.ini(plan.SHUTDOWN_WATCH)["Path"]["PathExists"]
+    watched = pi.ini(parts.SHUTDOWN_WATCH)["Path"]["PathExists"]
     assert f"FARO_TABLE_SHUTDOWN_FILE={watched}" in service["Environment"]
     assert Path(watched).parent == Path("/run", service["RuntimeDirectory"])
 
@@ -109,13 +75,13 @@ def test_systemd_makes_the_user_with_every_group_that_the_service_names(pi):
     sysusers = needs.tool("systemd-sysusers", "systemd")
     said = subprocess.run([sysusers, "--dry-run", f"--root={pi.root}"], capture_output=True, text=True).stderr
     assert "user 'faro-table'" in said
-    for group in pi.ini(plan.SERVICE)["Service"]["SupplementaryGroups"].split():
+    for group in pi.ini(parts.SERVICE)["Service"]["SupplementaryGroups"].split():
         assert f"group '{group}'" in said
 
 
 def test_the_unit_s_own_command_reports_to_systemd_and_asks_it_to_shut_down(pi, config, monkeypatch):
     pi.install("--config", config('[casekeeper]\ntype = "apa102"\n[buttons]\nenabled = true'))
-    service = pi.ini(plan.SERVICE)["Service"]
+    service = pi.ini(parts.SERVICE)["Service"]
     pi.file(places.SHUTDOWN_FILE).parent.mkdir(parents=True)
     monkeypatch.chdir(pi.file(Path(service["WorkingDirectory"])))
 
@@ -124,6 +90,8 @@ def test_the_unit_s_own_command_reports_to_systemd_and_asks_it_to_shut_down(pi, 
 
     environment = dict(word.split("=") for word in words("Environment"))
     environment |= {"NOTIFY_SOCKET": "notify", "GPIOZERO_PIN_FACTORY": "mock"}
+    assert (environment[places.SECOND_PORT_VARIABLE], environment[wifi.VARIABLE]) == ("80", "/")
+    environment |= {places.SECOND_PORT_VARIABLE: "0", wifi.VARIABLE: str(pi.root)}
     command = [*words("ExecStart"), "--host", "127.0.0.1", "--port", "0"]
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind("notify")
@@ -210,7 +178,9 @@ def test_an_install_that_was_cut_short_is_finished_by_a_repeat(pi, monkeypatch):
 )
 def test_undoing_leaves_only_the_config_and_the_data(pi, boot):
     pi.file(boot_config.CONFIG).write_bytes(boot)
-    pi.install(*HOTSPOT)
+    pi.install(*HOTSPOT, "--tv")
+    for made_later in (places.VENUE_PROFILE, places.WIFI_STATUS):
+        pi.file(made_later).touch()
     assert b"\n[all]\ndtparam=spi=on\n" in pi.disk[boot_config.CONFIG]
     installed = pi.disk
     assert "disable --now" in pi.install("--undo", "--dry-run")
@@ -244,13 +214,13 @@ def test_a_config_brings_its_deck_and_the_old_config_is_kept(pi, config, tmp_pat
 def test_the_hotspot_takes_any_name_as_text_and_can_be_taken_away(pi):
     name = 'Café; [x] "$HOME"'
     pi.install(*HOTSPOT, "--wifi-name", name, "--wifi-password", " back\\slash")
-    keyfile = pi.ini(plan.NETWORK)
+    keyfile = pi.ini(places.HOTSPOT_PROFILE)
     assert bytes(map(int, keyfile["wifi"]["ssid"].split(";")[:-1])).decode() == name
     assert keyfile["wifi-security"]["psk"] == r"\sback\\slash"
     assert (keyfile["wifi"]["mode"], keyfile["ipv4"]["method"]) == ("ap", "shared")
-    assert pi.mode(plan.NETWORK) == 0o600
+    assert pi.mode(places.HOTSPOT_PROFILE) == 0o600
     assert "sudo reboot" in pi.install("--no-hotspot")
-    assert plan.NETWORK not in pi.disk
+    assert places.HOTSPOT_PROFILE not in pi.disk
     assert b"Caf" not in pi.disk[places.CARD]
 
 

@@ -1,0 +1,166 @@
+"""What the table and its Wi-Fi helper say to each other, and the table's side of that.
+
+The table may not change the system. It leaves a request in a file, which starts `wifi_helper` as root.
+The helper answers in a status file that the table can only read.
+"""
+
+import os
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from faro_table.appliance import hotspot, places, records
+from faro_table.appliance.hotspot import Hotspot
+from faro_table.appliance.own_addresses import own_addresses
+from faro_table.appliance.templates import fill
+from faro_table.errors import Malformed, Refused, Unavailable
+from faro_table.files import write_atomically
+
+VARIABLE = "FARO_TABLE_SYSTEM_ROOT"
+"""Set for the installed service alone, so that a table started by hand never changes a laptop's Wi-Fi."""
+VENUE_UUID = "0c5d7a51-3e0b-4f0f-8a57-fa207ab1e053"
+TRIAL_MINUTES = 5
+
+
+class Action(StrEnum):
+    HOTSPOT = "hotspot"
+    """Be the hotspot, under this name and password, and forget any venue's network."""
+    JOIN = "join"
+    """Try a venue's network. One with no password is open."""
+    REJOIN = "rejoin"
+    """Try the venue's network that is kept, as at boot."""
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    action: Action
+    name: str = ""
+    password: str = ""
+
+    def __post_init__(self) -> None:
+        texts = all(isinstance(each, str) for each in (self.id, self.name, self.password))
+        if not (texts and self.id.isalnum() and len(self.id) <= 32 and self.action in list(Action)):
+            raise Malformed("The request to change the Wi-Fi cannot be read. Try again.")
+        if self.action != Action.REJOIN:
+            hotspot.check_name(self.name)
+        if self.password and not (self.password.isprintable() and 8 <= len(self.password.encode()) <= 63):
+            raise Malformed("A Wi-Fi password is 8 to 63 characters. Check it.")
+
+    def as_hotspot(self, old: Hotspot) -> Hotspot:
+        return Hotspot(self.name, self.password, old.country)
+
+    def venue_profile(self, kept: bool) -> bytes:
+        """NetworkManager joins a network by itself only once it is `kept`."""
+        password = hotspot.keyfile_text(self.password)
+        return fill(
+            places.VENUE_PROFILE,
+            uuid=VENUE_UUID,
+            interface=hotspot.INTERFACE,
+            autoconnect=str(kept).lower(),
+            ssid=hotspot.keyfile_bytes(self.name),
+            security=f"[wifi-security]\nkey-mgmt=wpa-psk\npsk={password}" if password else "",
+        )
+
+
+class Stage(StrEnum):
+    WORKING = "working"
+    ON_TRIAL = "on_trial"
+    DONE = "done"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Status:
+    """How the latest request went. It holds no password."""
+
+    venue: str | None = None
+    """The name of the network that is kept, and joined at each boot."""
+    request: str | None = None
+    stage: Stage = Stage.DONE
+    message: str = ""
+    address: str | None = None
+    """The table's, on the network that is on trial."""
+
+    @classmethod
+    def load(cls, path: Path) -> "Status":
+        """A damaged file must not stand in the way of mending the Wi-Fi."""
+        with suppress(Malformed, OSError):
+            return records.load(cls, path) or cls()
+        return cls()
+
+    @property
+    def busy(self) -> bool:
+        return self.stage in (Stage.WORKING, Stage.ON_TRIAL)
+
+
+@dataclass(frozen=True)
+class Wifi:
+    root: Path | None = None
+
+    @classmethod
+    def from_environment(cls) -> "Wifi":
+        return cls(Path(name) if (name := os.environ.get(VARIABLE)) else None)
+
+    @property
+    def hotspot(self) -> Hotspot | None:
+        return Hotspot.load(self._file(places.HOTSPOT))
+
+    @property
+    def status(self) -> Status:
+        return Status.load(self._file(places.WIFI_STATUS))
+
+    @property
+    def waiting(self) -> bool:
+        """Whether there is a request that the helper has not yet taken."""
+        return self._file(places.WIFI_REQUEST).exists()
+
+    @property
+    def at_venue(self) -> bool:
+        """Whether the table has left its hotspot. It may fall back at any time, so the radio is asked."""
+        status = self.status
+        return bool(status.venue or status.address) and hotspot.ADDRESS not in own_addresses()
+
+    def changeable(self) -> Hotspot:
+        """The hotspot to fall back to, or a refusal that says why the Wi-Fi cannot be changed."""
+        if self.root is None:
+            raise Refused(
+                "This table was started by hand, so it will not change the computer’s Wi-Fi. "
+                "Set it up as a service with `faro-table install --hotspot`."
+            )
+        if (own := self.hotspot) is None:
+            raise Refused(
+                "This table has no Wi-Fi of its own to fall back to, so a mistake would leave it out of "
+                "reach. Give it one with `faro-table install --hotspot`."
+            )
+        return own
+
+    def check(self, action: Action, name: str, password: str) -> Request:
+        own, status = self.changeable(), self.status
+        request = Request(secrets.token_hex(8), action, name, password)
+        if action is Action.HOTSPOT:
+            request.as_hotspot(own)
+        elif action is Action.JOIN and name == own.name:
+            raise Malformed("That is the name of this table’s own Wi-Fi. Give the other network’s name.")
+        elif action is Action.REJOIN and status.venue is None:
+            raise Refused("No other network is kept. Give its name and password.")
+        if status.stage == Stage.WORKING or self.waiting:
+            raise Refused("The Wi-Fi is already being changed. Wait for the outcome.", "busy")
+        return request
+
+    def ask(self, request: Request) -> None:
+        try:
+            write_atomically(self._file(places.WIFI_REQUEST), records.dump(request), 0o600)
+        except OSError as error:
+            raise Unavailable(f"Cannot ask for the change ({error.strerror}). Restart the Pi.") from None
+
+    def reached_at(self, address: str) -> None:
+        """Note that the dealer has reached the table at this address, which may end a trial."""
+        if self.root and (status := self.status).stage == Stage.ON_TRIAL and address == status.address:
+            with suppress(OSError):
+                self._file(places.WIFI_REACHED).touch()
+
+    def _file(self, path: Path) -> Path:
+        return self.root / path.relative_to("/") if self.root else path
