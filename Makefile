@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 INSTALL := "$(BIN)/pip" install --quiet --constraint constraints.txt
 
-.PHONY: help setup demo check test lint bench firmware flash hardware model constraints
+.PHONY: help setup demo check test lint bench firmware flash hardware model languages constraints
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -41,6 +41,9 @@ hardware: .venv/.dev ## Make the printable parts, wiring diagrams and layout
 model: | .venv/pyvenv.cfg ## Retrain the card reader's model from renders, on a CPU
 	$(INSTALL) --editable ".[train]"
 	"$(BIN)/python" -m tools.train --work build/training
+
+languages: .venv/.dev ## Bring the .po files up to date with the texts; ARGS=it begins a new one
+	"$(BIN)/python" -m tools.catalogues $(ARGS)
 
 constraints: | .venv/pyvenv.cfg ## Move constraints.txt to the newest versions; then run the tests
 	"$(BIN)/pip" install --quiet uv

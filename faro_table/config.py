@@ -22,6 +22,7 @@ from faro_table.devices.settings import DeviceSettings
 from faro_table.errors import Malformed, quote, suggest
 from faro_table.files import read_text
 from faro_table.game.rules import MAX_CHIPS, Rules
+from faro_table.language.catalogue import CODES, find
 
 SERVICE_CONFIG = Path("/etc/faro-table/table.toml")
 DEFAULT_PORT = 8000
@@ -51,6 +52,12 @@ def _typeable(text: str) -> str:
     if text != text.strip() or not text.isprintable():
         raise ValueError("it must be one line, with no space at either end")
     return text
+
+
+def _spoken(code: str) -> str:
+    if (language := find(code)) is None:
+        raise ValueError(f"the table does not speak it. {suggest(code, CODES)}")
+    return language.code
 
 
 Pin = Annotated[str, Field(min_length=4, max_length=64), BeforeValidator(_digits_as_text)]
@@ -83,6 +90,8 @@ class TableSettings(_Section):
         AfterValidator(lambda sizes: tuple(sorted(set(sizes)))),
     ] = ()
     """The chips to bet with, on the dealer's screen and on phones. With none, they suit the limits."""
+    language: Annotated[str, AfterValidator(_spoken)] | None = None
+    """Of the pages. Left out, each browser gets its own."""
 
 
 def _rules(section: object) -> Rules:

@@ -1,12 +1,11 @@
-"""Write the pages' types and words from the server's own: `python -m tools.page_sources`."""
+"""Write the pages' types and constants from the server's own: `python -m tools.page_sources`."""
 
 import json
 import textwrap
 from pathlib import Path
 
-from faro_table.game.cards import DECK, Card, Rank, Suit
+from faro_table.game.cards import Rank, Suit
 from faro_table.game.deal import TURNS
-from faro_table.game.words import BET_NAMES, position_in_words
 from faro_table.table.view import COLOURS, Json
 from faro_table.table.view_types import DealerStateView, SeatView, StateView
 from faro_table.web import answers, deck_views
@@ -36,15 +35,12 @@ def sources() -> dict[Path, str]:
 
 
 def _vocabulary() -> str:
-    """What a page must be able to say without asking the table."""
+    """What a page must know of the game without asking the table."""
     constants = {
         "TURNS": TURNS,
         "CHIP_COLOURS": len(COLOURS),
         "RANKS": [str(rank) for rank in Rank],
         "SUITS": {suit.value: suit.name.lower() for suit in Suit},
-        "BET_NAMES": BET_NAMES,
-        "CARD_NAMES": {str(card): card.words for card in (*map(Card, Rank), *DECK)},
-        "POSITION_NAMES": [position_in_words(index + 1) for index in range(len(DECK))],
     }
     return "".join(
         f"\nexport const {name} = {json.dumps(value, indent=2)};\n" for name, value in constants.items()

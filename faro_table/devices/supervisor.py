@@ -10,6 +10,7 @@ from typing import Any
 
 from faro_table.devices.contract import Device
 from faro_table.errors import FaroError
+from faro_table.language.text import Text
 from faro_table.shoe.source import Lookout, Seen, Verdict
 from faro_table.table.snapshot import Snapshot
 from faro_table.table.table import Table
@@ -99,7 +100,7 @@ class Supervisor:
                     continue
                 if name in self._table.snapshot.desk["devices"]:
                     slot.unproven = True
-                    self._table.health(name, False, "It is starting with new settings.")
+                    self._table.health(name, False, Text("It is starting with new settings."))
                 self._launch(name, slot)
 
     def stop(self, *names: str, seconds: float = STOP_SECONDS) -> None:
@@ -142,7 +143,7 @@ class Supervisor:
                 elif slot.unproven and slot.run and now - slot.run.began >= HEALTHY_AFTER_SECONDS:
                     slot.unproven = False
                     if not slot.run.reported:
-                        self._table.health(name, True, "It has been started again.")
+                        self._table.health(name, True, Text("It has been started again."))
 
     def _launch(self, name: str, slot: _Slot) -> None:
         def work() -> None:
@@ -172,8 +173,8 @@ class Supervisor:
         slot.restart_seconds = min(2 * slot.restart_seconds, LONGEST_RESTART_SECONDS)
         # The words of an unexpected error might name a hidden soda.
         cause = error.message if isinstance(error, FaroError) else f"The log has the {type(error).__name__}."
-        self._table.health(name, False, f"It crashed, and will be started again. {cause}")
-        self._table.notice(f"The {name} crashed. {cause}")
+        self._table.health(name, False, Text("It crashed, and will be started again. {cause}", cause=cause))
+        self._table.notice(Text("The {name} crashed. {cause}", name=name, cause=cause))
 
     def _halt(self, slots: Iterable[_Slot], seconds: float = STOP_SECONDS) -> None:
         runs = [slot.run for slot in slots if slot.run]

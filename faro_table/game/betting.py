@@ -9,6 +9,8 @@ from faro_table.game.bets import Bet, Place
 from faro_table.game.deal import BEFORE_LAST_TURN, Deal
 from faro_table.game.spots import Call, Spot
 from faro_table.game.state import Player, State
+from faro_table.game.words import place_in_words
+from faro_table.language.text import Text, joined
 
 MAX_BETS = 200
 """For one player at one time: far more than fit on a layout, and few enough to keep every turn quick."""
@@ -21,7 +23,12 @@ def wager(state: State, command: do.Wager) -> ev.Events:
         case do.PlaceBet(_, chips, place):
             if do.check_chips(chips) > player.rack:
                 raise Refused(
-                    f"{player.name} has {player.rack} in the rack, not {chips}. Bet less, or top up.",
+                    Text(
+                        "{name} has {rack} in the rack, not {chips}. Bet less, or top up.",
+                        name=player.name,
+                        rack=player.rack,
+                        chips=chips,
+                    ),
                     "short_of_chips",
                 )
             return (add_chips(player, chips, place, deal),)
@@ -30,11 +37,11 @@ def wager(state: State, command: do.Wager) -> ev.Events:
         case do.MoveBet(_, place, to):
             bet = _bet(player, place)
             if to == place:
-                raise Refused(f"That bet is on {to} already.", "no_change")
+                raise Refused(Text("That bet is on {place} already.", place=place_in_words(to)), "no_change")
             return _reduce(bet, None, deal), add_chips(player, bet.chips, to, deal, bet.barred)
         case do.BarBet(_, place, barred):
             if isinstance(place.spot, Call):
-                raise Refused("A call cannot be barred. Take it down instead.", "bad_call")
+                raise Refused(Text("A call cannot be barred. Take it down instead."), "bad_call")
             return (ev.Staked(Bet(player.name, place, _bet(player, place).chips, barred)),)
         case do.ClaimBet(_, owner, place):
             return (_claim(player, _bet(state.player(owner), place), deal),)
@@ -44,7 +51,7 @@ def open_deal(state: State) -> Deal:
     """The deal, if bets may be touched now."""
     deal = state.live_deal()
     if deal.locked:
-        raise Refused("Bets are closed: the losing card has shown. Wait for the winner.", "bets_closed")
+        raise Refused(Text("Bets are closed: the losing card has shown. Wait for the winner."), "bets_closed")
     return deal
 
 
@@ -64,8 +71,9 @@ def _bet(player: Player, place: Place) -> Bet:
     if bet := player.bet_at(place):
         return bet
     other = Place(place.spot, not place.copper)
-    hint = f" There is one on {other}." if player.bet_at(other) else ""
-    raise Refused(f"{player.name} has no bet on {place}.{hint}", "no_such_bet")
+    missing = Text("{name} has no bet on {place}.", name=player.name, place=place_in_words(place))
+    hint = Text("There is one on {place}.", place=place_in_words(other)) if player.bet_at(other) else ""
+    raise Refused(joined([missing, hint]), "no_such_bet")
 
 
 def add_chips(player: Player, chips: int, place: Place, deal: Deal, barred: bool = False) -> ev.Staked:
@@ -74,22 +82,33 @@ def add_chips(player: Player, chips: int, place: Place, deal: Deal, barred: bool
         _check_call(spot, place.copper, deal)
         barred = False
     elif rules.dead_bet == "return" and deal.is_dead(spot):
-        raise Refused(f"{spot} is dead: it has no card left in the box. Choose another spot.", "dead_spot")
+        raise Refused(
+            Text("{spot} is dead: it has no card left in the box. Choose another spot.", spot=spot),
+            "dead_spot",
+        )
     if there := player.bet_at(place):
         chips, barred = chips + there.chips, there.barred
     elif len(player.bets) >= MAX_BETS:
-        raise Refused(f"The limit is {MAX_BETS} bets for one player. Take one down first.", "limit")
+        raise Refused(
+            Text("The limit is {limit} bets for one player. Take one down first.", limit=MAX_BETS), "limit"
+        )
     _check_least(chips, deal)
     if 0 < (limit := limit_on(spot, deal)) < chips:
-        where = "one spot" if limit == rules.max_bet else "a case"
-        raise Refused(f"The limit is {limit} on {where}, and this would make {chips}.", "over_limit")
+        on_spot = Text("The limit is {limit} on one spot, and this would make {chips}.")
+        on_case = Text("The limit is {limit} on a case, and this would make {chips}.")
+        raise Refused(
+            Text(on_spot if limit == rules.max_bet else on_case, limit=limit, chips=chips), "over_limit"
+        )
     return ev.Staked(Bet(player.name, place, chips, barred))
 
 
 def _reduce(bet: Bet, chips: int | None, deal: Deal) -> ev.Staked:
     left = 0 if chips is None else bet.chips - do.check_chips(chips)
     if left < 0:
-        raise Refused(f"That bet is only {bet.chips}, so {chips} cannot come off it.", "short_of_chips")
+        raise Refused(
+            Text("That bet is only {stake}, so {chips} cannot come off it.", stake=bet.chips, chips=chips),
+            "short_of_chips",
+        )
     if left:
         _check_least(left, deal)
     return ev.Staked(Bet(bet.player, bet.place, left, bet.barred))
@@ -97,32 +116,52 @@ def _reduce(bet: Bet, chips: int | None, deal: Deal) -> ev.Staked:
 
 def _check_least(chips: int, deal: Deal) -> None:
     if chips < deal.rules.min_bet:
-        raise Refused(f"The least bet is {deal.rules.min_bet}, and this would be {chips}.", "under_limit")
+        raise Refused(
+            Text(
+                "The least bet is {least}, and this would be {chips}.", least=deal.rules.min_bet, chips=chips
+            ),
+            "under_limit",
+        )
 
 
 def _check_call(call: Call, copper: bool, deal: Deal) -> None:
     if copper:
-        raise Malformed("A call cannot be coppered.")
+        raise Malformed(Text("A call cannot be coppered."))
     if not deal.rules.call_pays:
-        raise Refused("These rules have no calling of the turn.", "bad_call")
+        raise Refused(Text("These rules have no calling of the turn."), "bad_call")
     if len(deal.cards) != BEFORE_LAST_TURN or deal.soda_to_name:
-        raise Refused("The turn can be called only after turn 24, when three cards are unseen.", "bad_call")
+        raise Refused(
+            Text("The turn can be called only after turn 24, when three cards are unseen."), "bad_call"
+        )
     if deal.call_pays is None:
-        raise Refused("The last three cards are alike, so there is no call.", "bad_call")
+        raise Refused(Text("The last three cards are alike, so there is no call."), "bad_call")
     if call not in possible_calls(deal):
         left = ", ".join(map(str, deal.last_three))
         raise Refused(
-            f"{call.loser} then {call.winner} cannot happen: the cards left are {left}.", "bad_call"
+            Text(
+                "{loser} then {winner} cannot happen: the cards left are {left}.",
+                loser=call.loser,
+                winner=call.winner,
+                left=left,
+            ),
+            "bad_call",
         )
 
 
 def _claim(caller: Player, bet: Bet, deal: Deal) -> ev.Claimed:
     if deal.rules.dead_bet != "claim":
         raise Refused(
-            "Under these rules a dead bet goes back to its owner, and cannot be claimed.", "bad_claim"
+            Text("Under these rules a dead bet goes back to its owner, and cannot be claimed."), "bad_claim"
         )
     if caller.name == bet.player:
-        raise Refused("Nobody can claim their own bet. Take it down instead.", "bad_claim")
+        raise Refused(Text("Nobody can claim their own bet. Take it down instead."), "bad_claim")
     if not deal.is_dead(bet.place.spot):
-        raise Refused(f"{bet.player}'s bet on {bet.place} is not dead, so it cannot be claimed.", "bad_claim")
+        raise Refused(
+            Text(
+                "{name}'s bet on {place} is not dead, so it cannot be claimed.",
+                name=bet.player,
+                place=place_in_words(bet.place),
+            ),
+            "bad_claim",
+        )
     return ev.Claimed(caller.name, bet.player, bet.place, bet.chips)

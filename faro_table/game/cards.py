@@ -34,10 +34,6 @@ class Rank(IntEnum):
     def word(self) -> str:
         return self.name.lower()
 
-    @property
-    def plural(self) -> str:
-        return "sixes" if self is Rank.SIX else f"{self.word}s"
-
     @staticmethod
     def parse(text: str) -> "Rank":
         try:

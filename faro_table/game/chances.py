@@ -13,6 +13,7 @@ from faro_table.game.deal import Deal, unseen
 from faro_table.game.odds import split_cost
 from faro_table.game.settlement import judge
 from faro_table.game.spots import Call
+from faro_table.language.text import Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,9 @@ def chances(place: Place, deal: Deal) -> Chances:
     pays = 1
     if isinstance(place.spot, Call):
         if place.copper or place.spot not in possible_calls(deal):
-            raise Refused(f"{place} cannot be called now, so it has no chances.", "bad_call")
+            raise Refused(
+                Text("{place} cannot be called now, so it has no chances.", place=place), "bad_call"
+            )
         pays = deal.call_pays or 0
     ways: Counter[Result | None] = Counter()
     for loser, winner, count in _next_turns(deal):

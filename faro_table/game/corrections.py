@@ -14,11 +14,12 @@ from faro_table.game.resettling import Resettlement
 from faro_table.game.seating import seat
 from faro_table.game.state import State
 from faro_table.game.trail import stake_of
+from faro_table.language.text import Text
 
 
 def correct(state: State, command: do.Correction) -> ev.Events:
     if (recorded := state.deal) is None:
-        raise Refused("There is no deal to correct.", "no_deal")
+        raise Refused(Text("There is no deal to correct."), "no_deal")
     real = replace(recorded, cards=_edit(recorded, command))
     again = Resettlement(state, real, command.position // 2)
     owed = tuple((name, chips) for name, chips in again.differences.items() if chips)
@@ -56,7 +57,11 @@ def _edit(deal: Deal, command: do.Correction) -> Cards:
     for position in (command.position, command.position + isinstance(command, do.SwapCards)):
         if not 1 <= position <= len(cards) + inserting:
             raise Refused(
-                f"There is no card {position}: this deal has {len(cards)} on record, the soda first.",
+                Text(
+                    "There is no card {position}: this deal has {number} on record, the soda first.",
+                    position=position,
+                    number=len(cards),
+                ),
                 "no_such_card",
             )
     index = command.position - 1
@@ -65,11 +70,13 @@ def _edit(deal: Deal, command: do.Correction) -> Cards:
         return before + after
     if isinstance(command, do.SwapCards):
         if cards[index] is None:
-            raise Refused("A soda that was burnt unread cannot be swapped. Fix each card.", "soda_dealt")
+            raise Refused(
+                Text("A soda that was burnt unread cannot be swapped. Fix each card."), "soda_dealt"
+            )
         return (*before, after[0], cards[index], *after[1:])
     if len(before + after) == len(DECK):
-        raise Refused("This deal has all 52 cards. Remove the wrong one first.", "deal_full")
+        raise Refused(Text("This deal has all 52 cards. Remove the wrong one first."), "deal_full")
     if None in after:
-        raise Refused("Nothing comes before a burnt soda. Insert the card after it.", "soda_dealt")
+        raise Refused(Text("Nothing comes before a burnt soda. Insert the card after it."), "soda_dealt")
     check_in_box(command.card, before + after, soda_hidden=deal.soda_hidden)
     return (*before, command.card, *after)

@@ -8,9 +8,11 @@ from functools import cached_property
 
 from faro_table.errors import Refused
 from faro_table.game.bets import Bet, Outcome
+from faro_table.game.card_words import several, the
 from faro_table.game.cards import DECK, RANKS, Card, Rank
 from faro_table.game.rules import Rules
 from faro_table.game.spots import Ranks, Spot
+from faro_table.language.text import Text
 
 TURNS = 25
 BEFORE_LAST_TURN = 49
@@ -194,16 +196,22 @@ def check_in_box(card: Card, out: Sequence[Card | None], *, soda_hidden: bool = 
     repeated = card.suit and card in alike
     if soda_hidden and (repeated or len(alike) == 4):
         raise Refused(
-            "That card is already in this deal. Look at the card again, or fix an earlier one.", "card_dealt"
+            Text("That card is already in this deal. Look at the card again, or fix an earlier one."),
+            "card_dealt",
         )
     if repeated:
         raise Refused(
-            f"The {card.words} is already in this deal. Look at the card again, or fix the earlier one.",
+            Text(
+                "{card} is already in this deal. Look at the card again, or fix the earlier one.",
+                card=the(card),
+            ),
             "card_dealt",
         )
     if len(alike) == 4:
         raise Refused(
-            f"All four {card.rank.plural} are already in this deal. "
-            "Look at the card again, or fix an earlier one.",
+            Text(
+                "All four {ranks} are already in this deal. Look at the card again, or fix an earlier one.",
+                ranks=several(card.rank),
+            ),
             "card_dealt",
         )

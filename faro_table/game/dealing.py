@@ -11,12 +11,15 @@ from faro_table.game.commands import check_name
 from faro_table.game.deal import Deal, check_in_box
 from faro_table.game.settlement import hand_back, settle, still_standing
 from faro_table.game.state import State
+from faro_table.language.text import Text
 
 
 def new_evening(state: State, name: str) -> ev.Events:
     state.check_between_deals()
     if state.players:
-        raise Refused("Players are still seated. Cash everyone out before a new event.", "players_seated")
+        raise Refused(
+            Text("Players are still seated. Cash everyone out before a new event."), "players_seated"
+        )
     return (ev.EveningBegun(check_name(name), state.rules),)
 
 
@@ -80,9 +83,9 @@ def return_stakes(bets: tuple[Bet, ...]) -> ev.Events:
 def burn_soda(state: State) -> ev.Events:
     deal = state.live_deal()
     if deal.rules.soda != "hidden":
-        raise Refused("The soda is shown under these rules. Deal it like any other card.", "soda_shown")
+        raise Refused(Text("The soda is shown under these rules. Deal it like any other card."), "soda_shown")
     if deal.cards:
-        raise Refused("Only the first card of a deal can be burnt.", "soda_dealt")
+        raise Refused(Text("Only the first card of a deal can be burnt."), "soda_dealt")
     return (ev.CardShown(None),)
 
 

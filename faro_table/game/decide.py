@@ -12,6 +12,7 @@ from faro_table.game.guests.book import GuestBook
 from faro_table.game.guests.cashier import at_the_cashier
 from faro_table.game.guests.commands import CashierCommand
 from faro_table.game.state import State
+from faro_table.language.text import Text
 
 
 def decide(state: State, command: do.Command, others: Sequence[GuestBook] = ()) -> ev.Events:
@@ -51,6 +52,8 @@ def _at_the_table(state: State, command: do.TableCommand) -> ev.Events:
             return dealing.new_evening(state, name)
         case do.Undo():
             if state.before is None:
-                raise Refused("There is nothing to undo since the start of the deal.", "nothing_to_undo")
+                raise Refused(
+                    Text("There is nothing to undo since the start of the deal."), "nothing_to_undo"
+                )
             return (ev.Undone(state.opens_deal),)
     assert_never(command)

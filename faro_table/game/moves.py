@@ -7,42 +7,44 @@ from faro_table.game import commands as do
 from faro_table.game import events as ev
 from faro_table.game.history import Action
 from faro_table.game.transfers import CASHIER, Pile, Transfer, piles, rack, stake, transfers
-from faro_table.game.words import call_of_turn, place_in_words, steps_in_words
+from faro_table.game.words import call_of_turn, place_in_words, step_in_words, steps_in_words
+from faro_table.language.text import Text, joined
 
 Kind = Literal["take", "pay", "stay"]
 _ORDER: tuple[Kind, ...] = ("take", "pay", "stay")
 
 _STAKE_VERBS = {("layout", "bank"): "take", ("bank", "rack"): "pay", ("layout", "rack"): "hand back"}
-_STAKE_DETAILS: dict[str, tuple[Kind, str]] = {
-    "take": ("take", "from the layout: "),
-    "pay": ("pay", "to the rack, for "),
-    "hand back": ("stay", "from the layout: "),
-    "leave": ("stay", "on the layout: "),
+_STAKE_DETAILS: dict[str, tuple[Kind, Text]] = {
+    "take": ("take", Text("from the layout: {bets}")),
+    "pay": ("pay", Text("to the rack, for {bets}")),
+    "hand back": ("stay", Text("from the layout: {bets}")),
+    "leave": ("stay", Text("on the layout: {bets}")),
 }
 """A line's kind and detail, by the verb of the dealer's first step at that stake."""
 
-_ROUTES: dict[tuple[str, str], tuple[Kind, str, str]] = {
-    ("rack", "bank"): ("take", "take", "from the rack"),
-    ("bank", "rack"): ("pay", "pay", "to the rack"),
-    ("bank", "layout"): ("pay", "put back", "from the bank to the layout: {target}"),
-    ("rack", "layout"): ("stay", "put back", "from the rack to the layout: {target}"),
-    ("layout", "rack"): ("pay", "give", "to the rack, from the layout: {source}"),
-    ("layout", "layout"): ("stay", "move", "on the layout: from {source} to {target}"),
-    ("cashier", "rack"): ("pay", "give", "to the rack"),
-    ("rack", "cashier"): ("take", "collect", "from the rack"),
+_ROUTES: dict[tuple[str, str], tuple[Kind, str, Text]] = {
+    ("rack", "bank"): ("take", "take", Text("from the rack")),
+    ("bank", "rack"): ("pay", "pay", Text("to the rack")),
+    ("bank", "layout"): ("pay", "put back", Text("from the bank to the layout: {target}")),
+    ("rack", "layout"): ("stay", "put back", Text("from the rack to the layout: {target}")),
+    ("layout", "rack"): ("pay", "give", Text("to the rack, from the layout: {source}")),
+    ("layout", "layout"): ("stay", "move", Text("on the layout: from {source} to {target}")),
+    ("cashier", "rack"): ("pay", "give", Text("to the rack")),
+    ("rack", "cashier"): ("take", "collect", Text("from the rack")),
 }
 """The kind, verb and detail of any other transfer."""
 
-_NAMES: dict[type[ev.Event], str] = {
-    ev.Corrected: "Correction",
-    ev.Voided: "Void",
-    ev.Claimed: "Claim",
-    ev.BoughtIn: "Buy-in",
-    ev.GoodwillPaid: "Goodwill",
-    ev.CashedOut: "Cash-out",
-    ev.HandedBack: "Stakes going back",
+_NAMES: dict[type[ev.Event], tuple[Text, Text]] = {
+    ev.Corrected: (Text("Correction"), Text("Undo: correction")),
+    ev.Voided: (Text("Void"), Text("Undo: void")),
+    ev.Claimed: (Text("Claim"), Text("Undo: claim")),
+    ev.BoughtIn: (Text("Buy-in"), Text("Undo: buy-in")),
+    ev.GoodwillPaid: (Text("Goodwill"), Text("Undo: goodwill")),
+    ev.CashedOut: (Text("Cash-out"), Text("Undo: cash-out")),
+    ev.HandedBack: (Text("Stakes going back"), Text("Undo: stakes going back")),
 }
-"""An action is named after the first of these among its events."""
+"""An action is named after the first of these among its events. Each has the title of its undo."""
+_BET = Text("Bet"), Text("Undo: bet")
 
 
 class MoveLine(NamedTuple):
@@ -62,12 +64,16 @@ def on_the_list(action: Action) -> bool:
 
 def heading_of(action: Action) -> tuple[str, str]:
     """A short title for an action's lines, and a note to go with it."""
-    if action.undone:
-        return f"Undo: {heading_of(action.undone)[0].lower()}", "Only for chips that were already moved"
+    title, undo_title, note = _names_of(action.undone or action)
+    return (undo_title, Text("Only for chips that were already moved")) if action.undone else (title, note)
+
+
+def _names_of(action: Action) -> tuple[str, str, str]:
     kinds, deal = {type(event) for event in action.events}, action.after.deal
     if deal and ev.TurnSettled in kinds:
-        return f"Turn {len(deal.turns)}", call_of_turn(deal, len(deal.turns))
-    return next((name for kind, name in _NAMES.items() if kind in kinds), "Bet"), ""
+        turn = len(deal.turns)
+        return Text("Turn {turn}", turn=turn), Text("Undo: turn {turn}", turn=turn), call_of_turn(deal, turn)
+    return *next((names for kind, names in _NAMES.items() if kind in kinds), _BET), ""
 
 
 def lines_of(action: Action) -> list[MoveLine]:
@@ -122,7 +128,7 @@ def _stake_lines(moved: list[Transfer], action: Action) -> Iterator[MoveLine]:
             player,
             kind,
             steps_in_words({verb: sum(steps[verb] for steps in stakes.values()) for verb in verbs}),
-            detail + ", ".join(_stake_in_words(pile, player) for pile in stakes),
+            Text(detail, bets=joined((_stake_in_words(pile, player) for pile in stakes), ", ")),
             tuple(transfer for pile in stakes for transfer in settled[pile]),
         )
 
@@ -138,13 +144,13 @@ def _line(transfer: Transfer, action: Action) -> MoveLine:
     chips, source, target, _ = transfer
     player = (target.player if target.at == "rack" else source.player or target.player) or ""
     kind, verb, detail = _ROUTES[transfer.route]
-    detail = detail.format(source=_stake_in_words(source, player), target=_stake_in_words(target, player))
+    detail = Text(detail, source=_stake_in_words(source, player), target=_stake_in_words(target, player))
     seated = action.after.players.get(player)
     if seated is None and not action.undone:
-        verb, detail = ("cash out", detail) if target == CASHIER else ("write off", "owed by the rack")
+        verb, detail = ("cash out", detail) if target == CASHIER else ("write off", Text("owed by the rack"))
     elif seated and seated.rack < 0 and rack(player) in (source, target):
-        detail += f"; the rack then owes {-seated.rack}"
-    return MoveLine(player, kind, f"{verb} {chips}", detail, (transfer,))
+        detail = joined([detail, Text("the rack then owes {chips}", chips=-seated.rack)], "; ")
+    return MoveLine(player, kind, step_in_words(verb, chips), detail, (transfer,))
 
 
 def _place_in_list(line: MoveLine) -> tuple[bool, int]:
@@ -156,13 +162,18 @@ def _with_count(lines: list[MoveLine], events: ev.Events) -> list[MoveLine]:
     """If a cash-out's counted chips differ from the record, add the difference to its line."""
     match events:
         case (*_, ev.CashedOut(player, chips, int(counted))) if counted != chips:
-            last = lines.pop() if chips else MoveLine(player, "take", "cash out 0", "from the rack", ())
-            gap = f"{chips - counted} short" if counted < chips else f"{counted - chips} over"
-            detail = f"{last.detail}; {chips} on record, {counted} counted: {gap}"
+            nothing = MoveLine(player, "take", step_in_words("cash out", 0), Text("from the rack"), ())
+            last = lines.pop() if chips else nothing
+            facts = {"chips": chips, "counted": counted, "gap": abs(chips - counted)}
+            if counted < chips:
+                gap = Text("{chips} on record, {counted} counted: {gap} short", **facts)
+            else:
+                gap = Text("{chips} on record, {counted} counted: {gap} over", **facts)
+            detail = joined([last.detail, gap], "; ")
             return [*lines, last._replace(detail=detail)]
     return lines
 
 
 def _stake_in_words(pile: Pile, player: str) -> str:
     words = place_in_words(pile.place) if pile.place else ""
-    return words if pile.player == player else f"{pile.player}’s bet on {words}"
+    return words if pile.player == player else Text("{name}’s bet on {place}", name=pile.player, place=words)

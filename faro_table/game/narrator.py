@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from faro_table.game import commands as do
 from faro_table.game import events as ev
 from faro_table.game.bets import Bet, Outcome, Result
+from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import BEFORE_HOCK, BEFORE_LAST_TURN, Deal
 from faro_table.game.guests.events import CashierEvent
@@ -14,15 +15,21 @@ from faro_table.game.rules import Rules
 from faro_table.game.settlement import one_for_each_stake
 from faro_table.game.state import State
 from faro_table.game.words import call_of_turn, in_order_of_settling, place_in_words, to_do
+from faro_table.language.text import Noun, Text, joined, sentence
 
 _FATES = {
-    Result.WON: "wins",
-    Result.LOST: "loses",
-    Result.SPLIT: "is split",
-    Result.WASH: "is a wash",
-    Result.PUSH: "is a push",
-    Result.DEAD: "is dead",
-    Result.RETURNED: "is undecided",
+    Result.WON: Text("{name}'s {chips} on {place} wins: {steps}."),
+    Result.LOST: Text("{name}'s {chips} on {place} loses: {steps}."),
+    Result.SPLIT: Text("{name}'s {chips} on {place} is split: {steps}."),
+    Result.WASH: Text("{name}'s {chips} on {place} is a wash: {steps}."),
+    Result.PUSH: Text("{name}'s {chips} on {place} is a push: {steps}."),
+    Result.DEAD: Text("{name}'s {chips} on {place} is dead: {steps}."),
+    Result.RETURNED: Text("{name}'s {chips} on {place} is undecided: {steps}."),
+}
+PRESET_NAMES = {
+    "classic": Noun("classic rules"),
+    "parlour": Noun("parlour rules"),
+    "stuss": Noun("stuss rules"),
 }
 
 
@@ -38,11 +45,11 @@ def tell(action: Action, hide: int = 0) -> list[str]:
 def headline(action: Action, hide: int = 0) -> str:
     if action.undone:
         (hidden_again,) = cards_to_hide([action])
-        return f"Undone: {headline(action.undone, max(hide, hidden_again))}"
+        return Text("Undone: {action}", action=headline(action.undone, max(hide, hidden_again)))
     if isinstance(entry := action.events[0], CashierEvent):
         return entry_in_words(entry)
     if isinstance(action.command, do.Correction):
-        return f"Correction: card {action.command.position} {correction_in_words(action, hide)}."
+        return Text("Correction: {correction}.", correction=correction_in_words(action, hide))
     return _headline(action.command, action.events, action.before, action.after, hide)
 
 
@@ -64,37 +71,51 @@ def cards_to_hide(actions: Sequence[Action]) -> list[int]:
     return counts[::-1]
 
 
-def correction_in_words(action: Action, hide: int = 0) -> str:
-    """What was wrong with the card at the correction's position: "was the nine, not the eight"."""
+def correction_in_words(action: Action, hide: int = 0) -> Noun:
+    """What was wrong: "card 3 was the nine, not the eight"."""
     command, before, after = action.command, action.before.deal, action.after.deal
     assert isinstance(command, do.Correction) and before and after
-    position = command.position
+    at = command.position
     match command:
-        case do.FixCard() if _seen(after, position, hide) is None:
-            return "was on record wrongly"
+        case do.FixCard() if _seen(after, at, hide) is None:
+            return Noun("card {number} was on record wrongly", number=at)
         case do.FixCard():
-            return f"was {_named(after, position, hide)}, not {_named(before, position, hide)}"
+            real, wrong = (_named(deal, at, hide) for deal in (after, before))
+            return Noun("card {number} was {real}, not {wrong}", number=at, real=real, wrong=wrong)
         case do.InsertCard():
-            return f"was missed: {_named(after, position, hide)}"
+            return Noun("card {number} was missed: {card}", number=at, card=_named(after, at, hide))
         case do.RemoveCard():
-            return f"was never dealt: {_named(before, position, hide)}"
+            return Noun("card {number} was never dealt: {card}", number=at, card=_named(before, at, hide))
         case do.SwapCards():
-            first, second = (_named(after, each, hide) for each in (position, position + 1))
-            return f"and the next were the wrong way round: {first}, then {second}"
+            return Noun(
+                "card {number} and the next were the wrong way round: {first}, then {second}",
+                number=at,
+                first=_named(after, at, hide),
+                second=_named(after, at + 1, hide),
+            )
 
 
 def corrected_turn(deal: Deal, number: int, hide: int = 0, back: tuple[Outcome, ...] = ()) -> list[str]:
     """A settled turn as a correction has left it. `back` is the stakes handed back as that turn ended."""
     turn = deal.turns[number - 1]
-    cards = f"{_named(deal, 2 * number, hide)} loses and {_named(deal, 2 * number + 1, hide)} wins"
+    loser, winner = _named(deal, 2 * number, hide), _named(deal, 2 * number + 1, hide)
+    facts = {"turn": number, "loser": loser, "winner": winner}
     if turn.paid_on is not None:
-        return [f"Turn {number}, corrected on the record alone: {cards}. Its bets were not settled again."]
-    return [f"Turn {number}, corrected: {cards}.", *_outcomes(one_for_each_stake(turn.outcomes, back))]
+        return [
+            Text(
+                "Turn {turn}, corrected on the record alone: {loser} loses and {winner} wins. "
+                "Its bets were not settled again.",
+                **facts,
+            )
+        ]
+    corrected = Text("Turn {turn}, corrected: {loser} loses and {winner} wins.", **facts)
+    return [corrected, *_outcomes(one_for_each_stake(turn.outcomes, back))]
 
 
-def rules_in_words(rules: Rules) -> str:
+def rules_in_words(rules: Rules) -> Text:
+    preset = PRESET_NAMES[rules.preset]
     changes = ", ".join(f"{name} {str(value).lower()}" for name, value in rules.changes.items())
-    return f"{rules.preset} rules" + (f" with {changes}" if changes else "")
+    return Noun("{rules} with {changes}", rules=preset, changes=changes) if changes else preset
 
 
 def _headline(command: do.Command, events: ev.Events, before: State, after: State, hide: int) -> str:
@@ -105,62 +126,88 @@ def _headline(command: do.Command, events: ev.Events, before: State, after: Stat
         return _card(events[0], after.deal, hide)
     match events[-1]:
         case ev.EveningBegun(name):
-            return f"A new event begins: {name}."
+            return Text("A new event begins: {name}.", name=name)
         case ev.RulesChosen(rules):
-            return f"The house chooses {rules_in_words(rules)}."
+            return Text("The house chooses {rules}.", rules=rules_in_words(rules))
         case ev.DealBegun(number, rules):
-            return f"Deal {number} begins, under {rules_in_words(rules)}."
+            return Text("Deal {deal} begins, under {rules}.", deal=number, rules=rules_in_words(rules))
+        case ev.BoughtIn(player, chips) if player in before.players:
+            return Text("{name} tops up with {chips}.", name=player, chips=chips)
         case ev.BoughtIn(player, chips):
-            return f"{player} {'tops up with' if player in before.players else 'buys in for'} {chips}."
+            return Text("{name} buys in for {chips}.", name=player, chips=chips)
         case ev.CashedOut(player, chips, counted):
-            leaves = f"cashes out {chips}" if chips >= 0 else f"leaves owing {-chips}"
-            return f"{player} {leaves}" + ("." if counted is None else f", with {counted} counted.")
+            return _cash_out(player, chips, counted)
         case ev.GoodwillPaid(player, chips, reason):
-            return f"The bank pays {player} {chips} in goodwill: {reason}"
-    return "The deal is voided."
+            return Text(
+                "The bank pays {name} {chips} in goodwill: {reason}", name=player, chips=chips, reason=reason
+            )
+    return Text("The deal is voided.")
 
 
-def _wager(command: do.Wager, before: State) -> str:
-    name, place = before.player(command.player).name, place_in_words(command.place)
+def _cash_out(name: str, chips: int, counted: int | None) -> Text:
+    facts = {"name": name, "chips": abs(chips)}
+    if counted is None:
+        owes = chips < 0
+        return (
+            Text("{name} leaves owing {chips}.", **facts)
+            if owes
+            else Text("{name} cashes out {chips}.", **facts)
+        )
+    if chips < 0:
+        return Text("{name} leaves owing {chips}, with {counted} counted.", **facts, counted=counted)
+    return Text("{name} cashes out {chips}, with {counted} counted.", **facts, counted=counted)
+
+
+def _wager(command: do.Wager, before: State) -> Text:
+    bet = {"name": before.player(command.player).name, "place": place_in_words(command.place)}
     match command:
         case do.PlaceBet(_, chips):
-            return f"{name} bets {chips} on {place}."
+            return Text("{name} bets {chips} on {place}.", **bet, chips=chips)
+        case do.TakeBet(_, _, None):
+            return Text("{name} takes down the bet on {place}.", **bet)
         case do.TakeBet(_, _, chips):
-            return f"{name} takes {'down the bet on' if chips is None else f'{chips} off'} {place}."
+            return Text("{name} takes {chips} off {place}.", **bet, chips=chips)
         case do.MoveBet(_, _, to):
-            return f"{name} moves the bet on {place} to {place_in_words(to)}."
-        case do.BarBet(_, _, barred):
-            return f"{name} {'bars' if barred else 'unbars'} the bet on {place}."
+            return Text("{name} moves the bet on {place} to {to}.", **bet, to=place_in_words(to))
+        case do.BarBet(_, _, True):
+            return Text("{name} bars the bet on {place}.", **bet)
+        case do.BarBet():
+            return Text("{name} unbars the bet on {place}.", **bet)
         case do.ClaimBet(_, owner):
-            return f"{name} claims {before.player(owner).name}'s dead bet on {place}."
+            return Text(
+                "{name} claims {owner}'s dead bet on {place}.", **bet, owner=before.player(owner).name
+            )
 
 
 def _seen(deal: Deal, position: int, hide: int) -> Card | None:
     return deal.shown[position - 1] if position > hide else None
 
 
-def _named(deal: Deal, position: int, hide: int) -> str:
+def _named(deal: Deal, position: int, hide: int) -> Noun:
     if card := _seen(deal, position, hide):
-        return f"the {card.words}"
-    return "the hidden soda" if position == 1 else "a card"
+        return the(card)
+    return Noun("the hidden soda") if position == 1 else Noun("a card")
 
 
-def _card(event: ev.Event, deal: Deal, hide: int) -> str:
+def _card(event: ev.Event, deal: Deal, hide: int) -> Text:
     if isinstance(event, ev.SodaNamed):
         return _turned_up(deal, hide)
     position = len(deal.cards)
     card, turn = _named(deal, position, hide), position // 2
     if position == 1:
-        return f"The soda is {card}." if _seen(deal, 1, hide) else "The soda is hidden."
+        return Text("The soda is {card}.", card=card) if _seen(deal, 1, hide) else Text("The soda is hidden.")
     if position > BEFORE_HOCK:
-        return f"The hock is {card}."
+        return Text("The hock is {card}.", card=card)
     if deal.locked:
-        return f"Turn {turn}: {card} loses."
-    return f"Turn {turn}: {card} wins." + (f" {call_of_turn(deal, turn)}." if 2 * turn > hide else "")
+        return Text("Turn {turn}: {card} loses.", turn=turn, card=card)
+    wins = Text("Turn {turn}: {card} wins.", turn=turn, card=card)
+    return joined([wins, sentence(call_of_turn(deal, turn))]) if 2 * turn > hide else wins
 
 
-def _turned_up(deal: Deal, hide: int) -> str:
-    return "The soda is turned up." if hide else f"The soda is turned up: {_named(deal, 1, hide)}."
+def _turned_up(deal: Deal, hide: int) -> Text:
+    if hide:
+        return Text("The soda is turned up.")
+    return Text("The soda is turned up: {card}.", card=_named(deal, 1, hide))
 
 
 def _details(events: ev.Events, before: State, after: State, hide: int) -> Iterator[str]:
@@ -179,31 +226,40 @@ def _details(events: ev.Events, before: State, after: State, hide: int) -> Itera
             case ev.Corrected():
                 yield from _corrected(event, was, deal, hide, back)
             case ev.Staked(bet) if deal.corrections > was.corrections:
-                stake = f"{bet.player}'s bet on {place_in_words(bet.place)}"
-                yield f"{stake} now stands at {bet.chips}." if bet.chips else f"{stake} comes off the layout."
+                yield _restaked(bet)
     if len(deal.cards) > len(was.cards):
         if len(deal.cards) == BEFORE_LAST_TURN and deal.rules.soda == "hidden" and deal.cards[0]:
             yield _turned_up(deal, hide)
         if len(deal.cards) == BEFORE_HOCK and deal.hock:
-            yield f"The deal is over, with the {deal.hock.words} in hock."
+            yield Text("The deal is over, with {card} in hock.", card=the(deal.hock))
+
+
+def _restaked(bet: Bet) -> Text:
+    if bet.chips:
+        return Text("{name}'s bet on {place} now stands at {chips}.", **_facts_of(bet))
+    return Text("{name}'s bet on {place} comes off the layout.", **_facts_of(bet))
 
 
 def _corrected(
     event: ev.Corrected, was: Deal, deal: Deal, hide: int, back: tuple[Outcome, ...]
 ) -> Iterator[str]:
     for name, chips in event.differences:
-        owed = f"{name} is owed {chips}" if chips > 0 else f"{name} owes {-chips}"
-        yield f"{owed}: {'settled with the bank' if event.settled else 'not settled'}."
+        facts = {"name": name, "chips": abs(chips)}
+        debt = Text("{name} is owed {chips}", **facts) if chips > 0 else Text("{name} owes {chips}", **facts)
+        if event.settled:
+            yield Text("{debt}: settled with the bank.", debt=debt)
+        else:
+            yield Text("{debt}: not settled.", debt=debt)
     for number, _ in event.turns:
         yield from corrected_turn(deal, number, hide, back if number == len(deal.turns) else ())
     if len(deal.turns) < len(was.turns):
-        yield f"Turn {len(was.turns)}, corrected: its winner had not shown."
+        yield Text("Turn {turn}, corrected: its winner had not shown.", turn=len(was.turns))
 
 
 def _outcomes(outcomes: tuple[Outcome, ...]) -> Iterator[str]:
     for outcome in in_order_of_settling(outcomes):
-        yield f"{_stake(outcome.bet)} {_FATES[outcome.result]}: {to_do(outcome)}."
+        yield Text(_FATES[outcome.result], **_facts_of(outcome.bet), steps=to_do(outcome))
 
 
-def _stake(bet: Bet) -> str:
-    return f"{bet.player}'s {bet.chips} on {place_in_words(bet.place)}"
+def _facts_of(bet: Bet) -> dict[str, object]:
+    return {"name": bet.player, "chips": bet.chips, "place": place_in_words(bet.place)}

@@ -7,6 +7,7 @@ from math import perm
 from faro_table.game.cards import DECK
 from faro_table.game.deal import TURNS
 from faro_table.game.rules import Rules
+from faro_table.language.text import Text
 
 SPLIT = Fraction(3, len(DECK) - 1)
 """The chance that any one turn is a split: three of the other 51 cards match its loser."""
@@ -40,16 +41,27 @@ def figures(rules: Rules) -> list[Figure]:
     share = split_cost(rules)
     return [
         Figure("splits_per_deal", "Splits in a deal", "on average, in 25 turns", SPLITS_PER_DEAL),
-        Figure("flat", "Flat bet", "every rank on every turn, of the stakes decided", share * _flat_splits()),
-        Figure("opening", "Opening bet", "from the first turn until decided", share * _opening_splits()),
+        Figure(
+            "flat",
+            Text("Flat bet"),
+            "every rank on every turn, of the stakes decided",
+            share * _flat_splits(),
+        ),
+        Figure(
+            "opening", Text("Opening bet"), "from the first turn until decided", share * _opening_splits()
+        ),
         Figure(
             "high_card",
-            "High card",
+            Text("High card"),
             "each bet, over all turns",
             share * SPLIT if rules.high_card_pair == "split" else Fraction(0),
         ),
-        Figure("call", "Calling the turn", "three ranks left", _call(rules, rules.call_pays, _CALL_ORDERS)),
-        Figure("cathop", "Cat-hop", "a pair among them", _call(rules, rules.cathop_pays, _CATHOP_ORDERS)),
+        Figure(
+            "call", Text("Calling the turn"), "three ranks left", _call(rules, rules.call_pays, _CALL_ORDERS)
+        ),
+        Figure(
+            "cathop", Text("Cat-hop"), "a pair among them", _call(rules, rules.cathop_pays, _CATHOP_ORDERS)
+        ),
     ]
 
 

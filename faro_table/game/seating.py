@@ -9,6 +9,7 @@ from faro_table.game.bets import Bet
 from faro_table.game.betting import open_deal
 from faro_table.game.names import tidy_name
 from faro_table.game.state import State
+from faro_table.language.text import Text
 
 MAX_PLAYERS = 64
 
@@ -33,5 +34,7 @@ def seat(state: State, names: Iterable[str]) -> ev.Events:
     """Give a seat to each of these who has none."""
     newcomers = [name for name in names if name not in state.players]
     if len(state.players) + len(newcomers) > MAX_PLAYERS:
-        raise Refused(f"The limit is {MAX_PLAYERS} players seated. Cash someone out first.", "limit")
+        raise Refused(
+            Text("The limit is {limit} players seated. Cash someone out first.", limit=MAX_PLAYERS), "limit"
+        )
     return tuple(ev.Seated(name, number) for name, number in zip(newcomers, state.free_seats(), strict=False))

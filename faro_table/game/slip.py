@@ -8,15 +8,16 @@ from faro_table.game.bets import Place
 from faro_table.game.betting import add_chips, limit_on, open_deal, wager
 from faro_table.game.rules import MAX_CHIPS
 from faro_table.game.state import Player, State
+from faro_table.language.text import Text
 
 _IN_SHORT = {
-    "no_deal": "Bets open with the next deal",
-    "bets_closed": "Bets are closed for this turn",
-    "dead_spot": "Dead: no card is left for it",
-    "over_limit": "This bet is at the house’s limit",
-    "under_limit": "That is under the least bet",
-    "short_of_chips": "Ask the dealer for more chips",
-    "no_change": "That bet is there already",
+    "no_deal": Text("Bets open with the next deal"),
+    "bets_closed": Text("Bets are closed for this turn"),
+    "dead_spot": Text("Dead: no card is left for it"),
+    "over_limit": Text("This bet is at the house’s limit"),
+    "under_limit": Text("That is under the least bet"),
+    "short_of_chips": Text("Ask the dealer for more chips"),
+    "no_change": Text("That bet is there already"),
 }
 """A refusal's words, short enough for the slip's button."""
 

@@ -13,6 +13,7 @@ from faro_table.game.guests.events import CashierEvent
 from faro_table.game.names import name_key
 from faro_table.game.rules import Rules
 from faro_table.game.trail import Trail
+from faro_table.language.text import Text
 
 UNDO_DEPTH = 10_000
 """At least this many actions of one deal can be undone. No real deal has a tenth as many."""
@@ -111,13 +112,15 @@ class State:
     def player(self, name: str) -> Player:
         if player := self.find(name):
             return player
-        raise Refused(f"Nobody called {quote(name)} is seated. Buy them in first.", "no_such_player")
+        raise Refused(
+            Text("Nobody called {name} is seated. Buy them in first.", name=quote(name)), "no_such_player"
+        )
 
     def check_between_deals(self) -> None:
         if self.dealing:
-            raise Refused("A deal is in progress. Finish it or void it first.", "deal_in_progress")
+            raise Refused(Text("A deal is in progress. Finish it or void it first."), "deal_in_progress")
 
     def live_deal(self) -> Deal:
         if self.deal is None or self.deal.over:
-            raise Refused("No deal is in progress. Begin a new deal first.", "no_deal")
+            raise Refused(Text("No deal is in progress. Begin a new deal first."), "no_deal")
         return self.deal

@@ -1,79 +1,109 @@
 """What the dealer says: the call of a turn, and what to do with each stake."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from faro_table.game.bets import Outcome, Place, Result
+from faro_table.game.card_words import several, the
 from faro_table.game.deal import BEFORE_HOCK, Deal
 from faro_table.game.spots import Call, HighCard, Ranks
+from faro_table.language.text import Noun, Text, joined
 
 BET_NAMES = {
-    "high": "high card",
-    "order": "{} then {}",
-    "call": "the call {}",
-    "heeled": "{} heeled to {}",
-    "copper": "{} coppered",
+    "high": Text("high card"),
+    "order": Text("{loser} then {winner}"),
+    "call": Text("the call {order}"),
+    "heeled": Text("{win} heeled to {lose}"),
+    "copper": Text("{bet} coppered"),
 }
 """The pages name a bet from these too, since they must do so before the table has heard of it."""
 
+_STEPS = {
+    "pay": Text("pay {chips}"),
+    "take": Text("take {chips}"),
+    "leave": Text("leave {chips}"),
+    "hand back": Text("hand back {chips}"),
+    "put back": Text("put back {chips}"),
+    "give": Text("give {chips}"),
+    "move": Text("move {chips}"),
+    "collect": Text("collect {chips}"),
+    "cash out": Text("cash out {chips}"),
+    "write off": Text("write off {chips}"),
+}
 
-def call_of_turn(deal: Deal, turn: int) -> str:
+
+def call_of_turn(deal: Deal, turn: int) -> Text:
     loser, winner = (card.rank for card in deal.pair(turn))
-    if loser == winner:
-        return f"Split: take {deal.rules.split} of the {loser.plural}"
-    return f"Take the {loser.plural}, pay the {winner.plural}"
+    if loser != winner:
+        return Text("Take the {losers}, pay the {winners}", losers=several(loser), winners=several(winner))
+    if deal.rules.split == "all":
+        return Text("Split: take all of the {ranks}", ranks=several(loser))
+    return Text("Split: take half of the {ranks}", ranks=several(loser))
 
 
-def call_now(deal: Deal | None, *, corrected: bool = False) -> str:
+def call_now(deal: Deal | None, *, corrected: bool = False) -> Text:
     """What to say to the table at this moment. After a correction, the latest turn is not to be paid."""
     if deal is None:
-        return "Waiting for the first deal"
+        return Text("Waiting for the first deal")
     if deal.voided:
-        return "The void deal is corrected" if corrected else "The deal is void: all stakes go back"
+        return (
+            Text("The void deal is corrected") if corrected else Text("The deal is void: all stakes go back")
+        )
     if deal.locked:
         loser = deal.cards[-1]
         assert loser is not None
-        return f"The {loser.rank.word} loses. Bets are closed"
+        return Text("{card} loses. Bets are closed", card=the(loser.rank))
     if deal.turns and corrected:
         lost, won = (card.rank for card in deal.pair(len(deal.turns)))
-        fates = f"the {lost.plural} split" if lost == won else f"the {lost.word} lost, the {won.word} won"
-        return f"Corrected: {fates}"
+        if lost == won:
+            return Text("Corrected: the {ranks} split", ranks=several(lost))
+        return Text("Corrected: {loser} lost, {winner} won", loser=the(lost), winner=the(won))
     if deal.turns:
         return call_of_turn(deal, len(deal.turns))
     if not deal.cards:
-        return "Place your bets"
-    soda = deal.shown[0]
-    return f"The soda is {f'the {soda.rank.word}' if soda else 'hidden'}. Place your bets"
+        return Text("Place your bets")
+    if soda := deal.shown[0]:
+        return Text("The soda is {card}. Place your bets", card=the(soda.rank))
+    return Text("The soda is hidden. Place your bets")
 
 
+@lru_cache(maxsize=1024)
 def place_in_words(place: Place) -> str:
+    words: str
     match place.spot:
         case HighCard():
             words = BET_NAMES["high"]
         case Call(loser, winner):
-            words = BET_NAMES["call"].format(BET_NAMES["order"].format(loser, winner))
+            words = Text(BET_NAMES["call"], order=Text(BET_NAMES["order"], loser=loser, winner=winner))
         case Ranks(win, lose) if lose:
-            words = BET_NAMES["heeled"].format(Ranks(win), Ranks(lose))
+            words = Text(BET_NAMES["heeled"], win=Ranks(win), lose=Ranks(lose))
         case spot:
             words = str(spot)
-    return BET_NAMES["copper"].format(words) if place.copper else words
+    return Text(BET_NAMES["copper"], bet=words) if place.copper else words
 
 
-def position_in_words(position: int) -> str:
+def position_in_words(position: int) -> Noun:
     """A card's place in the deal, counted from 1."""
     if position in (1, BEFORE_HOCK + 1):
-        return "the soda" if position == 1 else "the hock"
-    return f"turn {position // 2}'s {'winner' if position % 2 else 'loser'}"
+        return Noun("the soda") if position == 1 else Noun("the hock")
+    turn = position // 2
+    return Noun("turn {turn}'s winner", turn=turn) if position % 2 else Noun("turn {turn}'s loser", turn=turn)
 
 
-def to_do(outcome: Outcome) -> str:
+def to_do(outcome: Outcome) -> Text:
     """What the dealer does at one stake: "take 1, leave 2"."""
     stake, gain, left = outcome.bet.chips, outcome.gain, outcome.left
     steps = {"pay": gain, "take": -gain, "leave": left, "hand back": stake + min(gain, 0) - left}
     return steps_in_words(steps)
 
 
-def steps_in_words(steps: Mapping[str, int]) -> str:
-    return ", ".join(f"{verb} {chips}" for verb, chips in steps.items() if chips > 0)
+def steps_in_words(steps: Mapping[str, int]) -> Text:
+    return joined((step_in_words(verb, chips) for verb, chips in steps.items() if chips > 0), ", ")
+
+
+@lru_cache(maxsize=1024)
+def step_in_words(verb: str, chips: int) -> Text:
+    return Text(_STEPS[verb], chips=chips)
 
 
 def in_order_of_settling(outcomes: tuple[Outcome, ...]) -> list[Outcome]:

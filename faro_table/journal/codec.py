@@ -1,6 +1,7 @@
 """Frozen dataclasses as JSON and back, led by their type annotations.
 
 Cards and spots are stored as they are written in a script. A member of a union names its class in `is`.
+A `Text` keeps its facts, so that it can still be translated after a restart.
 """
 
 import json
@@ -14,6 +15,7 @@ from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card
 from faro_table.game.spots import parse_spot
+from faro_table.language.text import Text
 
 T = TypeVar("T")
 
@@ -55,7 +57,11 @@ def _read_place(text: str) -> Place:
 
 
 _AS_IT_IS = _Form(_to_json, lambda value: value)
-_AS_WRITTEN = {Card: _Form(_write_as_text, Card.parse), Place: _Form(_write_as_text, _read_place)}
+_AS_WRITTEN = {
+    Card: _Form(_write_as_text, Card.parse),
+    Place: _Form(_write_as_text, _read_place),
+    Text: _Form(lambda text: json.dumps(text.to_json(), ensure_ascii=False), Text.from_json),
+}
 
 
 @cache

@@ -10,6 +10,7 @@ from faro_table.game.deal import BEFORE_HOCK, FATES, Cards, Deal
 from faro_table.game.narrator import cards_to_hide, correction_in_words
 from faro_table.game.rules import Rules
 from faro_table.journal.reader import JournalReader
+from faro_table.language.text import Text, joined, sentence
 from faro_table.record.evenings import PlayedAction, find_evening, not_undone, steps_of
 
 MARKS = {"S": "·", "L": "0", "W": "1", "X": "×", "H": "–"}
@@ -92,7 +93,10 @@ def _corrections(kept: list[PlayedAction]) -> Iterator[str]:
     actions = [step.action for step in kept]
     for action, hide in zip(actions, cards_to_hide(actions), strict=True):
         if isinstance(action.command, do.Correction):
-            words = f"Card {action.command.position} {correction_in_words(action, hide)}."
-            if any(isinstance(event, ev.Corrected) and event.differences for event in action.events):
-                words += f" The difference was {'settled' if action.command.settle else 'not settled'}."
-            yield words
+            differed = any(isinstance(event, ev.Corrected) and event.differences for event in action.events)
+            settled = (
+                Text("The difference was settled.")
+                if action.command.settle
+                else Text("The difference was not settled.")
+            )
+            yield joined([sentence(correction_in_words(action, hide)), settled if differed else ""])

@@ -7,6 +7,7 @@ from faro_table.game.deal import Deal
 from faro_table.game.history import Action, History
 from faro_table.game.narrator import cards_to_hide, corrected_turn, tell
 from faro_table.journal.entry import Entry
+from faro_table.language.text import Text
 
 
 @dataclass
@@ -30,7 +31,7 @@ def tell_deal(entries: list[Entry]) -> tuple[int, list[HistoryRow]]:
         deal = history.state.deal
         turn = len(deal.turns) + (not deal.over) if deal and deal.cards else 0
         who = entry.who.partition(":")[0]
-        told[entry.seq] = HistoryRow(entry.seq, entry.at, who, turn, [entry.action.lstrip("# ")])
+        told[entry.seq] = HistoryRow(entry.seq, entry.at, who, turn, [Text(entry.action.lstrip("# "))])
         if command := entry.command:
             actions.append(history.follow(entry.seq, command, entry.events))
     for action, hide in zip(actions, cards_to_hide(actions), strict=True):

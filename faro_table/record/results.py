@@ -5,12 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from faro_table.game.bets import Outcome, Place, Result
+from faro_table.game.card_words import bare, several, the
 from faro_table.game.cards import Rank
 from faro_table.game.deal import Deal
 from faro_table.game.rules import Rules
 from faro_table.game.spots import Call, HighCard, Ranks
 from faro_table.game.state import Player, State
 from faro_table.game.words import place_in_words
+from faro_table.language.text import Text, joined, plural
 
 
 class PlayerResult(NamedTuple):
@@ -66,13 +68,17 @@ class _Story:
             self._tell_turn(turn, self._explained(deal.turns[-1].outcomes, deal, turn))
         elif gain and after.bank != before.bank:
             self._add(
-                PlayerResult(turn, "goodwill", "Goodwill", gain, "From the bank, by the dealer’s choice.")
+                PlayerResult(
+                    turn, "goodwill", Text("Goodwill"), gain, Text("From the bank, by the dealer’s choice.")
+                )
             )
         elif gain:
             claimed = (
-                "You called another player’s dead bet." if gain > 0 else "Another player called it first."
+                Text("You called another player’s dead bet.")
+                if gain > 0
+                else Text("Another player called it first.")
             )
-            self._add(PlayerResult(turn, "claim", "A dead bet", gain, claimed))
+            self._add(PlayerResult(turn, "claim", Text("A dead bet"), gain, claimed))
 
     def _correct(self, was: Deal, deal: Deal, gain: int) -> None:
         told_before = self._total()
@@ -85,25 +91,33 @@ class _Story:
                 self._tell_turn(number, self._corrected(deal, number))
         if (dropped := len(was.turns)) > len(deal.turns):
             as_paid = self._turns.pop(dropped, [])
-            note = "Corrected: this turn’s winner had not shown. The dealer left the bet as it was paid."
+            note = Text(
+                "Corrected: this turn’s winner had not shown. The dealer left the bet as it was paid."
+            )
             as_paid[:] = [told._replace(why=note) for told in as_paid if deal.paid_too_soon]
             self._first_turn = min(self._first_turn, dropped)
         if rest := gain - (self._total() - told_before):
-            why = "A card was on record wrongly. This puts it right."
-            self._add(PlayerResult(len(deal.turns), "correction", "A correction", rest, why))
+            why = Text("A card was on record wrongly. This puts it right.")
+            self._add(PlayerResult(len(deal.turns), "correction", Text("A correction"), rest, why))
 
     def _corrected(self, deal: Deal, number: int) -> list[PlayerResult]:
         turn = deal.turns[number - 1]
-        loser, winner = (card.rank.word for card in deal.pair(number))
-        cards = f"Corrected to {loser}, then {winner}."
+        loser, winner = (bare(card.rank) for card in deal.pair(number))
+        cards = Text("Corrected to {loser}, then {winner}.", loser=loser, winner=winner)
         if turn.paid_on is not None:
-            note = f"{cards} The dealer mended the record alone, and left this bet as it was paid."
+            note = joined(
+                [cards, Text("The dealer mended the record alone, and left this bet as it was paid.")]
+            )
             return [_result(each, number, note) for each in self._own(turn.outcomes)]
-        told = self._explained(turn.outcomes, deal, number, lead=f"{cards} ")
+        told = self._explained(turn.outcomes, deal, number, lead=cards)
         if self._turns.get(number) and not told:
             return [
                 PlayerResult(
-                    number, "correction", "A correction", 0, f"{cards} That decided no bet of yours."
+                    number,
+                    "correction",
+                    Text("A correction"),
+                    0,
+                    joined([cards, Text("That decided no bet of yours.")]),
                 )
             ]
         return told
@@ -111,7 +125,7 @@ class _Story:
     def _explained(
         self, outcomes: tuple[Outcome, ...], deal: Deal, turn: int, lead: str = ""
     ) -> list[PlayerResult]:
-        return [_result(each, turn, lead + why(each, deal, turn)) for each in self._own(outcomes)]
+        return [_result(each, turn, joined([lead, why(each, deal, turn)])) for each in self._own(outcomes)]
 
     def _tell_turn(self, number: int, told: list[PlayerResult]) -> None:
         if number not in self._turns:
@@ -130,46 +144,63 @@ class _Story:
 
 def _result(outcome: Outcome, turn: int, reason: str) -> PlayerResult:
     bet = outcome.bet
-    what = f"{bet.chips} chip{'s' * (bet.chips > 1)} on {place_in_words(bet.place)}"
+    what = plural(
+        "{count} chip on {place}", "{count} chips on {place}", bet.chips, place=place_in_words(bet.place)
+    )
     return PlayerResult(turn, outcome.result.value, what, outcome.gain, reason)
 
 
-def why(outcome: Outcome, deal: Deal, turn: int) -> str:
+def why(outcome: Outcome, deal: Deal, turn: int) -> Text:
     if outcome.result is Result.DEAD:
-        return "No card is left that could decide it, so it went back to your rack."
+        return Text("No card is left that could decide it, so it went back to your rack.")
+    if outcome.result is Result.RETURNED and deal.voided:
+        return Text("The deal was voided, so it went back to your rack.")
     if outcome.result is Result.RETURNED:
-        return f"The deal {'was voided' if deal.voided else 'ended'}, so it went back to your rack."
+        return Text("The deal ended, so it went back to your rack.")
     loser, winner = (card.rank for card in deal.pair(turn))
     match outcome.result:
         case Result.SPLIT:
-            return f"Two {loser.plural} made a split. {_share(outcome.bet.chips, deal.rules)}"
+            split = Text("Two {ranks} made a split.", ranks=several(loser))
+            return joined([split, _share(outcome.bet.chips, deal.rules)])
         case Result.PUSH:
-            return f"Two {loser.plural} tie for high card, so your bet stands."
+            return Text("Two {ranks} tie for high card, so your bet stands.", ranks=several(loser))
         case Result.WASH:
-            return f"The {loser.word} lost and the {winner.word} won. You had both, so your bet stands."
+            return Text(
+                "{loser} lost and {winner} won. You had both, so your bet stands.",
+                loser=the(loser),
+                winner=the(winner),
+            )
     return _decided(outcome.bet.place, loser, winner)
 
 
-def _share(chips: int, rules: Rules) -> str:
+def _share(chips: int, rules: Rules) -> Text:
     if rules.split == "all":
-        return "The bank takes it all."
+        return Text("The bank takes it all.")
     if chips % 2 == 0:
-        return "The bank takes half."
-    return f"The bank takes half, and {'leaves you' if rules.odd_chip == 'player' else 'also'} the odd chip."
+        return Text("The bank takes half.")
+    if rules.odd_chip == "player":
+        return Text("The bank takes half, and leaves you the odd chip.")
+    return Text("The bank takes half, and also the odd chip.")
 
 
-def _decided(place: Place, loser: Rank, winner: Rank) -> str:
+def _decided(place: Place, loser: Rank, winner: Rank) -> Text:
+    turn = {"loser": bare(loser), "winner": bare(winner)}
     match place.spot:
-        case Call() as call:
-            verdict = "as you called it" if call == Call(loser, winner) else "which was not your call"
-            return f"It came {loser.word}, then {winner.word}, {verdict}."
+        case Call() as call if call == Call(loser, winner):
+            return Text("It came {loser}, then {winner}, as you called it.", **turn)
+        case Call():
+            return Text("It came {loser}, then {winner}, which was not your call.", **turn)
         case HighCard():
-            came, backed = "higher" if winner > loser else "lower", "lower" if place.copper else "higher"
-            return f"The winning {winner.word} was {came} than the losing {loser.word}. You bet on {backed}."
+            higher = Text("The winning {winner} was higher than the losing {loser}.", **turn)
+            lower = Text("The winning {winner} was lower than the losing {loser}.", **turn)
+            backed = Text("You bet on lower.") if place.copper else Text("You bet on higher.")
+            return joined([higher if winner > loser else lower, backed])
         case Ranks(win, _) as spot:
-            rank, came = (winner, "won") if winner in spot.covered else (loser, "lost")
-            backed = "win" if (rank in win) != place.copper else "lose"
-            return f"The {rank.word} {came}. You backed it to {backed}."
+            rank = winner if winner in spot.covered else loser
+            came = Text("{card} won.") if rank is winner else Text("{card} lost.")
+            to_win = (rank in win) != place.copper
+            backed = Text("You backed it to win.") if to_win else Text("You backed it to lose.")
+            return joined([Text(came, card=the(rank)), backed])
 
 
 def _made(player: Player | None) -> int:

@@ -1,7 +1,9 @@
 """Where a reader's codes go: to the table as cards, or to the active task."""
 
 from faro_table.errors import Refused, quote
+from faro_table.game.card_words import the
 from faro_table.game.cards import Card
+from faro_table.language.text import Text
 from faro_table.shoe.deck_store import DeckStore, KnownCard
 from faro_table.shoe.enrolment_file import EnrolmentFile
 from faro_table.shoe.reader_tasks import Enrolment, Progress, ReaderTask, swap_in_words
@@ -82,9 +84,11 @@ class CodeRouter:
         if (deck := self.store.decks.get(before)) and deck.card(code):  # the two are copies, or nearly
             self._deck_in_play = before
             return None
-        return (
-            f"The {dealt.card.words} is from {quote(dealt.deck)}, and the card before it from "
-            f"{quote(before)}. Check the deck after this deal."
+        return Text(
+            "{card} is from {deck}, and the card before it from {other}. Check the deck after this deal.",
+            card=the(dealt.card),
+            deck=quote(dealt.deck),
+            other=quote(before),
         )
 
     def _require(self) -> ReaderTask:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from faro_table.errors import Unavailable, quote
+from faro_table.language.text import Text, joined
 from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.filters import MessageLimiter, TagsInRange, TagStay
 from faro_table.shoe.finder import CodeFinder
@@ -52,9 +53,9 @@ class Link:
         self._tags.was_deaf(self._last_awake, now)
         self._last_awake = now
         if not self._protocol.reports_health:
-            lookout.health(DEVICE, True, f"Listening to {port}.")
+            lookout.health(DEVICE, True, Text("Listening to {port}.", port=port))
         elif self._health is None or self._health.ok:  # a known fault stays on show until it is mended
-            lookout.health(DEVICE, False, f"Waiting for the reader on {port}.")
+            lookout.health(DEVICE, False, Text("Waiting for the reader on {port}.", port=port))
         self._health = None
         self._carry_out(self._protocol.start(now))
 
@@ -128,9 +129,9 @@ class Link:
 
     def _unknown(self, code: str, id: str, age: float) -> Verdict:
         if problems := self._router.store.problems:
-            reason = f"A card passed that is in no deck. {problems[0]}"
+            reason = joined([Text("A card passed that is in no deck."), problems[0]])
             return self._tell(Doubt(reason, id=id, age=age), self._unknown_codes)
-        reason = f"The code {quote(code)} is in no deck. If it was a card, enter it by hand."
+        reason = Text("The code {code} is in no deck. If it was a card, enter it by hand.", code=quote(code))
         return self._tell(Gap(reason, age), self._unknown_codes)
 
     def _tell(self, seen: Doubt | Gap, limiter: MessageLimiter | None = None) -> Verdict:

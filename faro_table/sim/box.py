@@ -9,6 +9,7 @@ from threading import Event
 from typing import Any, Protocol
 
 from faro_table.game.cards import Card
+from faro_table.language.text import Text
 from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.deck_store import DeckStore
 from faro_table.shoe.extras import Extras
@@ -95,7 +96,7 @@ class MockBox(CodeBox):
         self._cards.clear()
 
     def run(self, lookout: Lookout, stop: Event) -> None:
-        lookout.health("shoe", True, "The mock shoe is ready.")
+        lookout.health("shoe", True, Text("The mock shoe is ready."))
         while not stop.is_set():
             try:
                 code = self._codes.get(timeout=0.4)

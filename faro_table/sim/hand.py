@@ -5,6 +5,7 @@ from threading import Event, Lock
 from faro_table.game.cards import Card
 from faro_table.game.deal import Deal
 from faro_table.game.state import State
+from faro_table.language.text import Text
 from faro_table.shoe.extras import Extras
 from faro_table.shoe.mock import MockShoe
 from faro_table.shoe.source import Lookout, Read
@@ -75,7 +76,7 @@ class SelfDealingShoe:
         """The deal, while it is waiting for a card."""
 
     def run(self, lookout: Lookout, stop: Event) -> None:
-        lookout.health("shoe", True, "The mock shoe is ready.")
+        lookout.health("shoe", True, Text("The mock shoe is ready."))
         while not stop.wait(_pause(self._live, self._turn_seconds) if self._live else 0.25):
             if self._order and (deal := self._live) and (cards := self._order.undealt(deal)):
                 lookout.see(Read(cards[0], certain=True))  # so it is never taken for a burnt soda

@@ -6,9 +6,11 @@ from itertools import takewhile
 
 from faro_table.errors import Refused
 from faro_table.game import commands as do
+from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import Deal
 from faro_table.game.history import Action
+from faro_table.language.text import Text, as_text
 from faro_table.shoe.source import Doubt, Gap, Read, Seen, Verdict
 from faro_table.table.ledger import Ledger
 from faro_table.table.orders import Sender
@@ -33,7 +35,7 @@ class Intake:
         self._unsaved: list[Draw] = []
         """What the disk has refused, in order. Most readers cannot be asked for it again."""
         if ledger.state.dealing:  # not saved, because every restart asks this question again
-            log = self._log.with_question("The table has restarted.", len(self._deal.cards))
+            log = self._log.with_question(Text("The table has restarted."), len(self._deal.cards))
             ledger.side_state = replace(ledger.side_state, shoe=log)
 
     @property
@@ -69,13 +71,15 @@ class Intake:
 
     def dismiss(self, sender: Sender) -> None:
         if not (hold := self.hold):
-            raise Refused("The table is not held, so there is nothing to dismiss.", "not_held")
+            raise Refused(Text("The table is not held, so there is nothing to dismiss."), "not_held")
         self._store(dealer.dismiss(self._log, self._deal, hold), sender)
 
     def confirm(self, sender: Sender) -> None:
         if self._log.question:
             side_state = replace(self._ledger.side_state, shoe=replace(self._log, question=None))
-            self._ledger.note("The dealer confirms the cards on record.", sender.who, sender.id, side_state)
+            self._ledger.note(
+                Text("The dealer confirms the cards on record."), sender.who, sender.id, side_state
+            )
 
     def play(
         self, command: do.Command, sender: Sender, side_state: SideState, draw: Draw | None = None
@@ -104,10 +108,18 @@ class Intake:
                 return Draw(at, seen.card, seen.id, late, seen.certain, picture=seen.picture)
             case Doubt():
                 return Draw(
-                    at, None, seen.id, late, False, seen.reason, seen.guesses, seen.picture, seen.cards
+                    at,
+                    None,
+                    seen.id,
+                    late,
+                    False,
+                    as_text(seen.reason),
+                    seen.guesses,
+                    seen.picture,
+                    seen.cards,
                 )
             case Gap():
-                return Draw(at, doubt=without_codes(seen.reason, self._ledger.state.deal), cards=0)
+                return Draw(at, doubt=as_text(without_codes(seen.reason, self._ledger.state.deal)), cards=0)
 
     def _store(self, step: Step, sender: Sender = _SHOE) -> Verdict:
         """One transaction. A change that the room can see gets a row of the journal."""
@@ -115,10 +127,14 @@ class Intake:
         if step.command:
             self.play(step.command, sender, side_state, step.draw)
         elif sender is not _SHOE:
-            self._ledger.note("The dealer dismisses the held card.", sender.who, sender.id, side_state)
+            self._ledger.note(Text("The dealer dismisses the held card."), sender.who, sender.id, side_state)
         elif step.log.waiting != was.waiting:
             more = len(step.log.waiting) > len(was.waiting)
-            words = "A card waits for the dealer to name it." if more else "A waiting read was no new card."
+            words = (
+                Text("A card waits for the dealer to name it.")
+                if more
+                else Text("A waiting read was no new card.")
+            )
             self._ledger.note(words, sender.who, None, side_state)
         elif step.log != was:
             self._ledger.keep(side_state)
@@ -155,6 +171,6 @@ class Intake:
         recent = standing[-1].seq > self._ledger.seq_at(self._ledger.now() - TAP_LAG_SECONDS)
         if recent and standing[-1].command == do.DealCard(read) and not self._deal.soda_to_name:
             raise Refused(
-                f"The shoe has just read the {read.words}. If this is another, enter it again.",
+                Text("The shoe has just read {card}. If this is another, enter it again.", card=the(read)),
                 "already_read",
             )

@@ -1,14 +1,15 @@
 """What a phone is told when it has no seat."""
 
+from faro_table.language.text import Text, joined, plural, sentence
 from faro_table.table.seats import LeftSeat, Why
 from faro_table.table.view_types import LeftView
 
 _WORDS = {
-    Why.UNDONE: "This phone no longer has a seat: the dealer undid your buy-in.",
-    Why.REVOKED: "This phone no longer has a seat. Give your bets to the dealer.",
-    Why.REPLACED: "This phone no longer has a seat: the dealer gave it to another phone.",
-    Why.DECLINED: "The dealer has not seated you.",
-    Why.LAPSED: "The dealer did not answer in time. Ask again.",
+    Why.UNDONE: Text("This phone no longer has a seat: the dealer undid your buy-in."),
+    Why.REVOKED: Text("This phone no longer has a seat. Give your bets to the dealer."),
+    Why.REPLACED: Text("This phone no longer has a seat: the dealer gave it to another phone."),
+    Why.DECLINED: Text("The dealer has not seated you."),
+    Why.LAPSED: Text("The dealer did not answer in time. Ask again."),
     Why.CANCELLED: "",
 }
 
@@ -20,6 +21,14 @@ def left_view(left: LeftSeat) -> LeftView:
 
 def _cashed_out(recorded: int, counted: int | None) -> str:
     paid = recorded if counted is None else counted
-    figure = f"{'owing' if paid < 0 else 'with'} {abs(paid):,} chip{'s' * (abs(paid) != 1)}"
-    differs = "" if paid == recorded else f", as counted. The record had {recorded:,}"
-    return f"You are cashed out {figure}{differs}. Thank you for playing."
+    if paid < 0:
+        figure = plural(
+            "You are cashed out owing {count:,} chip", "You are cashed out owing {count:,} chips", -paid
+        )
+    else:
+        figure = plural(
+            "You are cashed out with {count:,} chip", "You are cashed out with {count:,} chips", paid
+        )
+    if paid != recorded:
+        figure = Text("{cashed_out}, as counted. The record had {chips:,}", cashed_out=figure, chips=recorded)
+    return joined([sentence(figure), Text("Thank you for playing.")])

@@ -5,6 +5,7 @@ from itertools import count
 from faro_table.errors import Refused
 from faro_table.game.commands import MAX_NAME, BuyIn
 from faro_table.game.state import State
+from faro_table.language.text import Text
 
 
 def free_name(state: State, name: str) -> str:
@@ -19,6 +20,7 @@ def free_name(state: State, name: str) -> str:
 def first_buy_in(state: State, name: str, chips: int) -> BuyIn:
     if seated := state.find(name):
         raise Refused(
-            f"{seated.name} is seated already. Give another name, or top up from their rack.", "name_taken"
+            Text("{name} is seated already. Give another name, or top up from their rack.", name=seated.name),
+            "name_taken",
         )
     return BuyIn(name, chips)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from faro_table.errors import Forbidden, Refused, TooMany, quote
 from faro_table.game import commands as do
+from faro_table.language.text import Text
 from faro_table.table import orders
 from faro_table.table.leaving import left_view
 from faro_table.table.ledger import Ledger
@@ -83,7 +84,7 @@ class Phones:
         others = {key: each for key, each in self._waiting().items() if key != earlier}
         same_address = sum(each.address == address for each in others.values())
         if len(others) >= MOST_ASKING or same_address >= MOST_FROM_ONE_ADDRESS:
-            raise TooMany("Too many phones are waiting for a seat. Ask the dealer, then try again.")
+            raise TooMany(Text("Too many phones are waiting for a seat. Ask the dealer, then try again."))
         free = sorted(_NUMBERS - {each.id for each in others.values()})
         request = Request(number if number in free else secrets.choice(free), name, address, self._clock())
         # A phone that has cashed out keeps its token, so that an undo can still give it its seat back.
@@ -112,16 +113,16 @@ class Phones:
     def authorise(self, order: orders.Order, token: str, id: str | None) -> str:
         """The phone's `who` for the journal. Raises if the phone may not give this order."""
         if (player := self.player_of(token)) is None:
-            raise Forbidden("This phone has no seat. Ask the dealer for one.")
+            raise Forbidden(Text("This phone has no seat. Ask the dealer for one."))
         who = f"phone:{player}"
         if isinstance(order, orders.Withdraw):
             return who
         if id is None or not self._ledger.journal.has(who, id):  # a retry succeeds even with phones off
             self._check_allowed()
         if not isinstance(order, do.Wager):
-            raise Forbidden("Only the dealer can do that.")
+            raise Forbidden(Text("Only the dealer can do that."))
         if self._ledger.state.find(order.player) is not self._ledger.state.player(player):
-            raise Forbidden(f"This phone plays for {player} alone.")
+            raise Forbidden(Text("This phone plays for {player} alone.", player=player))
         return who
 
     def obey(self, order: orders.PhoneOrder, sender: orders.Sender) -> None:
@@ -139,7 +140,7 @@ class Phones:
                 side_state = self._without_phone(player, Why.REVOKED)
                 self._ledger.note(f"{player}'s phone loses its seat.", sender.who, sender.id, side_state)
             case orders.AllowPhones(allowed):
-                words = f"Phones are turned {'on' if allowed else 'off'}."
+                words = Text("Phones are turned on.") if allowed else Text("Phones are turned off.")
                 self._ledger.note(words, sender.who, sender.id, replace(side_state, phones=allowed))
                 if not allowed:
                     for key in self._waiting():
@@ -153,7 +154,10 @@ class Phones:
         seated = state.find(name)
         if seated and order.player is None:
             raise Refused(
-                f"{seated.name} is seated already. Give this phone that seat, or admit it by another name.",
+                Text(
+                    "{name} is seated already. Give this phone that seat, or admit it by another name.",
+                    name=seated.name,
+                ),
                 "name_taken",
             )
         name = seated.name if seated else name
@@ -184,7 +188,10 @@ class Phones:
         for key, each in self._waiting().items():
             if each.id == request:
                 return key
-        raise Refused(f"No phone is waiting as {quote(request)}. Ask the player to join again.", "no_request")
+        raise Refused(
+            Text("No phone is waiting as {request}. Ask the player to join again.", request=quote(request)),
+            "no_request",
+        )
 
     def _turn_away(self, key: str, why: Why) -> None:
         self._turned_away = (*self._turned_away, LeftSeat(key, why, self._ledger.seq))[-MOST_LEFT:]
@@ -192,7 +199,9 @@ class Phones:
 
     def _check_allowed(self) -> None:
         if not self._ledger.side_state.phones:
-            raise Forbidden("The dealer has turned phones off. Give your bets to the dealer.", "phones_off")
+            raise Forbidden(
+                Text("The dealer has turned phones off. Give your bets to the dealer."), "phones_off"
+            )
 
 
 def _hashed(token: str) -> str:

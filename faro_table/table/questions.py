@@ -2,14 +2,16 @@
 
 import logging
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Deal
 from faro_table.game.history import Action
 from faro_table.game.narrator import headline
 from faro_table.game.script import format_line
 from faro_table.game.words import position_in_words
+from faro_table.language.text import Text, joined, plural, with_facts_changed
 from faro_table.table.reconcile.log import Draw, Question, ShoeLog
 from faro_table.table.reconcile.rulings import Hold, ask_for_soda
 from faro_table.table.view_types import AccountsView, HoldView, QuestionView
@@ -24,7 +26,9 @@ def hold_view(hold: Hold | None, shoe: ShoeLog, deal: Deal | None) -> HoldView |
     """The panel that takes the place of the turn's cards. A burnt soda that is due has it too."""
     if deal and deal.soda_to_name and not deal.voided:
         soda = ask_for_soda(deal)
-        return _panel("Turn up the soda", soda.reason, "Tap its rank here.", soda.guesses, keys=False)
+        return _panel(
+            Text("Turn up the soda"), soda.reason, Text("Tap its rank here."), soda.guesses, keys=False
+        )
     if hold is None or deal is None:
         return None
     draw, *behind = shoe.waiting
@@ -32,12 +36,18 @@ def hold_view(hold: Hold | None, shoe: ShoeLog, deal: Deal | None) -> HoldView |
         return _dispute(hold, hold.index, shoe, deal)
     secret = deal.soda_hidden and not deal.cards
     guesses = () if secret else hold.guesses
-    ask = "If that was the soda, tap Burn." if secret and draw.cards == 1 else _ask(draw, guesses)
-    ask += f" {len(behind)} more waiting behind it." if behind else ""
-    return _panel("Table held", hold.reason, ask, guesses) | {
+    ask = Text("If that was the soda, tap Burn.") if secret and draw.cards == 1 else _ask(draw, guesses)
+    if behind:
+        ask = joined(
+            [ask, plural("{count} more waiting behind it.", "{count} more waiting behind it.", len(behind))]
+        )
+    dismiss = (
+        Text("Dismiss: it was no new card") if draw.cards == 1 else Text("Dismiss: no more cards passed")
+    )
+    return _panel(Text("Table held"), hold.reason, ask, guesses) | {
         "picture": None if secret else draw.picture,
         "behind": len(behind),
-        "dismiss": "Dismiss: it was no new card" if draw.cards == 1 else "Dismiss: no more cards passed",
+        "dismiss": dismiss,
     }
 
 
@@ -46,35 +56,41 @@ def question_view(question: Question | None, deal: Deal | None) -> QuestionView 
     if question is None or deal is None or deal.voided:
         return None
     first = max(0, min(question.since, len(deal.cards)) - 1)
-    cards = deal.shown[first:]
-    if not cards:
-        ask = "Is the soda still to be drawn?"
-    elif len(cards) > MOST_CARDS_ASKED:
-        ask = "Do the piles under Problem match the real ones?"
-    elif len(cards) == 1:
-        ask = (
-            f"Is the {cards[0].words} showing? It is {position_in_words(first + 1)}."
-            if cards[0]
-            else "Has only the soda been drawn?"
-        )
-    else:
-        names = ", ".join(
-            f"{card.rank}{card.suit.symbol if card.suit else ''}" if card else "the soda" for card in cards
-        )
-        ask = f"Were the last cards drawn {names}, ending with {position_in_words(len(deal.cards))}?"
-    return {"reasons": list(question.reasons), "ask": ask, "from": first + 1}
+    return {"reasons": list(question.reasons), "ask": _compare(deal, first), "from": first + 1}
+
+
+def _compare(deal: Deal, first: int) -> Text:
+    cards, last = deal.shown[first:], position_in_words(len(deal.cards))
+    match cards:
+        case ():
+            return Text("Is the soda still to be drawn?")
+        case (None,):
+            return Text("Has only the soda been drawn?")
+        case (Card() as card,):
+            return Text("Is {card} showing? It is {position}.", card=the(card), position=last)
+    if len(cards) > MOST_CARDS_ASKED:
+        return Text("Do the piles under Problem match the real ones?")
+    names = (
+        f"{card.rank}{card.suit.symbol if card.suit else ''}" if card else Text("the soda") for card in cards
+    )
+    return Text(
+        "Were the last cards drawn {cards}, ending with {position}?", cards=joined(names, ", "), position=last
+    )
 
 
 def without_codes(message: str, deal: Deal | None) -> str:
     """A message quotes what the reader sent. While a hidden soda is due, that may spell it."""
     due = deal is not None and deal.soda_hidden and not deal.cards and not deal.voided
-    return re.sub(r'".*"', '"…"', message) if due else message
+    return with_facts_changed(message, partial(re.sub, r'".*"', '"…"')) if due else message
 
 
 def late_bets_in_words(bets: list[Action]) -> str:
-    named = " ".join(map(safe_headline, bets[:MOST_BETS_NAMED]))
-    more = f" And {len(bets) - MOST_BETS_NAMED} more." if len(bets) > MOST_BETS_NAMED else ""
-    return f"This came after the losing card was drawn: {named}{more} To refuse it, undo back to it."
+    named, more = list(map(safe_headline, bets[:MOST_BETS_NAMED])), len(bets) - MOST_BETS_NAMED
+    if more > 0:
+        named.append(plural("And {count} more.", "And {count} more.", more))
+    return Text(
+        "This came after the losing card was drawn: {bets} To refuse it, undo back to it.", bets=joined(named)
+    )
 
 
 @lru_cache(maxsize=1)
@@ -101,12 +117,14 @@ def _panel(title: str, reason: str, ask: str, guesses: tuple[Card, ...], keys: b
     }
 
 
-def _ask(draw: Draw, guesses: tuple[Card, ...]) -> str:
+def _ask(draw: Draw, guesses: tuple[Card, ...]) -> Text:
     if draw.cards is None:
-        return "Tap each card that is missing on the keys below, in order. Then dismiss."
+        return Text("Tap each card that is missing on the keys below, in order. Then dismiss.")
+    if draw.several and draw.named:
+        return Text("Tap the second card's rank on the keys below.")
     if draw.several:
-        return f"Tap the {'second' if draw.named else 'first'} card's rank on the keys below."
-    return "Tap the card, or its rank below." if guesses else "Tap its rank on the keys below."
+        return Text("Tap the first card's rank on the keys below.")
+    return Text("Tap the card, or its rank below.") if guesses else Text("Tap its rank on the keys below.")
 
 
 def _dispute(hold: Hold, index: int, shoe: ShoeLog, deal: Deal) -> HoldView:
@@ -117,9 +135,12 @@ def _dispute(hold: Hold, index: int, shoe: ShoeLog, deal: Deal) -> HoldView:
         "entered": _texts(deal.shown[index:]),
         "shoe": _texts(read[index:]),
     }
-    ask = f"Tap the real card for {position_in_words(index + 1)}."
+    ask = Text("Tap the real card for {position}.", position=position_in_words(index + 1))
     guesses = tuple(card for card in (read[index], deal.shown[index]) if card)
-    return _panel("Table held", hold.reason, ask, guesses) | {"accounts": accounts, "dismiss": "Keep my card"}
+    return _panel(Text("Table held"), hold.reason, ask, guesses) | {
+        "accounts": accounts,
+        "dismiss": Text("Keep my card"),
+    }
 
 
 def _texts(cards: Cards) -> list[str | None]:

@@ -1,12 +1,13 @@
-"""One moment of the table, frozen. Any thread may keep it, and it is serialised once for all viewers."""
+"""One moment of the table, frozen. Any thread may keep it, and it is serialised once for each language."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from faro_table.casekeeper.frame import LampFrame
 from faro_table.game.history import Action
 from faro_table.game.state import State
+from faro_table.language.catalogue import ENGLISH, Language
 from faro_table.table.view import public_view
 from faro_table.table.view_types import DealerView, StateView
 
@@ -24,14 +25,20 @@ class Public:
     phones: bool
     listed: tuple[Action, ...]
     """The actions whose chips are on the dealer's list, oldest first."""
+    _serialised: dict[Language, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
     def view(self) -> StateView:
         return public_view(self.state, self.seq, self.frame, self.listed, seal=self.seal, phones=self.phones)
 
-    @cached_property
+    @property
     def json(self) -> bytes:
-        return _to_json(self.view).encode()
+        return self.json_in(ENGLISH)
+
+    def json_in(self, language: Language) -> bytes:
+        if language not in self._serialised:
+            self._serialised[language] = _to_json(language.translate(self.view)).encode()
+        return self._serialised[language]
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,11 @@ class Snapshot:
     desk: DealerView
     """For the dealer alone: the hold, notices, devices and phones."""
 
-    @cached_property
+    @property
     def json(self) -> bytes:
+        return self.json_in(ENGLISH)
+
+    def json_in(self, language: Language) -> bytes:
         """The public state with one more key, `desk`."""
-        return b'%s,"desk":%s}' % (self.public.json[:-1], _to_json(self.desk).encode())
+        desk = _to_json(language.translate(self.desk)).encode()
+        return b'%s,"desk":%s}' % (self.public.json_in(language)[:-1], desk)

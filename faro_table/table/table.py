@@ -17,6 +17,7 @@ from faro_table.game.script import format_line
 from faro_table.game.state import State
 from faro_table.journal.entry import Entry
 from faro_table.journal.writer import Journal
+from faro_table.language.text import Text
 from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
 from faro_table.table import orders
 from faro_table.table.dealer_view import dealer_view
@@ -131,7 +132,7 @@ class Table:
 
     def _after_fault(self, device: str) -> None:
         if device == SHOE and self._ledger.state.dealing:
-            self.see(Gap("The shoe was not reading for a while."))
+            self.see(Gap(Text("The shoe was not reading for a while.")))
 
     def show_dealer(self, **extras: Unpack[DealerExtras]) -> None:
         """Add keys to the dealer's `desk`."""
@@ -164,7 +165,7 @@ class Table:
                 with suppress(Unavailable), self._changing():
                     self._ledger.journal.probe()
                     self._intake.catch_up()
-                    self._notices.report("disk", True, "The journal is being written again.")
+                    self._notices.report("disk", True, Text("The journal is being written again."))
 
     def close(self) -> None:
         with self._lock:
@@ -174,10 +175,12 @@ class Table:
         if seen is None:
             return
         if seen < self._ledger.side_state.moved:
-            raise Refused("A card has shown since that tap, so it was not applied. Look again.", "stale")
+            raise Refused(
+                Text("A card has shown since that tap, so it was not applied. Look again."), "stale"
+            )
         if isinstance(order, do.Undo) and seen < self._ledger.played:
             raise Refused(
-                "Something has happened since that tap, so nothing was undone. Look again.", "stale"
+                Text("Something has happened since that tap, so nothing was undone. Look again."), "stale"
             )
 
     def _obey(self, order: Order, sender: Sender) -> None:
@@ -201,7 +204,9 @@ class Table:
         side_state, state = self._ledger.side_state, self._ledger.state
         stakes_come_down = isinstance(command, do.CashOut) and state.player(command.player).bets
         if self._ledger.held and (isinstance(command, do.Wager) or stakes_come_down):
-            raise Refused("Bets are closed until the dealer has named the card that is showing.", "held")
+            raise Refused(
+                Text("Bets are closed until the dealer has named the card that is showing."), "held"
+            )
         if isinstance(command, do.NewDeal) and not state.dealing:
             self._take_up_configured_rules()
             side_state = self._ledger.side_state

@@ -3,6 +3,7 @@
 from collections import deque
 
 from faro_table.errors import Refused
+from faro_table.language.text import Text
 from faro_table.table.orders import Order, Sender, Withdraw
 
 MOST_WITHDRAWN = 4096
@@ -19,4 +20,4 @@ class Withdrawals:
         if isinstance(order, Withdraw) and sender.id is not None:
             self._ids.append((sender.who, sender.id))
         if isinstance(order, Withdraw) or (sender.who, sender.id) in self._ids:
-            raise Refused("That did not reach the table in time, so nothing was changed.", "withdrawn")
+            raise Refused(Text("That did not reach the table in time, so nothing was changed."), "withdrawn")

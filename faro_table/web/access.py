@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from faro_table.config import Config
 from faro_table.errors import FaroError, TooMany
 from faro_table.journal.folder import DataFolder
+from faro_table.language.text import Text
 from faro_table.web.login_record import LoginRecord, Role
 
 DEALER_COOKIE = "faro_dealer"
@@ -52,7 +53,13 @@ class RateLimiter:
             bucket.tokens = min(self._burst, bucket.tokens + (now - bucket.filled) / self._seconds)
             bucket.filled = now
             if bucket.tokens < 1:
-                raise TooMany(f"Too many {what}. Wait {math.ceil((1 - bucket.tokens) * self._seconds)} s.")
+                raise TooMany(
+                    Text(
+                        "Too many {what}. Wait {seconds} s.",
+                        what=what,
+                        seconds=math.ceil((1 - bucket.tokens) * self._seconds),
+                    )
+                )
             bucket.tokens -= 1
 
     def refund(self, key: str) -> None:
@@ -105,12 +112,12 @@ class Access:
 
     def log_in(self, pin: str, address: str, held: str | None = None) -> str:
         """The cookie for a right PIN. Strangers cannot use up the tries of an address that has logged in."""
-        self._each_address.spend(address, "wrong PINs")
+        self._each_address.spend(address, Text("wrong PINs"))
         stranger = address not in self._known
         if stranger:
-            self._all_strangers.spend(_EVERYONE, "wrong PINs")
+            self._all_strangers.spend(_EVERYONE, Text("wrong PINs"))
         if not (roles := [role for role, right in self.pins.items() if _same(pin.strip(), right)]):
-            raise NotLoggedIn("That PIN is wrong. The organiser has the right one.", "wrong_pin")
+            raise NotLoggedIn(Text("That PIN is wrong. The organiser has the right one."), "wrong_pin")
         self._each_address.refund(address)
         if stranger:
             self._all_strangers.refund(_EVERYONE)

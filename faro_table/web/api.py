@@ -8,6 +8,7 @@ from faro_table.game.apply import apply
 from faro_table.game.decide import decide
 from faro_table.game.events import Corrected
 from faro_table.game.history import Action
+from faro_table.language.text import Text
 from faro_table.table.moves_view import lines_view
 from faro_table.table.orders import Sender
 from faro_table.table.table import Table
@@ -16,6 +17,7 @@ from faro_table.web.access import NotLoggedIn, RateLimiter
 from faro_table.web.answers import PreviewView
 from faro_table.web.described import described
 from faro_table.web.history import add_history
+from faro_table.web.language import language
 from faro_table.web.login_record import Role
 from faro_table.web.requests import Command, parse_request
 from faro_table.web.site import dealer_only, is_dealer, json_body, require, seat_token, site
@@ -34,13 +36,14 @@ def table_api(name: str, table: Table) -> Blueprint:
         if not is_dealer():
             if (token := seat_token()) is None:
                 raise NotLoggedIn("Log in as the dealer, or ask the dealer for a seat.")
-            phones.spend(token, "taps from one phone")
+            phones.spend(token, Text("taps from one phone"))
         asked = parse_request(json_body())
         if isinstance(order := asked.order(), do.NewEvening) and table is site().table:
             require(Role.ORGANISER)
         snapshot = table.submit(order, Sender(id=asked.id, seen=asked.seen, token=token))
         with_desk = token is None and "desk" in request.args
-        return Response(snapshot.json if with_desk else snapshot.public.json, mimetype="application/json")
+        shown = snapshot if with_desk else snapshot.public
+        return Response(shown.json_in(language()), mimetype="application/json")
 
     @api.post("/preview")
     @described("Each player's difference under a correction, and the chips that it would move.", body=Command)

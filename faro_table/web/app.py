@@ -8,6 +8,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.routing import Rule
 
 from faro_table.errors import FaroError
+from faro_table.language.text import Text
 from faro_table.web.api import table_api
 from faro_table.web.camera import camera_pages
 from faro_table.web.closing import closing_pages
@@ -15,6 +16,7 @@ from faro_table.web.dealer import dealer_pages
 from faro_table.web.decks import decks_pages
 from faro_table.web.failures import body_of, status_of
 from faro_table.web.first_start import FIRST_START
+from faro_table.web.language import choose_language, language, speak_languages
 from faro_table.web.login import login
 from faro_table.web.openapi import description
 from faro_table.web.room import room_pages
@@ -54,6 +56,7 @@ def create_app(site: Site, blueprints: Iterable[Blueprint] = ()) -> Flask:
     app = Flask(__name__)
     app.url_rule_class = _Rule
     app.extensions["faro"] = site
+    speak_languages(app)
     app.register_blueprint(table_api("api", site.table), url_prefix="/api")
     for number, practice in enumerate(site.practices.all):
         app.register_blueprint(table_api(f"practice_{number}", practice.table), url_prefix=practice.api)
@@ -73,13 +76,14 @@ def _in_menu(site: Site, page: str) -> bool:
 
 def _failure(error: FaroError, status: int) -> Response:
     if wants_a_page():
+        choose_language()
         return Response(render_template("failure.html", message=error.message), status)
-    return Response(body_of(error), status, mimetype="application/json")
+    return Response(body_of(error, language()), status, mimetype="application/json")
 
 
 def _http_failure(error: HTTPException) -> Response:
     status = error.code or 500
-    message = "There is nothing at this address." if status == 404 else error.description or error.name
+    message = Text("There is nothing at this address.") if status == 404 else error.description or error.name
     response = _failure(FaroError(message, error.name.lower().replace(" ", "_")), status)
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(error.valid_methods or ())

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
 from typing import Any, cast
+from urllib.parse import parse_qs
 
 from a2wsgi import WSGIMiddleware
 from flask import Flask
@@ -12,13 +13,16 @@ from werkzeug.http import parse_cookie
 from faro_table.errors import FaroError, Malformed
 from faro_table.files import MIB
 from faro_table.journal import portable
+from faro_table.language.catalogue import ENGLISH, Language, find
+from faro_table.language.text import Text
+from faro_table.table.table import Table
 from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE, NotLoggedIn
 from faro_table.web.asgi import App, Message, Quota, Receive, Scope, Send, send_json
 from faro_table.web.failures import body_of, status_of
 from faro_table.web.origins import check_origin
 from faro_table.web.probes import answer_probe
 from faro_table.web.site import Site
-from faro_table.web.stream import Channel, Streams
+from faro_table.web.stream import Pick, Streams
 
 MOST_BODY_BYTES = 64 * 1024
 SMALL_BODY_BYTES = 2048
@@ -33,7 +37,7 @@ _LIMITS = {
     MIB + MOST_BODY_BYTES: "1 MiB for a deck file",
     portable.MOST_BYTES: portable.LIMIT,
 }
-_BUSY = "The table is busy. Try again in a moment."
+_BUSY = Text("The table is busy. Try again in a moment.")
 
 
 class WorkerPool:
@@ -63,17 +67,17 @@ class AsgiFront:
         )
         self._large_bodies = Quota(16, _BUSY)
         self.streams = Streams(lambda: site.devices.lamps.wait_until_lit())
-        self._views: dict[str, tuple[Channel, bool]] = {}
+        self._views: dict[str, tuple[Table, Pick, bool]] = {}
         for api, table in (("/api", site.table), *((each.api, each.table) for each in site.practices.all)):
-            self._views[f"{api}/dealer"] = self.streams.channel(table, lambda now: now), True
+            self._views[f"{api}/dealer"] = table, lambda now: now, True
             table.watch(self.streams.changed)
-        self._views["/api"] = self.streams.channel(site.table, lambda now: now.public), False
+        self._views["/api"] = site.table, lambda now: now.public, False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             await self._serve(scope, receive, send)
         except FaroError as error:
-            await send_json(send, status_of(error), body_of(error))
+            await send_json(send, status_of(error), body_of(error, _language_asked(scope)))
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
@@ -101,7 +105,8 @@ class AsgiFront:
     async def _show(
         self, view: str, how: str, is_dealer: Callable[[], bool], scope: Scope, receive: Receive, send: Send
     ) -> None:
-        channel, private = self._views[view]
+        table, pick, private = self._views[view]
+        channel = self.streams.channel(table, pick, _language_asked(scope))
         if scope["method"] != "GET":
             wrong = FaroError("This address answers only to GET.", "method_not_allowed")
             await send_json(send, 405, body_of(wrong), (b"allow", b"GET"))
@@ -113,6 +118,11 @@ class AsgiFront:
             await self.streams.serve(
                 channel, is_dealer(), scope, receive, send, is_dealer if private else None
             )
+
+
+def _language_asked(scope: Scope) -> Language:
+    asked = parse_qs(scope["query_string"].decode("latin-1")).get("lang")
+    return (asked and find(asked[0])) or ENGLISH
 
 
 async def _whole_body(receive: Receive, limit: int, promised: int) -> bytes:

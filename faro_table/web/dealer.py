@@ -4,6 +4,7 @@ from flask import Blueprint, Response, make_response, render_template, request
 
 from faro_table.game import odds
 from faro_table.game.rules import MAX_CHIPS, PRESETS, Option, Rules
+from faro_table.web.language import translated_page
 from faro_table.web.practice import PRACTICE_COOKIE
 from faro_table.web.site import dealer_only, set_cookie, site
 
@@ -12,12 +13,14 @@ dealer_pages = Blueprint("dealer", __name__)
 
 @dealer_pages.get("/")
 @dealer_only
+@translated_page
 def table() -> str:
     return _screen("/api")
 
 
 @dealer_pages.get("/practice")
 @dealer_only
+@translated_page
 def practice() -> Response:
     rules, chips = site().table.state.rules, site().config.table
     lesson = site().practices.begin(request.cookies.get(PRACTICE_COOKIE), rules, chips)
@@ -40,6 +43,7 @@ def house() -> str:
 
 
 @dealer_pages.get("/rules")
+@translated_page
 def rules_card() -> str:
     rules = site().table.state.rules_in_force
     return render_template("rules_card.html", rules=rules, figures=odds.figures(rules))

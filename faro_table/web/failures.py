@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from faro_table.config import BadSetting
 from faro_table.errors import FaroError, Forbidden, Malformed, TooMany
+from faro_table.language.catalogue import ENGLISH, Language
 from faro_table.web.access import NotLoggedIn
 
 _STATUSES = {Malformed: 400, NotLoggedIn: 401, Forbidden: 403, TooMany: 429}
@@ -29,8 +30,8 @@ def status_of(error: FaroError) -> int:
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 409)
 
 
-def body_of(error: FaroError) -> bytes:
-    failure = Failure(code=error.code, message=error.message)
+def body_of(error: FaroError, language: Language = ENGLISH) -> bytes:
+    failure = Failure(code=error.code, message=language.translate(error.message))
     if isinstance(error, BadSetting):
         failure["key"] = error.key
     return json.dumps(Error(error=failure)).encode()

@@ -11,6 +11,7 @@ from faro_table.table.view_types import SeatView
 from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE
 from faro_table.web.answers import LoginView
 from faro_table.web.described import ANYONE, described
+from faro_table.web.language import translated_page
 from faro_table.web.login_record import Role
 from faro_table.web.requests import Body
 from faro_table.web.site import body_as, is_dealer, is_organiser, organiser_only, set_cookie, site
@@ -32,6 +33,7 @@ class AskForSeat(Body):
 
 
 @login.get("/login")
+@translated_page
 def login_page() -> ResponseReturnValue:
     wanted = request.args.get("next", "")
     next_page = wanted if _OWN_PATH.fullmatch(wanted) else "/"

@@ -18,6 +18,7 @@ from faro_table.game.slip import terms
 from faro_table.game.spots import parse_spot
 from faro_table.game.state import Player, State
 from faro_table.journal.reader import read
+from faro_table.language.text import Text
 from faro_table.record.deals import DealSummary, latest_deal_summary
 from faro_table.record.results import results
 from faro_table.web.access import SEAT_COOKIE
@@ -33,6 +34,7 @@ from faro_table.web.answers import (
     SlipView,
 )
 from faro_table.web.described import ANYONE, described
+from faro_table.web.language import translated_page
 from faro_table.web.site import site
 
 room_pages = Blueprint("room", __name__)
@@ -41,11 +43,13 @@ _EVERYWHERE = ("0.0.0.0", "::")
 
 
 @room_pages.get("/board")
+@translated_page
 def board() -> str:
     return render_template("board.html")
 
 
 @room_pages.get("/join")
+@translated_page
 def phone() -> str:
     return render_template("phone.html")
 
@@ -121,7 +125,7 @@ def slip_terms() -> SlipView:
 def _own_player(state: State) -> Player:
     name = site().table.seat_of(request.cookies.get(SEAT_COOKIE, ""))["player"]
     if name is None or (player := state.find(name)) is None:
-        raise Forbidden("This phone has no seat. Ask the dealer for one.")
+        raise Forbidden(Text("This phone has no seat. Ask the dealer for one."))
     return player
 
 
@@ -151,12 +155,14 @@ def join_address(listening_on: str, reached_at: str, port: int) -> str:
     """
     if ip_address(reached_at).is_loopback and listening_on not in _EVERYWHERE:
         raise Refused(
-            "Phones cannot join: the table listens on this computer only. Start it with --host 0.0.0.0.",
+            Text(
+                "Phones cannot join: the table listens on this computer only. Start it with --host 0.0.0.0."
+            ),
             "loopback_only",
         )
     address = addresses(listening_on if ip_address(reached_at).is_loopback else reached_at, port)[0]
     if ip_address(urlsplit(address).hostname or "").is_loopback:
         raise Refused(
-            "Phones cannot join: the table is on no network. Connect it to the Wi-Fi.", "no_network"
+            Text("Phones cannot join: the table is on no network. Connect it to the Wi-Fi."), "no_network"
         )
     return f"{address}join"

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from faro_table.casekeeper.settings import SPI_PINS, CasekeeperSettings
 from faro_table.devices.registry import SHOES, types
+from faro_table.language.catalogue import languages
 from faro_table.shoe.settings import ShoeSettings
 
 When = Mapping[str, tuple[object, ...]]
@@ -222,10 +223,12 @@ def _buttons() -> Panel:
 
 
 def _table() -> Panel:
+    spoken = ((each.code, each.name) for each in languages())
     fields = (
         Field("table.name", "Table’s name", "text"),
         Field("table.buy_in", "Buy-in", hint="The chips that one tap seats a player with."),
         Field("table.chip_sizes", "Chip sizes", "numbers", hint="Such as 1 5 25. Empty: to suit the limits."),
+        _choice("table.language", "Language", ((None, "Each browser’s own"), *spoken)),
     )
     return Panel("Table and chips", None, fields)
 

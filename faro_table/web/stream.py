@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection
 from functools import partial
 
+from faro_table.language.catalogue import Language
 from faro_table.table.snapshot import Public, Snapshot
 from faro_table.table.table import Table
 from faro_table.web.asgi import Quota, Receive, Scope, Send, start
@@ -21,6 +22,7 @@ def _chunk(text: bytes) -> bytes:
 
 _BEAT, _END = _chunk(b":\n\n"), _chunk(b"")
 
+Pick = Callable[[Snapshot], Snapshot | Public]
 LoggedIn = Callable[[], bool]
 """Whether a viewer of a private stream may still see it."""
 
@@ -31,14 +33,15 @@ def _end(viewer: Connection) -> None:
 
 
 class Channel:
-    """One view of one table, for any number of viewers. A slow viewer only skips snapshots.
+    """One view of one table in one language, for any number of viewers. A slow viewer only skips snapshots.
 
     It writes to the connections directly: waking an ASGI task for each would take longer than the writing.
     """
 
-    def __init__(self, table: Table, pick: Callable[[Snapshot], Snapshot | Public]) -> None:
+    def __init__(self, table: Table, pick: Pick, language: Language) -> None:
         self._table = table
         self._pick = pick
+        self._language = language
         self._shown: Snapshot | Public | None = None
         self._chunk = b""
         self._viewers: dict[Connection, bytes] = {}
@@ -47,7 +50,7 @@ class Channel:
 
     @property
     def json(self) -> bytes:
-        return self._pick(self._table.snapshot).json
+        return self._pick(self._table.snapshot).json_in(self._language)
 
     def refresh(self) -> None:
         self._end_logged_out()
@@ -86,7 +89,7 @@ class Channel:
 
     def _send_newest(self, viewers: Collection[Connection]) -> None:
         if viewers and (view := self._pick(self._table.snapshot)) is not self._shown:
-            self._shown, self._chunk = view, _chunk(b"data: %s\n\n" % view.json)
+            self._shown, self._chunk = view, _chunk(b"data: %s\n\n" % view.json_in(self._language))
         chunk, sent = self._chunk, self._viewers
         for viewer in viewers:
             if sent[viewer] is not chunk and viewer.offer(chunk):
@@ -98,16 +101,17 @@ class Streams:
 
     def __init__(self, wait_for_lamps: Callable[[], None]) -> None:
         self._wait_for_lamps = wait_for_lamps
-        self._channels: list[Channel] = []
+        self._channels: dict[tuple[Table, Pick, Language], Channel] = {}
         self._for_room, self._for_dealer = (
             Quota(most, f"The limit is {most} open streams. Close one, or try again later.")
             for most in (MOST_STREAMS, MOST_DEALER_STREAMS)
         )
         self._loop: asyncio.AbstractEventLoop | None = None
 
-    def channel(self, table: Table, pick: Callable[[Snapshot], Snapshot | Public]) -> Channel:
-        self._channels.append(channel := Channel(table, pick))
-        return channel
+    def channel(self, table: Table, pick: Pick, language: Language) -> Channel:
+        if (key := (table, pick, language)) not in self._channels:
+            self._channels[key] = Channel(*key)
+        return self._channels[key]
 
     def changed(self, _: Snapshot) -> None:
         """A table's watcher: any thread may call it."""
@@ -119,12 +123,12 @@ class Streams:
         while True:
             also()
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            for channel in self._channels:
+            for channel in self._channels.values():
                 channel.beat()
 
     def close(self) -> None:
         self._loop = None
-        for channel in self._channels:
+        for channel in self._channels.values():
             channel.close()
 
     async def serve(
@@ -141,5 +145,5 @@ class Streams:
 
     def _refresh(self) -> None:
         self._wait_for_lamps()
-        for channel in self._channels:
+        for channel in self._channels.values():
             channel.refresh()

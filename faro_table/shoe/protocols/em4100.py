@@ -6,6 +6,7 @@ from functools import reduce
 from operator import xor
 from typing import ClassVar
 
+from faro_table.language.text import Text
 from faro_table.shoe.protocols.base import Event, Noise, Protocol, Scan
 
 LONGEST_FRAME = 16
@@ -39,14 +40,16 @@ class Em4100(Protocol):
         self._skipped += len(heard) - end - len(self._tail)
         if self._skipped >= MOST_SKIPPED_BYTES:
             self._skipped = 0
-            yield Noise(f'What the reader sends is not "{self.name}". Try faro-table doctor --detect.')
+            yield Noise(
+                Text('What the reader sends is not "{name}". Try faro-table doctor --detect.', name=self.name)
+            )
 
     def _read(self, frame: re.Match[bytes]) -> Event:
         code = frame["id"].decode().upper()
         given = frame.groupdict().get("xor")
         if given is None or checksum(code) == (int(given, 16) if len(given) == 2 else given[0]):
             return Scan(code)
-        return Noise("A read came garbled. If the last card is not on the screen, present it again.")
+        return Noise(Text("A read came garbled. If the last card is not on the screen, present it again."))
 
 
 class Rdm6300(Em4100):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from faro_table.language.text import Text
 from faro_table.shoe.protocols.base import FRAME_LIMIT, Event, Health, Protocol, Scan, Send
 from faro_table.shoe.source import Doubt, Gap, Verdict
 
@@ -26,24 +27,28 @@ _BEAT = re.compile(r"BEAT (ok|missing|hung) [0-9A-F]{2}")
 _REPORT = re.compile(r"(BOOT|READ|MISS) (\d{1,5}\.\d{1,5}) (\d{1,8}) (\w+)")
 
 _MISHAPS: dict[str, Gap | Doubt] = {
-    "BOOT power": Gap("The shoe has been without power."),
-    "BOOT reset": Gap("The shoe has restarted."),
-    "BOOT watchdog": Gap("The shoe stalled and has restarted itself."),
-    "MISS chip": Gap("The shoe's reader chip stopped, and is working again."),
-    "MISS blur": Gap("The shoe could not read a card. If it is not on the screen, pass it again slowly."),
-    "MISS two": Doubt("Two cards crossed the antenna together.", cards=2),
+    "BOOT power": Gap(Text("The shoe has been without power.")),
+    "BOOT reset": Gap(Text("The shoe has restarted.")),
+    "BOOT watchdog": Gap(Text("The shoe stalled and has restarted itself.")),
+    "MISS chip": Gap(Text("The shoe's reader chip stopped, and is working again.")),
+    "MISS blur": Gap(
+        Text("The shoe could not read a card. If it is not on the screen, pass it again slowly.")
+    ),
+    "MISS two": Doubt(Text("Two cards crossed the antenna together."), cards=2),
     "MISS full": Doubt(
-        "The shoe ran out of room for the cards drawn while the table was not answering.", cards=None
+        Text("The shoe ran out of room for the cards drawn while the table was not answering."), cards=None
     ),
 }
-_OTHER_MISHAP = Gap("The shoe may have missed a card.")
+_OTHER_MISHAP = Gap(Text("The shoe may have missed a card."))
 _CHIP = {
-    "ok": Health(True, "The shoe is reading."),
-    "missing": Health(False, "The shoe cannot find its reader chip. Check the wires to the MFRC522."),
-    "hung": Health(False, "The shoe's reader chip has hung. If this lasts, check its 3.3 V supply."),
+    "ok": Health(True, Text("The shoe is reading.")),
+    "missing": Health(False, Text("The shoe cannot find its reader chip. Check the wires to the MFRC522.")),
+    "hung": Health(False, Text("The shoe's reader chip has hung. If this lasts, check its 3.3 V supply.")),
 }
 _SILENT = "The shoe is silent. Check its cable, and that its firmware has been flashed."
-_FOREIGN = Health(False, 'The shoe has firmware that this table cannot follow. Flash it again: "make flash".')
+_FOREIGN = Health(
+    False, Text('The shoe has firmware that this table cannot follow. Flash it again: "make flash".')
+)
 _SIGNALS = {Verdict.DEALT: "good", Verdict.HELD: "bad", Verdict.REPEAT: "quiet", Verdict.STRAY: "bad"}
 """To the dealer, "bad" means: look at the screen."""
 

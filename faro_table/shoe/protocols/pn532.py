@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from faro_table.language.text import Text
 from faro_table.shoe.protocols.base import FRAME_LIMIT, Event, Health, Protocol, Scan, Send
 
 WAKE = b"\x55\x55" + bytes(14)
@@ -69,7 +70,7 @@ class Pn532(Protocol):
         if self._tries >= TRIES_BEFORE_ALARM:
             yield Health(
                 False,
-                "The PN532 does not answer. Check its wires, and that its switches are set to HSU.",
+                Text("The PN532 does not answer. Check its wires, and that its switches are set to HSU."),
                 reopen=self._tries >= TRIES_BEFORE_REOPENING,
             )
 
@@ -82,7 +83,7 @@ class Pn532(Protocol):
             yield self._ask(FEW_RETRIES if self._asked == NORMAL_MODE else POLL, now)
             return
         self._asked, self._tries, self.deadline = None, 0, now + POLL_SECONDS
-        yield Health(True, "The PN532 is ready.")
+        yield Health(True, Text("The PN532 is ready."))
         if uid := _uid(reply):
             yield Scan(uid.hex().upper())
 

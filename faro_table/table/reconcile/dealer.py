@@ -6,6 +6,7 @@ from itertools import takewhile
 from faro_table.game import commands as do
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Deal
+from faro_table.language.text import Text
 from faro_table.table.reconcile.log import Draw, Loose, ShoeLog, Step, Tap
 from faro_table.table.reconcile.rulings import Hold, length_in_common
 
@@ -34,7 +35,7 @@ def dismiss(log: ShoeLog, deal: Deal, hold: Hold) -> Step:
     else:
         log = log.matched(deal.cards, hold.index)
     if hold.edit and hold.index is not None:
-        log = log.with_question("You kept your own card against the shoe's.", hold.index)
+        log = log.with_question(Text("You kept your own card against the shoe's."), hold.index)
     return Step(log)
 
 
@@ -52,9 +53,9 @@ def record_changed(log: ShoeLog, command: do.Command, before: Deal, after: Deal,
     taps = _taps_after(log.taps, before.cards, after.cards, tap)
     log = replace(log, taps=taps, seen=_still_seen(log.seen, after.cards), burnt=burnt)
     if isinstance(command, do.Correction) and log.waiting[1:] and log.waiting[0].doubt:
-        log = log.with_question("Cards were waiting while you mended the record.", len(after.cards))
+        log = log.with_question(Text("Cards were waiting while you mended the record."), len(after.cards))
     if before.over and not after.over and log.loose:
-        log = log.with_question("The shoe saw a card while the deal was closed.", len(after.cards))
+        log = log.with_question(Text("The shoe saw a card while the deal was closed."), len(after.cards))
     if log.last and log.last.card and not log.on_record(log.last.card, after.cards):
         return replace(log, last=None, loose=Loose(log.last, corrected=isinstance(command, do.Correction)))
     loose = log.loose.draw.card if log.loose else None

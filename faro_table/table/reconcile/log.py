@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from faro_table.game.cards import Card
 from faro_table.game.commands import Command
 from faro_table.game.deal import Cards
+from faro_table.language.text import Text, as_text
 from faro_table.shoe.source import Verdict
 
 MOST_REASONS = 4
+NO_DOUBT = as_text("")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +26,7 @@ class Draw:
     """The same each time that the shoe tells of this one passing. A camera gives none."""
     late: bool = False
     certain: bool = False
-    doubt: str = ""
+    doubt: Text = NO_DOUBT
     """Why the dealer must name it."""
     guesses: tuple[Card, ...] = ()
     picture: str | None = None
@@ -62,7 +64,7 @@ class Loose:
 class Question:
     """The record may be wrong, so the dealer is asked to look. Play goes on meanwhile."""
 
-    reasons: tuple[str, ...]
+    reasons: tuple[Text, ...]
     since: int
     """How many cards were on record before the first reason."""
 
@@ -91,7 +93,7 @@ class ShoeLog:
 
     def with_question(self, reason: str, since: int) -> "ShoeLog":
         was = self.question or Question((), since)
-        reasons = was.reasons if reason in was.reasons else (*was.reasons, reason)[-MOST_REASONS:]
+        reasons = was.reasons if reason in was.reasons else (*was.reasons, as_text(reason))[-MOST_REASONS:]
         return replace(self, question=Question(reasons, min(was.since, since)))
 
     def reported_up_to(self, cards: Cards, index: int) -> "ShoeLog":

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
+from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import BEFORE_LAST_TURN, Cards, Deal, unseen
+from faro_table.language.text import Noun, Text
 from faro_table.table.reconcile.log import Draw, ShoeLog
 
 READER_LAG_SECONDS = 2.0
@@ -72,22 +74,25 @@ def rule(log: ShoeLog, deal: Deal) -> Ruling:
         return hold
     if not unseen(deal.cards)[draw.card.rank]:
         return Hold(
-            f"The shoe read the {draw.card.words}, which by the record cannot still be in the box. "
-            "Tap Problem, and fix the earlier card that is wrong."
+            Text(
+                "The shoe read {card}, which by the record cannot still be in the box. "
+                "Tap Problem, and fix the earlier card that is wrong.",
+                card=the(draw.card),
+            )
         )
     return New(draw.card)
 
 
 def ask_for_soda(deal: Deal) -> Hold:
     ranks = tuple(Card(rank) for rank in +unseen(deal.cards))
-    return Hold("Turn up the soda that you burnt, before you draw again.", ranks)
+    return Hold(Text("Turn up the soda that you burnt, before you draw again."), ranks)
 
 
-def in_words(card: Card, log: ShoeLog, deal: Deal) -> str:
+def in_words(card: Card, log: ShoeLog, deal: Deal) -> Noun:
     """A card that may be the hidden soda is only "a card"."""
     soda = deal.cards[0] or log.burnt if deal.cards else card
     secret = deal.soda_hidden and soda in (card, Card(card.rank))
-    return "a card" if secret else f"the {card.words}"
+    return Noun("a card") if secret else the(card)
 
 
 def length_in_common(one: Sequence[object], other: Sequence[object]) -> int:
@@ -104,7 +109,7 @@ def _among_taps(draw: Draw, log: ShoeLog, deal: Deal) -> Ruling | None:
     after = [index for index in about_then if taps[index] > draw.at]
     if (card := draw.card) is None:
         if after and draw.cards:
-            return Entered(after[0], "The shoe could not read a card that you entered.", unsure=True)
+            return Entered(after[0], Text("The shoe could not read a card that you entered."), unsure=True)
         return None
     if draw.doubt or log.on_record(card, deal.cards):
         same = next((index for index in taps if deal.cards[index] == card and not draw.certain), None)
@@ -113,11 +118,15 @@ def _among_taps(draw: Draw, log: ShoeLog, deal: Deal) -> Ruling | None:
         return _dispute(after[0], log, deal) if after and after[0] < same else Entered(same)
     just_burnt = len(deal.cards) == 1 or 0 in about_then or all(tap.at_hold for tap in log.taps)
     if first == 0 and deal.cards[0] is None and just_burnt and not (draw.certain or log.burnt):
-        return Entered(0, "The card that the shoe read was taken for the burnt soda.", unsure=True)
+        return Entered(0, Text("The card that the shoe read was taken for the burnt soda."), unsure=True)
     for index in (*after[:1], *(index for index in about_then if index not in after)):
         if deal.cards[index] == Card(card.rank):
-            words = in_words(card, log, deal).capitalize()
-            notice = f"{words} was taken for the {'soda' if index == 0 else card.rank.word} that you entered."
+            entered = Noun("the soda") if index == 0 else the(card.rank)
+            notice = Text(
+                "{card} was taken for {entered} that you entered.",
+                card=in_words(card, log, deal),
+                entered=entered,
+            )
             return Entered(index, notice, unsure=index not in after)
     disputed = after or (about_then if draw.late else ())
     return _dispute(disputed[0], log, deal) if disputed else None
@@ -138,7 +147,7 @@ def _dispute(index: int, log: ShoeLog, deal: Deal) -> Hold:
     }
     if log.waiting[0].card in deal.cards:  # it was entered further on, and cannot be on record twice
         del edits["fix"], edits["insert"]
-    reason = "The shoe read other cards than you entered. Which are on the table?"
+    reason = Text("The shoe read other cards than you entered. Which are on the table?")
     return Hold(reason, (), index, max(edits, key=edits.__getitem__))
 
 
@@ -149,11 +158,15 @@ def _ranks(cards: Cards) -> bytes:
 def _again(card: Card, certain: bool, log: ShoeLog, deal: Deal) -> Ruling:
     if _is_last(card, log, deal):
         return Ignored()
-    words = in_words(card, log, deal).capitalize()
+    words = in_words(card, log, deal)
     if certain:
-        return Hold(f"{words} is already in this deal. Look at the card again, or fix the earlier one.")
+        return Hold(
+            Text(
+                "{card} is already in this deal. Look at the card again, or fix the earlier one.", card=words
+            )
+        )
     since = None if card in deal.cards[:-RECENT_CARDS] else len(deal.cards) - RECENT_CARDS + 1
-    return Ignored(f"{words} was read again, and was ignored.", since)
+    return Ignored(Text("{card} was read again, and was ignored.", card=words), since)
 
 
 def _maybe_passed_again(card: Card, late: bool, log: ShoeLog, deal: Deal) -> Hold | None:
@@ -167,8 +180,11 @@ def _maybe_passed_again(card: Card, late: bool, log: ShoeLog, deal: Deal) -> Hol
     corrected = log.loose and log.loose.corrected and log.loose.draw.card == card
     if index is None and not corrected:
         return None
-    when = "again after you corrected it" if index is None else "after you entered one like it by hand"
-    return Hold(f"The shoe read {in_words(card, log, deal)} {when}. Is it a new card?", (card,), index)
+    if index is None:
+        reason = Text("The shoe read {card} again after you corrected it. Is it a new card?")
+    else:
+        reason = Text("The shoe read {card} after you entered one like it by hand. Is it a new card?")
+    return Hold(Text(reason, card=in_words(card, log, deal)), (card,), index)
 
 
 def _hock(card: Card, log: ShoeLog, deal: Deal) -> Ruling:
@@ -182,7 +198,7 @@ def _hock(card: Card, log: ShoeLog, deal: Deal) -> Ruling:
         return New(card)
     if log.loose or log.question or deal.cards[-1] == Card(card.rank):
         return AfterTheDeal()
-    return Ignored(f"The shoe read the {card.words}, which by the record is not the hock.", 0)
+    return Ignored(Text("The shoe read {card}, which by the record is not the hock.", card=the(card)), 0)
 
 
 def _is_last(card: Card, log: ShoeLog, deal: Deal) -> bool:

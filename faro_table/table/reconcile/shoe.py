@@ -5,6 +5,7 @@ from dataclasses import replace
 from faro_table.game.cards import DECK
 from faro_table.game.commands import DealCard
 from faro_table.game.deal import Deal
+from faro_table.language.text import Text
 from faro_table.shoe.source import Verdict
 from faro_table.table.reconcile.log import Draw, Loose, ShoeLog, Step
 from faro_table.table.reconcile.rulings import READER_LAG_SECONDS, Entered, Hold, Ignored, New, in_words, rule
@@ -14,9 +15,9 @@ IDS_REMEMBERED = 8
 EARLY_SODA_SECONDS = 15.0
 """Seconds. A card that was read up to this long before New deal may have been the soda."""
 
-BETWEEN_DEALS = "A card was read between deals, and does not count. Tap New deal, then draw the soda."
-SODA_UNREAD = "The soda may have passed unread, before the card that you have just drawn."
-TOO_OLD = "The shoe sent cards that it had read before this deal. They were ignored."
+BETWEEN_DEALS = Text("A card was read between deals, and does not count. Tap New deal, then draw the soda.")
+SODA_UNREAD = Text("The soda may have passed unread, before the card that you have just drawn.")
+TOO_OLD = Text("The shoe sent cards that it had read before this deal. They were ignored.")
 
 
 def hear(log: ShoeLog, deal: Deal | None, draw: Draw) -> Step:
@@ -31,7 +32,9 @@ def hear(log: ShoeLog, deal: Deal | None, draw: Draw) -> Step:
     if draw.cards == 0:
         return _stray(log, draw, "") if deal.over else Step(log.with_question(draw.doubt, len(deal.cards)))
     if len(log.waiting) >= MOST_WAITING:
-        return Step(log.with_question("Too many cards waited behind the hold, so some were dropped.", 0))
+        return Step(
+            log.with_question(Text("Too many cards waited behind the hold, so some were dropped."), 0)
+        )
     line = log if deal.over else _after_loose_card(log, deal, draw)
     if line.question and deal.soda_hidden and not (deal.cards or line.waiting):
         # The dealer cannot check a hidden soda on the screen, so this must be settled first.
@@ -50,7 +53,7 @@ def take_first(log: ShoeLog, deal: Deal) -> Step:
         case New(card):
             if log.taps and not log.taps[-1].at_hold and log.taps[-1].at > draw.at - READER_LAG_SECONDS:
                 without = without.with_question(
-                    "The shoe read a card just after you entered another.", len(deal.cards)
+                    Text("The shoe read a card just after you entered another."), len(deal.cards)
                 )
             return Step(replace(without, last=draw), Verdict.DEALT, command=DealCard(card), draw=draw)
         case Hold():
@@ -80,8 +83,10 @@ def _heard_again(log: ShoeLog, deal: Deal | None, draw: Draw) -> Step:
     log = replace(log, loose=replace(loose, lying=True))
     if not deal.cards and not log.waiting:
         return Step(replace(log, waiting=(_was_it_drawn(loose, log, deal),)), Verdict.HELD)
-    words = in_words(draw.card, log, deal).capitalize()
-    notice = f"{words} is on the reader, but not on record. Tap its rank when you draw it."
+    notice = Text(
+        "{card} is on the reader, but not on record. Tap its rank when you draw it.",
+        card=in_words(draw.card, log, deal),
+    )
     return Step(log, Verdict.REPEAT, notice)
 
 
@@ -96,13 +101,15 @@ def _after_loose_card(log: ShoeLog, deal: Deal, draw: Draw) -> ShoeLog:
     if loose.lying:
         return replace(log, waiting=(_was_it_drawn(loose, log, deal), *others))
     if loose.draw.id and loose.draw.at > log.began - EARLY_SODA_SECONDS:
-        return log.with_question("The shoe has read a card that is not on record.", len(deal.cards))
+        return log.with_question(Text("The shoe has read a card that is not on record."), len(deal.cards))
     return log
 
 
 def _was_it_drawn(loose: Loose, log: ShoeLog, deal: Deal) -> Draw:
     card = loose.draw.card
     assert card is not None
-    words = in_words(card, log, deal).capitalize()
-    doubt = f"{words} has been lying on the reader, and is not on record. Have you drawn it?"
+    doubt = Text(
+        "{card} has been lying on the reader, and is not on record. Have you drawn it?",
+        card=in_words(card, log, deal),
+    )
     return replace(loose.draw, doubt=doubt, guesses=(card,))

@@ -1,5 +1,7 @@
 // Calls to the table's HTTP API. Orders go through outbox.js.
 
+import { _, inLanguage } from "./language.js";
+
 /** A refusal by the table, with its `code`, or `offline` when the table could not be reached. */
 export class ApiError extends Error {
   /**
@@ -24,10 +26,10 @@ export class ApiError extends Error {
 export async function get(url, options) {
   let response, answer;
   try {
-    response = await fetch(url, options);
+    response = await fetch(inLanguage(url), options);
     answer = await response.json();
   } catch {
-    throw new ApiError("offline", "The table cannot be reached. Check the Wi-Fi.");
+    throw new ApiError("offline", _("The table cannot be reached. Check the Wi-Fi."));
   }
   if (response.ok) return answer;
   const { code, message, key } = answer.error;

@@ -1,6 +1,8 @@
 // Keeps a page joined to the table's stream. It reads with fetch, because EventSource hides
 // the heartbeat and the status code, and gives up for good after an error.
 
+import { inLanguage } from "./language.js";
+
 const SILENCE_MS = 2300;
 const RETRY_MS = 500;
 const CANNOT_START = 409;
@@ -53,7 +55,7 @@ async function listen(url, onData) {
   let status;
   document.addEventListener("visibilitychange", hangUp);
   try {
-    const response = await fetch(url, { signal: connection.signal, cache: "no-store" });
+    const response = await fetch(inLanguage(url), { signal: connection.signal, cache: "no-store" });
     status = response.status;
     const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
     let unfinished = "";

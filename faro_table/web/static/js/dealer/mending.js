@@ -4,7 +4,8 @@ import { post } from "../api.js";
 import { drawSuit } from "../draw/card.js";
 import { byId, el, setAttributes, setText } from "../draw/dom.js";
 import { cardInWords } from "../draw/words.js";
-import { POSITION_NAMES, RANKS, SUITS } from "../vocabulary.js";
+import { NAMES } from "../language.js";
+import { RANKS, SUITS } from "../vocabulary.js";
 import { momentOf } from "./client.js";
 import { showPiles } from "./piles.js";
 import { drawLine } from "./settling.js";
@@ -128,7 +129,7 @@ function question({ position, kind, lines }, cards) {
   if (!position)
     return "Hold these piles against the real ones, losers above winners. Tap the first card that differs.";
   if (lines) return "The piles would then be like this. Check them against the real ones.";
-  const card = `the ${cardInWords(cards[position - 1])}, ${POSITION_NAMES[position - 1]}`;
+  const card = `the ${cardInWords(cards[position - 1])}, ${NAMES.positions[position - 1]}`;
   if (!kind || NO_CARD_TO_NAME.includes(kind)) return `What is wrong at ${card}?`;
   return kind === "fix"
     ? `Which card belongs in place of ${card}?`

@@ -3,7 +3,8 @@
 import { drawSuit } from "../draw/card.js";
 import { el, setAttributes, setText, syncList, withSpoken } from "../draw/dom.js";
 import { cardInWords, rankOf } from "../draw/words.js";
-import { POSITION_NAMES, SUITS } from "../vocabulary.js";
+import { NAMES } from "../language.js";
+import { SUITS } from "../vocabulary.js";
 import { onTap } from "./taps.js";
 
 /**
@@ -15,7 +16,7 @@ import { onTap } from "./taps.js";
 export function showPiles(parent, cards, marked, onCard) {
   const turns = Array.from({ length: cards.length && Math.floor(cards.length / 2) + 1 }, (_, turn) => turn);
   const draw = (turn) => {
-    const name = turn ? (2 * turn === POSITION_NAMES.length ? "Hock" : String(turn)) : "Soda";
+    const name = turn ? (2 * turn === NAMES.positions.length ? "Hock" : String(turn)) : "Soda";
     const place = (position) => onTap(el("button", { "data-position": position }), () => onCard(position));
     return el("div", {}, el("small", {}, name), place(2 * turn), place(2 * turn + 1));
   };
@@ -39,5 +40,5 @@ function showPlace(button, position, card) {
   button.replaceChildren(
     ...withSpoken(el("span", {}, card ? rankOf(card) : "?"), suit ? drawSuit(suit) : ""),
   );
-  setText(button.lastChild, `${POSITION_NAMES[position - 1]}: ${cardInWords(card)}`);
+  setText(button.lastChild, `${NAMES.positions[position - 1]}: ${cardInWords(card)}`);
 }

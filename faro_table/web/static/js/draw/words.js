@@ -1,6 +1,7 @@
 // Cards, bets and phases in the dealer's words.
 
-import { BET_NAMES, CARD_NAMES, TURNS } from "../vocabulary.js";
+import { _, filled, NAMES } from "../language.js";
+import { TURNS } from "../vocabulary.js";
 
 /**
  * @param {string} card `10H`, or a rank alone.
@@ -15,7 +16,7 @@ export function rankOf(card) {
  * @returns {string}
  */
 export function cardInWords(card) {
-  return card ? CARD_NAMES[card] : "face-down card";
+  return card ? NAMES.cards[card] : _("face-down card");
 }
 
 /**
@@ -24,10 +25,10 @@ export function cardInWords(card) {
  */
 export function placeInWords({ spot, copper }) {
   const [first, mark, second] = spot.split(/([/>])/);
-  let words = spot === "high" ? BET_NAMES.high : spot;
-  if (mark === "/") words = filled(BET_NAMES.heeled, first, second);
-  if (mark === ">") words = filled(BET_NAMES.call, callInWords(spot));
-  return copper ? filled(BET_NAMES.copper, words) : words;
+  let words = spot === "high" ? NAMES.bets.high : spot;
+  if (mark === "/") words = filled(NAMES.bets.heeled, { win: first, lose: second });
+  if (mark === ">") words = filled(NAMES.bets.call, { order: callInWords(spot) });
+  return copper ? filled(NAMES.bets.copper, { bet: words }) : words;
 }
 
 /**
@@ -35,16 +36,8 @@ export function placeInWords({ spot, copper }) {
  * @returns {string} Its two ranks, in order.
  */
 export function callInWords(call) {
-  return filled(BET_NAMES.order, ...call.split(">"));
-}
-
-/**
- * @param {string} pattern
- * @param {...string} parts One for each `{}`.
- * @returns {string}
- */
-function filled(pattern, ...parts) {
-  return pattern.replaceAll("{}", () => parts.shift());
+  const [loser, winner] = call.split(">");
+  return filled(NAMES.bets.order, { loser, winner });
 }
 
 /**
@@ -53,7 +46,7 @@ function filled(pattern, ...parts) {
  */
 export function turnInWords({ turn, phase }) {
   const showing = turn + (phase === "winner" ? 1 : 0);
-  return showing ? `Turn ${showing} of ${TURNS}` : "Before turn 1";
+  return showing ? _("Turn {turn} of {turns}", { turn: showing, turns: TURNS }) : _("Before turn 1");
 }
 
 /**
@@ -61,12 +54,12 @@ export function turnInWords({ turn, phase }) {
  * @returns {string} What the next card is for.
  */
 export function nextInWords(state) {
-  if (state.phase === "soda" && state.cards.length) return "Turn up the soda";
+  if (state.phase === "soda" && state.cards.length) return _("Turn up the soda");
   return {
-    waiting: "No deal yet",
-    soda: "Next card is the soda",
-    loser: "Next card loses",
-    winner: "Next card wins",
-    over: state.voided ? "The deal is void" : "The deal is over",
+    waiting: _("No deal yet"),
+    soda: _("Next card is the soda"),
+    loser: _("Next card loses"),
+    winner: _("Next card wins"),
+    over: state.voided ? _("The deal is void") : _("The deal is over"),
   }[state.phase];
 }
