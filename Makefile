@@ -23,8 +23,9 @@ lint: .venv/.dev node_modules/.installed ## Check style, types and the direction
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
-	@if command -v npm >/dev/null; then node_modules/.bin/eslint . && node_modules/.bin/tsc && echo "ESLint and tsc: no problems"; \
-	else echo "ESLint and tsc skipped: install the Debian package npm"; [ -z "$$CI" ]; fi
+	@if command -v npm >/dev/null; then node_modules/.bin/eslint . && node_modules/.bin/tsc \
+	&& node_modules/.bin/stylelint "faro_table/**/*.css" && echo "ESLint, tsc and Stylelint: no problems"; \
+	else echo "ESLint, tsc and Stylelint skipped: install the Debian package npm"; [ -z "$$CI" ]; fi
 
 bench: .venv/.runtime ## Measure speed and memory against their targets, and beside the first release; ARGS name the parts
 	"$(BIN)/python" -m tools.bench $(ARGS)

@@ -1,20 +1,26 @@
 import js from "@eslint/js";
+import esX from "eslint-plugin-es-x";
 import jsdoc from "eslint-plugin-jsdoc";
 import globals from "globals";
+import { newGlobals, newMethods, newProperties, newSyntax } from "./tools/too-new.js";
 
 export default [
   { ignores: [".venv*/", "build/"] },
   js.configs.recommended,
   {
     files: ["faro_table/**/*.js"],
-    languageOptions: { globals: globals.browser },
-    plugins: { jsdoc },
+    languageOptions: { ecmaVersion: 2022, globals: globals.browser },
+    plugins: { jsdoc, "es-x": esX },
     rules: {
       eqeqeq: "error",
       "prefer-const": "error",
       "no-var": "error",
+      ...newSyntax,
+      "no-restricted-globals": ["error", ...newGlobals],
+      "no-restricted-syntax": ["error", newMethods],
       "no-restricted-properties": [
         "error",
+        ...newProperties,
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
           property,
           message: "Users' text must stay text: build elements and set textContent.",

@@ -46,3 +46,13 @@ export function post(url, body = {}, signal) {
   const headers = { "Content-Type": "application/json" };
   return get(url, { method: "POST", headers, body: JSON.stringify(body), signal });
 }
+
+/**
+ * @param {number} ms
+ * @returns {AbortSignal} One that ends a request after that long.
+ */
+export function giveUpAfter(ms) {
+  const giveUp = new AbortController();
+  setTimeout(() => giveUp.abort(), ms);
+  return giveUp.signal;
+}

@@ -1,5 +1,6 @@
 // One message over the page, or over the sheet that is open. Bad news stays until it has been read.
 
+import { topDialog } from "./draw/dialog.js";
 import { el, setAttributes, setText } from "./draw/dom.js";
 
 const DONE_STAYS_MS = 8000;
@@ -30,5 +31,5 @@ export function hideBanner() {
 
 /** An open sheet covers everything outside it. */
 function raise() {
-  ([...document.querySelectorAll("dialog[open]")].pop() ?? document.body).append(banner);
+  (topDialog() ?? document.body).append(banner);
 }

@@ -1,6 +1,7 @@
 // The Decks page. It asks for its state over and over: often while cards are being presented.
 
 import { get, post } from "./api.js";
+import { openDialog } from "./draw/dialog.js";
 import { follow } from "./live.js";
 
 const BUSY_MS = 150;
@@ -150,9 +151,7 @@ function pick(question, allowed = () => true) {
   const picker = element("picker");
   element("picker-title").textContent = question;
   for (const button of picker.querySelectorAll(".picks button")) button.disabled = !allowed(button.value);
-  picker.returnValue = "";
-  picker.showModal();
-  return new Promise((resolve) => (picker.onclose = () => resolve(picker.returnValue)));
+  return openDialog(picker);
 }
 
 /**

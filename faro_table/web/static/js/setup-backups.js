@@ -2,6 +2,7 @@
 
 import { get, post } from "./api.js";
 import { download } from "./download.js";
+import { openDialog } from "./draw/dialog.js";
 
 const LOOK_MS = 500;
 
@@ -44,8 +45,7 @@ async function check(file) {
   for (const part of ["holds", "replaces", "missing"]) element(`restore-${part}`).textContent = checked[part];
   element("restore-decks").textContent = checked.decks.join(", ");
   element("restore-decks").parentElement.hidden = !checked.decks.length;
-  sure.returnValue = "";
-  sure.showModal();
+  openDialog(sure).then((answer) => answer === "yes" && busy("Restoring…", restore));
   return "";
 }
 
@@ -69,4 +69,3 @@ chooser.addEventListener("change", async () => {
   if (file) await busy("Checking the backup…", () => check(file));
   chooser.value = "";
 });
-sure.addEventListener("close", () => sure.returnValue === "yes" && busy("Restoring…", restore));

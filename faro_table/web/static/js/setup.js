@@ -1,6 +1,7 @@
 // The Setup page. It asks how the devices are over and over: often while the buttons are being tried.
 
-import { get, post } from "./api.js";
+import { get, giveUpAfter, post } from "./api.js";
+import { openDialog } from "./draw/dialog.js";
 
 const BUSY_MS = 150;
 const IDLE_MS = 1000;
@@ -76,7 +77,7 @@ async function follow() {
   while (!shuttingDown) {
     let state;
     try {
-      state = await get("/api/setup", { signal: AbortSignal.timeout?.(ANSWER_TIMEOUT_MS) });
+      state = await get("/api/setup", { signal: giveUpAfter(ANSWER_TIMEOUT_MS) });
       show(state);
       showTrouble(refusal);
     } catch (error) {
@@ -121,12 +122,8 @@ element("try-buttons")?.addEventListener("click", () => ask("buttons"));
 element("walk")?.addEventListener("click", async () => {
   element("walking").hidden = !(await ask("walk"));
 });
-element("shut-down")?.addEventListener("click", () => {
-  element("sure").returnValue = "";
-  element("sure").showModal();
-});
-element("sure").addEventListener("close", async () => {
-  if (element("sure").returnValue !== "yes" || !(await ask("shutdown"))) return;
+element("shut-down")?.addEventListener("click", async () => {
+  if ((await openDialog(element("sure"))) !== "yes" || !(await ask("shutdown"))) return;
   shuttingDown = true;
   element("parts").hidden = element("trouble").hidden = true;
   element("goodnight").hidden = false;

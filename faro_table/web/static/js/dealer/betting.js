@@ -3,6 +3,7 @@
 import { betsOf, keyOf } from "../draw/chip.js";
 import { byId, setAttributes } from "../draw/dom.js";
 import { Layout } from "../draw/layout.js";
+import { measured } from "../draw/measure.js";
 import { wireCalls } from "./calls.js";
 import { wireComposer } from "./composer.js";
 import { wireDragging } from "./dragging.js";
@@ -20,6 +21,7 @@ export function wireBetting(client) {
   const layout = new Layout(byId("cloth"), { onSpot, everyPosition });
   const picture = new Layout(byId("cloth")); // larger cards, for a table that tracks no bets
   const hand = new Hand(client, (spot) => layout.positionOf(spot));
+  measured(byId("cloth"));
   setAttributes(byId("felt"), { "data-every-position": everyPosition });
 
   hand.watch((state) => {

@@ -1,5 +1,6 @@
 // Any set of ranks, or a heeled bet: the spots that have no position of their own.
 
+import { closeDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText } from "../draw/dom.js";
 import { spotOf } from "../draw/positions.js";
 import { placeInWords } from "../draw/words.js";
@@ -16,7 +17,7 @@ export function wireComposer(hand) {
 
   const show = () => {
     const { player, lifted, size, holding } = hand;
-    if (!player && !lifted) return byId("composer").close();
+    if (!player && !lifted) return closeDialog(byId("composer"));
     for (const side of SIDES) {
       for (const key of byId(side).children)
         setAttributes(key, { "aria-pressed": sideOf[key.textContent] === side });

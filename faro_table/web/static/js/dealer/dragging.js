@@ -25,12 +25,12 @@ export function wireDragging(hand) {
     const offset = ({ clientX, clientY }) => [clientX - down.clientX, clientY - down.clientY];
     const letGo = () => {
       slide.abort();
-      stake.style.transform = "";
+      stake.style.removeProperty("--slid");
     };
 
     follow("pointermove", (event) => {
       slid ||= Math.hypot(...offset(event)) > SLIDE_PX;
-      stake.style.transform = `translate(${offset(event).join("px, ")}px)`;
+      stake.style.setProperty("--slid", `${offset(event).join("px, ")}px`);
     });
     follow("pointercancel", letGo);
     follow("pointerup", (event) => {

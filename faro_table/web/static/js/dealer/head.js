@@ -2,6 +2,7 @@
 
 import { post } from "../api.js";
 import { byId, setAttributes, setText } from "../draw/dom.js";
+import { wireFullScreen } from "../draw/full-screen.js";
 import { nextInWords, turnInWords } from "../draw/words.js";
 import { closeAll, complain } from "./sheets.js";
 import { onTap } from "./taps.js";
@@ -12,12 +13,7 @@ export function wireHead(client) {
   onTap(byId("take-over"), () => ask("/api/demo/pause", { paused: !client.state.desk.demo.paused }));
   onTap(byId("draw"), () => ask("/api/demo/draw"));
   onTap(byId("phones"), () => client.send({ type: "phones", allowed: !client.state.phones }));
-  byId("full-screen").hidden = !document.fullscreenEnabled;
-  onTap(byId("full-screen"), () => {
-    closeAll();
-    if (document.fullscreenElement) document.exitFullscreen();
-    else document.documentElement.requestFullscreen();
-  });
+  wireFullScreen(onTap(byId("full-screen"), closeAll));
   onTap(byId("log-out"), async () => (await ask("/api/logout")) && location.assign("/login"));
   client.watch(showHead);
 }

@@ -40,7 +40,7 @@ function turnsOf(entries) {
       sections.push(el("section", {}, el("h3", {}, turn ? `Turn ${turn}` : "The soda"), el("ul")));
     }
     const marked = (line) => (superseded ? el("s", {}, line) : line);
-    const list = sections.at(-1).lastChild;
+    const list = sections[sections.length - 1].lastChild;
     list.append(item([marked(headline), el("small", {}, BY[who] ?? "")], details.map(marked)));
     if (corrected.length) list.append(item([el("b", {}, corrected[0])], corrected.slice(1)));
   });

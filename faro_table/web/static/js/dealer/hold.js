@@ -24,6 +24,7 @@ export function wireHold(client) {
     const src = picture && `/camera/pictures/${encodeURIComponent(picture)}`;
     setAttributes(byId("hold-picture"), { src, hidden: !picture });
     byId("accounts").hidden = !accounts;
+    setAttributes(byId("hold"), { "data-accounts": Boolean(accounts) });
     for (const row of accounts ? byId("accounts").querySelectorAll("dd") : []) {
       row.replaceChildren(...accounts[row.dataset.account].map((card) => drawCard(card, { jumbo: true })));
     }

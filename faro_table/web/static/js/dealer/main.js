@@ -21,6 +21,7 @@ wireSheets();
 for (const wire of [wireHead, wireStage, wireHold, wireMessages, wireBetting, wireProblem, wireHistory])
   wire(client);
 wireSettling(client);
-if (byId("coach")) (await import("./practice.js")).beginPractice(client);
-else client.watch(showDeckTask);
-client.connect(showLink);
+const wired = byId("coach")
+  ? import("./practice.js").then(({ beginPractice }) => beginPractice(client))
+  : Promise.resolve(client.watch(showDeckTask));
+wired.then(() => client.connect(showLink));

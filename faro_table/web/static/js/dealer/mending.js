@@ -2,6 +2,7 @@
 
 import { post } from "../api.js";
 import { drawSuit } from "../draw/card.js";
+import { isOpen } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText } from "../draw/dom.js";
 import { cardInWords } from "../draw/words.js";
 import { NAMES } from "../language.js";
@@ -70,7 +71,7 @@ export function wireMending(client) {
   let shown;
   client.watch((state) => {
     const stillThere = mend.position <= state.cards.length && shown?.corrections === state.corrections;
-    if (byId("problem").open && momentOf(state) !== momentOf(shown)) say(stillThere ? mend : {});
+    if (isOpen(byId("problem")) && momentOf(state) !== momentOf(shown)) say(stillThere ? mend : {});
     shown = state;
   });
 }

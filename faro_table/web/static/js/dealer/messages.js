@@ -21,7 +21,7 @@ export function wireMessages(client) {
   };
   /** @param {DealerStateView} state */
   const show = (state) => {
-    const notice = state.desk.notices.at(-1);
+    const [notice] = state.desk.notices.slice(-1);
     const key = notice && `${notice.number} ${notice.message}`;
     if (key !== newest) {
       clearTimeout(timer);
@@ -30,6 +30,7 @@ export function wireMessages(client) {
     const fresh = key && key !== read && !state.desk.question?.reasons.includes(notice.message);
     const unread = fresh ? [{ key, kind: "notice", text: notice.message, buttons: { OK: markRead } }] : [];
     const messages = [...faults(state), ...question(client), ...seatRequests(client), ...unread];
+    byId("messages").hidden = !messages.length && !byId("coach");
     syncList(
       byId("message-list"),
       messages,

@@ -35,7 +35,7 @@ export function showPiles(parent, cards, marked, onCard) {
  */
 function showPlace(button, position, card) {
   if (button.dataset.card === String(card)) return;
-  const suit = SUITS[card?.at(-1)];
+  const suit = SUITS[card?.slice(-1)];
   setAttributes(button, { "data-card": String(card), class: suit, hidden: card === undefined });
   button.replaceChildren(
     ...withSpoken(el("span", {}, card ? rankOf(card) : "?"), suit ? drawSuit(suit) : ""),

@@ -1,5 +1,6 @@
 // One player's rack: top up, goodwill, cash out, and their phone. Cards may go on while it is open.
 
+import { closeDialog, isOpen } from "../draw/dialog.js";
 import { byId, el, setText, syncList } from "../draw/dom.js";
 import { closeAll, onSubmit, tell } from "./sheets.js";
 import { onTap } from "./taps.js";
@@ -26,7 +27,7 @@ export function wireRack(hand) {
   /** @type {(state: DealerStateView) => void} */
   const show = ({ players, desk: { asking, on_phones } }) => {
     const now = players.find(({ name }) => name === player.name);
-    if (!now) return byId("player").close();
+    if (!now) return closeDialog(byId("player"));
     const { name, rack, staked, bought } = (player = now);
     setText(byId("player-title"), name);
     setText(byId("standing"), `${rack} in the rack, ${staked} on the layout, ${bought} bought.`);
@@ -42,7 +43,7 @@ export function wireRack(hand) {
     if (player) show(client.state);
     else closeAll();
   });
-  client.watch((state) => byId("player").open && show(state));
+  client.watch((state) => isOpen(byId("player")) && show(state));
 
   onSubmit("top-up", ({ chips }) => send({ type: "buyin", chips: Number(chips) }));
   onSubmit("goodwill", ({ chips, reason }) => send({ type: "goodwill", chips: Number(chips), reason }));

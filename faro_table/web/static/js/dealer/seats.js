@@ -2,6 +2,7 @@
 
 import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { measured } from "../draw/measure.js";
 import { onSubmit } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -15,7 +16,7 @@ export function wireSeats(hand) {
   /** @type {(player: PlayerView) => Element} */
   const draw = ({ name, seat }) => {
     const button = el("button.seat", {}, drawChip(seat), el("span.who", {}, name), el("b.rack"));
-    return onTap(button, () => hand.tapSeat(name));
+    return onTap(measured(button), () => hand.tapSeat(name));
   };
   hand.watch(({ players, desk: { next_name, on_phones, buy_in } }) => {
     for (const form of ["newcomer-form", "top-up"]) setAttributes(byId(form).elements.chips, { value: buy_in });

@@ -23,7 +23,7 @@ export function wireSettling(client) {
   client.watch((state) => {
     const { moves, players, phase, held } = state;
     const lines = moves.reduce((count, group) => count + group.lines.length, 0);
-    setAttributes(byId("lists"), { "data-long": lines > LINES_IN_ONE_COLUMN });
+    setAttributes(byId("stage"), { "data-long": lines > LINES_IN_ONE_COLUMN });
     setAttributes(list, { hidden: !lines, "data-hands-off": held || phase === "winner" });
     setText(byId("all-square"), advice(state));
     byId("all-square").hidden = !advice(state) || (!lines && (held || !players.length));

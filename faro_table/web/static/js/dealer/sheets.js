@@ -1,18 +1,19 @@
 // Dialogs, and the words with which the screen answers a tap.
 
+import { closeDialog, openDialog, topDialog } from "../draw/dialog.js";
 import { all, byId, setAttributes, setText } from "../draw/dom.js";
 
 const TOAST_MS = 5000;
 let toastTimer;
 
-/** Make every `data-opens` and `data-closes` button work. A tap outside a sheet closes it too. */
+/** Make every `data-opens` and `data-closes` button work. */
 export function wireSheets() {
   document.addEventListener("pointerdown", () => setText(byId("toast"), ""));
   document.addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
     const opener = target.closest("[data-opens]");
     if (opener) open(opener.getAttribute("data-opens"));
-    else if (target.matches("dialog, [data-closes]")) target.closest("dialog").close();
+    else if (target.matches("[data-closes]")) closeDialog(target.closest("dialog"));
   });
 }
 
@@ -21,13 +22,14 @@ export function open(id) {
   const sheet = byId(id);
   setText(sheet.querySelector(".problem"), "");
   for (const form of sheet.querySelectorAll("form")) form.reset();
-  sheet.showModal();
+  setAttributes(sheet, { "data-fields": Boolean(sheet.querySelector("input")) });
+  openDialog(sheet, { tapOutsideCloses: true });
   sheet.dispatchEvent(new Event("opened"));
 }
 
 /** Back to the table. */
 export function closeAll() {
-  for (const sheet of all("dialog[open]")) sheet.close();
+  for (const sheet of all("dialog[open]")) closeDialog(sheet);
 }
 
 /**
@@ -44,7 +46,7 @@ export function onSubmit(id, action) {
 
 /** @param {string} message Shown where the dealer is looking: in the top sheet, or over the table. */
 export function complain(message) {
-  const sheet = all("dialog[open]").pop();
+  const sheet = topDialog();
   if (sheet) setText(sheet.querySelector(".problem"), message);
   else tell(message, true);
 }

@@ -2,15 +2,18 @@
 
 import { showCard } from "../draw/card.js";
 import { Casekeeper } from "../draw/casekeeper.js";
-import { byId, setText } from "../draw/dom.js";
+import { all, byId, setAttributes, setText } from "../draw/dom.js";
 import { Turn } from "../draw/turn.js";
 import { cardInWords } from "../draw/words.js";
 import { onTap } from "./taps.js";
+
+const NARROW_LISTS_PX = 330;
 
 /** @param {import("./client.js").TableClient} client */
 export function wireStage(client) {
   const turn = new Turn(byId("turn"));
   const keys = new Casekeeper(byId("keys"), { onRank: (card) => client.send({ type: "deal", card }) });
+  watchLists(byId("lists"));
   onTap(byId("new-deal"), () => client.send({ type: "new" }));
   onTap(byId("burn"), () => client.send({ type: "burn" }));
 
@@ -27,4 +30,12 @@ export function wireStage(client) {
       hock ? `The hock is the ${cardInWords(hock)}` : "Shuffle, and load the box",
     );
   });
+}
+
+/** @param {HTMLElement} lists Marked for its styles when it is narrow, and when all that it holds is hidden. */
+function watchLists(lists) {
+  const markNarrow = () => setAttributes(lists, { "data-narrow": lists.clientWidth < NARROW_LISTS_PX });
+  const markEmpty = () => setAttributes(lists, { "data-empty": !all(":scope > :not([hidden])", lists).length });
+  new ResizeObserver(markNarrow).observe(lists);
+  new MutationObserver(markEmpty).observe(lists, { subtree: true, attributeFilter: ["hidden"] });
 }

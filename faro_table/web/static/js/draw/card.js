@@ -45,7 +45,7 @@ export function drawSuit(suit) {
  * @returns {SVGElement}
  */
 export function drawCard(card, { jumbo = false } = {}) {
-  const suit = SUITS[card?.at(-1)] ?? "rosette";
+  const suit = SUITS[card?.slice(-1)] ?? "rosette";
   return svg(
     "svg",
     { class: `card ${suit}`, viewBox: "0 0 100 140", role: "img", "aria-label": cardInWords(card) },

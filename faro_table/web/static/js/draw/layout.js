@@ -3,6 +3,7 @@
 import { drawCard } from "./card.js";
 import { betsOf, drawStake, keyOf, showStake } from "./chip.js";
 import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
+import { measured } from "./measure.js";
 import { CLOSE, OTHER, ROOMY, WIDTH, positions } from "./positions.js";
 import { placeInWords, rankOf } from "./words.js";
 
@@ -28,7 +29,7 @@ export class Layout {
     }
     this.node = el("div.layout", { role: "group", "aria-label": "The layout" }, ...this.spots.values());
     this.node.style.aspectRatio = `${WIDTH} / ${plan.height}`;
-    parent.append(this.node);
+    parent.append(measured(this.node));
   }
 
   /** @param {{mirrored?: boolean, rowsSwapped?: boolean}} way */
@@ -74,6 +75,7 @@ export function showStakes(holder, bets, captioned = false) {
   const rows = Math.ceil(bets.length / columns);
   const crowded = bets.length > 4;
   const spread = (index, count) => (count > 1 ? (index / (count - 1) - 0.5) * (crowded ? 1.5 : 1) : 0);
+  setAttributes(holder.closest("[data-spot]"), { "data-staked": bets.length > 0 });
   syncList(holder, bets, keyOf, drawStake, (stake, bet, index) => {
     showStake(stake, bet);
     setAttributes(stake, { "data-look": bet.look });
@@ -110,7 +112,7 @@ function drawSpot({ spot, kind, x, y, width, height }, layoutHeight, touched) {
  * @returns {Record<string, string>} What the latest turn did to its ranks.
  */
 function fatesOfTurn({ cards, turn, phase, voided }) {
-  if (phase === "winner") return { [rankOf(cards.at(-1))]: "loses" };
+  if (phase === "winner") return { [rankOf(cards[cards.length - 1])]: "loses" };
   if (!turn || voided) return {};
   const [loser, winner] = cards.slice(2 * turn - 1).map(rankOf);
   return loser === winner ? { [loser]: "split" } : { [loser]: "loses", [winner]: "wins" };

@@ -2,6 +2,7 @@
 
 import { showCard } from "./card.js";
 import { all, el, setAttributes, setText } from "./dom.js";
+import { measured } from "./measure.js";
 
 export class Turn {
   /** @param {Element} parent The cards grow to fill it, so it needs a height. */
@@ -9,7 +10,7 @@ export class Turn {
     this.places = ["loser", "winner"].map((name) =>
       el(`div.${name}`, {}, el("div.holder"), el("span.plaque")),
     );
-    this.node = el("div.turn", {}, ...this.places);
+    this.node = measured(el("div.turn", {}, ...this.places));
     parent.append(this.node);
   }
 
@@ -31,7 +32,7 @@ export class Turn {
 function cardsOfTurn({ cards, turn, phase, voided }) {
   if (phase === "winner")
     return [
-      [cards.at(-1), "Loses"],
+      [cards[cards.length - 1], "Loses"],
       [null, "Wins"],
     ];
   if (voided || !cards.length)

@@ -1,6 +1,6 @@
 // What the steps share: acting on a tap, telling of trouble, and the way to the next step.
 
-import { get, post } from "../api.js";
+import { get, giveUpAfter, post } from "../api.js";
 import { byId, setText } from "../draw/dom.js";
 
 /**
@@ -78,7 +78,7 @@ export function on(target, action) {
  * @returns {Promise<any>}
  */
 export function look(url) {
-  return get(url, { signal: AbortSignal.timeout?.(ANSWER_MS) });
+  return get(url, { signal: giveUpAfter(ANSWER_MS) });
 }
 
 /**
@@ -87,7 +87,7 @@ export function look(url) {
  * @returns {Promise<any>}
  */
 export function send(url, body) {
-  return post(url, body, AbortSignal.timeout?.(ANSWER_MS));
+  return post(url, body, giveUpAfter(ANSWER_MS));
 }
 
 /**

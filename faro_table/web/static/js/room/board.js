@@ -3,7 +3,9 @@
 import { get } from "../api.js";
 import { Casekeeper } from "../draw/casekeeper.js";
 import { betsOf, drawChip, drawStake, keyOf, showStake } from "../draw/chip.js";
+import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { wireFullScreen } from "../draw/full-screen.js";
 import { Layout } from "../draw/layout.js";
 import { OTHER } from "../draw/positions.js";
 import { Turn } from "../draw/turn.js";
@@ -92,6 +94,7 @@ function showCalls() {
   const { calls = [], pays, cat_hop } = state.last_turn ?? {};
   const bets = betsOf(state);
   byId("calling").hidden = !calls.length;
+  setAttributes(document.body, { "data-calling": calls.length > 0 });
   setText(byId("call-pays"), `${cat_hop ? "A cat-hop" : "A right call"} pays ${pays} to 1`);
   const create = (call) => {
     const button = el("button", {}, el("b", {}, callInWords(call)), el("span.row"));
@@ -108,15 +111,15 @@ function showCalls() {
 
 /** @param {string} spot */
 function askChances(spot) {
-  byId("asking").showModal();
+  openDialog(byId("asking"));
   picker.start(spot);
 }
 
 /** Update the chances, if someone has opened them. */
 function showChances() {
   const { spot } = picker.place;
-  if (spot.includes(">") && !state.last_turn?.calls.includes(spot)) byId("asking").close();
-  if (!byId("asking").open || !state) return;
+  if (spot.includes(">") && !state.last_turn?.calls.includes(spot)) closeDialog(byId("asking"));
+  if (!isOpen(byId("asking")) || !state) return;
   setText(byId("asking-title"), picker.title);
   chances.show(picker.place, state);
 }
@@ -130,7 +133,7 @@ function note(message) {
 /** Close the chances after a while, in case the person who opened them has left. */
 function closeChancesSoon() {
   clearTimeout(closing);
-  closing = setTimeout(() => byId("asking").close(), CHANCES_STAY_MS);
+  closing = setTimeout(() => closeDialog(byId("asking")), CHANCES_STAY_MS);
 }
 
 /** The address can change under a running board: the Wi-Fi often comes up after the table. */
@@ -147,11 +150,7 @@ async function showWayIn() {
 
 byId("ask").addEventListener("click", () => askChances(OTHER));
 byId("mirror").addEventListener("click", () => layout.flip({ mirrored: (mirrored = !mirrored) }));
-byId("full").addEventListener("click", () => {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen();
-});
-byId("full").hidden = !document.fullscreenEnabled;
+wireFullScreen(byId("full"));
 document.addEventListener("click", closeChancesSoon);
 layout.flip({ mirrored });
 setInterval(showWayIn, ASK_ADDRESS_MS);

@@ -40,6 +40,7 @@ function show() {
   const { player, request, name: asking } = seat.standing;
   const open = state.open && state.phones && link === "live";
   me = state.players.find(({ name }) => name === player);
+  setAttributes(document.body, { "data-seated": Boolean(me) });
   byId("joining").hidden = Boolean(me);
   byId("play").hidden = byId("me").hidden = !me;
   byId("asking").hidden = Boolean(request || player) || !state.phones;

@@ -1,6 +1,7 @@
 // The slip on which a player makes a bet or changes one.
 
 import { get } from "../api.js";
+import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { chipSizes, firstSize } from "../draw/sizes.js";
 import { Chances } from "./chances.js";
@@ -39,7 +40,7 @@ export class Slip {
       this.#draw();
     });
     byId("place").addEventListener("click", () => {
-      this.node.close();
+      closeDialog(this.node);
       act(this.#action());
     });
   }
@@ -51,7 +52,7 @@ export class Slip {
   open(spot, moving = null) {
     this.#moving = moving;
     this.#asked = { query: "", moment: "" };
-    this.node.showModal();
+    openDialog(this.node);
     this.picker.start(spot, moving?.copper);
   }
 
@@ -62,7 +63,7 @@ export class Slip {
   show(state, me) {
     [this.#state, this.#me] = [state, me];
     const { spot } = this.picker.place;
-    if (!state || !me || (spot.includes(">") && !state.last_turn?.calls.includes(spot))) this.node.close();
+    if (!state || !me || (spot.includes(">") && !state.last_turn?.calls.includes(spot))) closeDialog(this.node);
     this.#draw();
   }
 
@@ -114,7 +115,7 @@ export class Slip {
 
   /** Redraw the slip, if it is open. */
   #draw() {
-    if (!this.node.open) return;
+    if (!isOpen(this.node)) return;
     this.#askTerms();
     const stake = this.#stake;
     const hindrance = this.picker.place.spot ? this.#terms?.hindrance : "Choose a card";

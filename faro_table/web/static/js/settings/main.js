@@ -1,6 +1,6 @@
 // The Settings page. It asks the table every second, so it follows another tablet, a plug and a fault.
 
-import { get, post } from "../api.js";
+import { get, giveUpAfter, post } from "../api.js";
 import { all, byId, setText } from "../draw/dom.js";
 import { Panel } from "./panel.js";
 import { showPins, wirePins } from "./pins.js";
@@ -17,11 +17,7 @@ let latest = Promise.resolve();
  * @returns {Promise<any>} Its answer.
  */
 function inTurn(request) {
-  const answer = latest.then(() => {
-    const giveUp = new AbortController();
-    setTimeout(() => giveUp.abort(), GIVE_UP_MS);
-    return request(giveUp.signal);
-  });
+  const answer = latest.then(() => request(giveUpAfter(GIVE_UP_MS)));
   latest = answer.catch(() => {});
   return answer;
 }
