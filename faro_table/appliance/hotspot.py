@@ -58,7 +58,6 @@ class Hotspot:
             ssid=keyfile_bytes(self.name),
             password=keyfile_text(self.password),
             address=ADDRESS,
-            probe_address=PROBE_ADDRESS,
         )
 
 

@@ -20,6 +20,7 @@ SHUTDOWN_WATCH = UNITS / "faro-table-shutdown.path"
 NAME_SERVICE = UNITS / "faro-table-name.service"
 WIFI_WATCH = UNITS / "faro-table-wifi.path"
 WIFI_SERVICE = UNITS / "faro-table-wifi.service"
+PROBE_SERVICE = UNITS / "faro-table-probes.service"
 TV_SERVICE = UNITS / "faro-table-tv.service"
 HOTSPOT_NAMES = Path("/etc/NetworkManager/dnsmasq-shared.d/faro-table-names.conf")
 
@@ -75,10 +76,11 @@ TABLE = Part(
 HOTSPOT = Part(
     {
         HOTSPOT_NAMES: "sends the phones' checks for internet to the table, so that they stay on its Wi-Fi",
+        PROBE_SERVICE: "the address for those checks",
         WIFI_WATCH: "hears the organiser ask for a change of Wi-Fi",
         WIFI_SERVICE: "makes that change, and goes back to the hotspot if it fails",
     },
-    start_now=(WIFI_WATCH,),
+    start_now=(PROBE_SERVICE, WIFI_WATCH),
     start_at_boot=(WIFI_SERVICE,),
     leftovers=(
         places.HOTSPOT_PROFILE,

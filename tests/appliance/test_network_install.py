@@ -41,7 +41,8 @@ def test_two_installs_make_two_names_and_an_older_one_keeps_its_own(pi, tmp_path
 def test_the_hotspot_has_a_fixed_channel_and_leads_probes_to_the_table(pi):
     pi.install(*HOTSPOT, "--wifi-name", "Faro")
     profile, names = pi.ini(places.HOTSPOT_PROFILE), pi.disk[parts.HOTSPOT_NAMES].decode().splitlines()
-    assert (profile["wifi"]["channel"], profile["ipv4"]["address2"]) == ("6", f"{PROBE_ADDRESS}/32")
+    assert profile["wifi"]["channel"] == "6"
+    assert f" {PROBE_ADDRESS}/32 " in pi.ini(parts.PROBE_SERVICE)["Service"]["ExecStart"]
     assert {"address=/faro.local/10.42.0.1", f"address=/{'/'.join(probes.HOSTS)}/{PROBE_ADDRESS}"} < set(
         names
     )

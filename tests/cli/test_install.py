@@ -47,6 +47,7 @@ def test_the_plan_comes_first_and_names_every_file(pi):
 
 
 def test_systemd_finds_no_fault_in_the_units(pi):
+    needs.tool("ip", "iproute2")
     pi.install(*HOTSPOT, "--tv")
     units = sorted(pi.file(parts.UNITS).iterdir())
     done = subprocess.run(
@@ -54,7 +55,7 @@ def test_systemd_finds_no_fault_in_the_units(pi):
         capture_output=True,
         text=True,
     )
-    assert len(units) == 7
+    assert len(units) == 8
     assert done.returncode == 0, done.stderr
     assert "faro-table" not in done.stderr  # an unknown key is only a warning
 
