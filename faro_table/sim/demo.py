@@ -38,7 +38,7 @@ class Demo:
         self._hand = hand
         self._tasks = tasks
         self._clock = clock
-        self._crowd = Crowd([colour_name(seat) for seat in range(PLAYERS)], seed)
+        self._crowd = Crowd([str(colour_name(seat)) for seat in range(PLAYERS)], seed)
         self._next_deal_at = clock()
         self._paused = False
         self.pause(False)

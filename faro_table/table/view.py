@@ -14,14 +14,15 @@ from faro_table.game.settlement import one_for_each_stake
 from faro_table.game.spots import Ranks
 from faro_table.game.state import Player, State
 from faro_table.game.words import call_now, in_order_of_settling, to_do
+from faro_table.language.text import Text, joined
 from faro_table.table.moves_view import moves_view
 from faro_table.table.view_types import BetView, LastTurnView, OutcomeView, PlayerView, StateView
 
 Json = dict[str, Any]
 
 COLOURS = (
-    *("Red", "Blue", "Yellow", "White", "Black", "Orange"),
-    *("Purple", "Pink", "Teal", "Brown", "Lime", "Grey"),
+    *(Text("Red"), Text("Blue"), Text("Yellow"), Text("White"), Text("Black"), Text("Orange")),
+    *(Text("Purple"), Text("Pink"), Text("Teal"), Text("Brown"), Text("Lime"), Text("Grey")),
 )
 _NO_DEAL = Deal(0, Rules())
 
@@ -29,7 +30,7 @@ _NO_DEAL = Deal(0, Rules())
 def colour_name(seat: int) -> str:
     """A seat's chip colour. Past a dozen seats the colours come round again, with a number."""
     again, colour = divmod(seat, len(COLOURS))
-    return f"{COLOURS[colour]} {again + 1}" if again else COLOURS[colour]
+    return joined([COLOURS[colour], str(again + 1)]) if again else COLOURS[colour]
 
 
 def lamp_frame(state: State, *, held: bool = False) -> LampFrame:

@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, make_response, render_template, request
 
 from faro_table.game import odds
+from faro_table.game.narrator import PRESET_NAMES
 from faro_table.game.rules import MAX_CHIPS, PRESETS, Option, Rules
 from faro_table.web.language import translated_page
 from faro_table.web.practice import PRACTICE_COOKIE
@@ -46,7 +47,9 @@ def house() -> str:
 @translated_page
 def rules_card() -> str:
     rules = site().table.state.rules_in_force
-    return render_template("rules_card.html", rules=rules, figures=odds.figures(rules))
+    return render_template(
+        "rules_card.html", rules=rules, preset=PRESET_NAMES[rules.preset], figures=odds.figures(rules)
+    )
 
 
 def _screen(api: str) -> str:

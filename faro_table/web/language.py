@@ -8,7 +8,7 @@ from flask import Flask, g, request
 from flask.json.provider import DefaultJSONProvider
 from markupsafe import Markup, escape
 
-from faro_table.game.card_words import SUITS, bare
+from faro_table.game.card_words import SUITS, bare, the
 from faro_table.game.cards import DECK, Card, Rank
 from faro_table.game.words import BET_NAMES, position_in_words
 from faro_table.language.catalogue import ENGLISH, Language, find, languages
@@ -20,6 +20,7 @@ Answer = TypeVar("Answer")
 
 LANGUAGE_COOKIE = "faro_language"
 """Set by a page's language picker, and read only by pages."""
+_CARDS = (*map(Card, Rank), *DECK)
 _PLURAL_COUNTS = 200
 """From 100 up, a plural's form depends only on the last two digits."""
 
@@ -78,8 +79,9 @@ def _for_scripts(spoken: Language) -> dict[str, object]:
     """What a page must be able to say without asking the table. `js/language.js` reads it."""
     names = {
         "bets": BET_NAMES,
-        "suits": {suit.value: name for suit, name in SUITS.items()},
-        "cards": {str(card): bare(card) for card in (*map(Card, Rank), *DECK)},
+        "suits": {suit.name.lower(): name for suit, name in SUITS.items()},
+        "cards": {str(card): bare(card) for card in _CARDS},
+        "definite": {str(card): the(card) for card in _CARDS},
         "positions": [position_in_words(index + 1) for index in range(len(DECK))],
     }
     return {

@@ -11,6 +11,7 @@ from faro_table.errors import Refused
 from faro_table.game.cards import RANKS
 from faro_table.game.commands import MAX_NAME, NewEvening, check_name
 from faro_table.journal.reader import read
+from faro_table.language.text import Text
 from faro_table.record.evenings import UNNAMED, find_evening
 from faro_table.web.described import described
 from faro_table.web.first_start.lamps import stop_asking
@@ -55,9 +56,9 @@ def first_start_offer() -> str | None:
     """The words with which the dealer's screen offers first start, if it does."""
     match read_progress(site().folder).stage:
         case "begun":
-            return "Carry on setting up"
+            return Text("Carry on setting up")
         case "new" if is_new(site()):
-            return "Set up this table"
+            return Text("Set up this table")
     return None
 
 

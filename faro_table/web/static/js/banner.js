@@ -2,10 +2,11 @@
 
 import { topDialog } from "./draw/dialog.js";
 import { el, setAttributes, setText } from "./draw/dom.js";
+import { _ } from "./language.js";
 
 const DONE_STAYS_MS = 8000;
 
-const banner = el("div", { id: "banner", role: "alert" }, el("p"), el("button", { type: "button" }, "OK"));
+const banner = el("div", { id: "banner", role: "alert" }, el("p"), el("button", { type: "button" }, _("OK")));
 const sheets = new MutationObserver(raise);
 let timer;
 

@@ -6,12 +6,13 @@ const YEAR_SECONDS = 365 * 24 * 3600;
 
 export const LANGUAGE = document.documentElement.lang;
 
-/** @type {{bets: Record<string, string>, suits: Record<string, string>, cards: Record<string, string>, positions: string[]}} */
+/** @type {{bets: Record<string, string>, suits: Record<string, string>, cards: Record<string, string>,
+ *   definite: Record<string, string>, positions: string[]}} */
 export const NAMES = names;
 
 /**
  * @param {string} pattern English, in double quotes, so that `make languages` finds it.
- * @param {Record<string, string | number>} [facts] One for each `{name}`.
+ * @param {Record<string, any>} [facts] One for each `{name}`.
  * @returns {string}
  */
 export function _(pattern, facts) {
@@ -22,7 +23,7 @@ export function _(pattern, facts) {
  * @param {string} one
  * @param {string} many
  * @param {number} count It chooses the form, and fills `{count}`.
- * @param {Record<string, string | number>} [facts]
+ * @param {Record<string, any>} [facts]
  * @returns {string}
  */
 export function plural(one, many, count, facts) {
@@ -33,7 +34,7 @@ export function plural(one, many, count, facts) {
 
 /**
  * @param {string} pattern Already in the page's language. `{chips:,}` marks a number's thousands.
- * @param {Record<string, string | number>} [facts]
+ * @param {Record<string, any>} [facts]
  * @returns {string}
  */
 export function filled(pattern, facts = {}) {

@@ -1,4 +1,5 @@
 import { post } from "./api.js";
+import { _ } from "./language.js";
 
 const form = document.getElementById("login");
 
@@ -7,7 +8,7 @@ form.addEventListener("submit", async (event) => {
   try {
     const { organiser } = await post("/api/login", { pin: form.elements.pin.value });
     if ("organiser" in form.dataset && !organiser)
-      throw new Error("That is the dealer’s PIN. This page needs the organiser’s.");
+      throw new Error(_("That is the dealer’s PIN. This page needs the organiser’s."));
     location.replace(form.dataset.next);
   } catch (error) {
     document.getElementById("problem").textContent = error.message;

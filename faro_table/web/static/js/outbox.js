@@ -3,6 +3,7 @@
 
 import { ApiError, post } from "./api.js";
 import { hideBanner, showBanner } from "./banner.js";
+import { _ } from "./language.js";
 
 const ANSWER_TIMEOUT_MS = 2500;
 const PAUSE_MS = 300;
@@ -64,7 +65,7 @@ export class Outbox {
       return this.#taps.get(id)?.answer ?? this.#enqueue({ id, words, until: Date.now() + GIVE_UP_AFTER_MS }, sending);
     }
     const again = [...this.#taps.values()].some((tap) => tap.words === words);
-    this.#stall.failed.add(again ? `${words} a second time` : words);
+    this.#stall.failed.add(again ? _("{tap} a second time", { tap: words }) : words);
     this.#sayWaiting();
     throw new ApiError("waiting", "");
   }
@@ -117,15 +118,15 @@ export class Outbox {
   /** Tell the user that the outcome is not known yet. */
   #sayWaiting() {
     this.#stall ??= { done: [], failed: new Set(), unknown: new Set(), reason: "" };
-    const waiting = listed("Waiting for the table to confirm", Array.from(this.#taps.values(), (tap) => tap.words));
-    showBanner("waiting", `${waiting}Do not enter it again. ${listed("Not sent", [...this.#stall.failed])}`);
+    const waiting = listed(_("Waiting for the table to confirm"), Array.from(this.#taps.values(), (tap) => tap.words));
+    showBanner("waiting", `${waiting}${_("Do not enter it again.")} ${listed(_("Not sent"), [...this.#stall.failed])}`);
   }
 
   /** Tell the user which of the delayed taps were done, and which were not. */
   #sayOutcome() {
     const { done, failed, unknown, reason } = this.#stall;
     this.#stall = null;
-    const words = listed("Done", done) + listed("Not done", [...failed]) + listed("Not known", [...unknown]);
+    const words = listed(_("Done"), done) + listed(_("Not done"), [...failed]) + listed(_("Not known"), [...unknown]);
     showBanner(failed.size || unknown.size ? "failed" : "done", words + reason);
   }
 }
@@ -137,7 +138,7 @@ export class Outbox {
  * @returns {Promise<any>} The state, once the order is on disk.
  */
 export function command(order, url = "/api/commands") {
-  return new Outbox(url).send("your last tap", (send) => send(order));
+  return new Outbox(url).send(_("your last tap"), (send) => send(order));
 }
 
 /**
@@ -160,7 +161,7 @@ async function deliver(url, order, until) {
       if (error.code === "withdrawn") throw refusal ?? error;
       if (first && !withdrawing && error.status < 500) throw error;
       if (withdrawing && [401, 403].includes(error.status)) {
-        throw new ApiError("unknown", "This screen lost its place at the table before the answer came.");
+        throw new ApiError("unknown", _("This screen lost its place at the table before the answer came."));
       }
       if (error.code !== "offline") refusal ??= error;
     } finally {

@@ -2,13 +2,14 @@
 
 import { byId } from "./draw/dom.js";
 import { Layout } from "./draw/layout.js";
+import { _ } from "./language.js";
 
 const EXAMPLES = [{ spot: "2" }, { spot: "9-10" }, { spot: "6-7-8" }, { spot: "Q", copper: true }];
 const NO_DEAL = { cards: [], cases: [], dead: [] };
 
 new Layout(byId("layout")).show(
   NO_DEAL,
-  EXAMPLES.map((bet, seat) => ({ ...bet, seat, player: "A player", chips: 5 })),
+  EXAMPLES.map((bet, seat) => ({ ...bet, seat, player: _("A player"), chips: 5 })),
 );
 byId("print").addEventListener("click", () => print());
 byId("back").addEventListener("click", () => history.back());

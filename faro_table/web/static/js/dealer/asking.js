@@ -1,5 +1,7 @@
 // Phones that ask for a seat, as messages for the dealer to answer.
 
+import { _, plural } from "../language.js";
+
 const MOST_ASKING = 2;
 
 /** The key of the message whose phone the dealer is about to give a seated player's chips. */
@@ -13,7 +15,8 @@ export function seatRequests(client) {
   const { asking } = client.state.desk;
   const messages = asking.slice(0, MOST_ASKING).map((phone) => question(client, phone));
   if (!messages.some(({ key }) => key === `${handingOver} sure`)) handingOver = null;
-  if (asking.length > MOST_ASKING) messages[MOST_ASKING - 1].text += ` ${asking.length - MOST_ASKING} more waiting.`;
+  const more = asking.length - MOST_ASKING;
+  if (more > 0) messages[MOST_ASKING - 1].text += ` ${plural("{count} more waiting.", "{count} more waiting.", more)}`;
   return messages;
 }
 
@@ -29,19 +32,19 @@ function question(client, { request, name, seated, free_name }) {
     handingOver = which;
     client.redraw();
   };
-  const Admit = () => admit({ rename: true });
-  const Decline = () => client.send({ type: "decline", request });
-  const asks = `Phone ${request}: ${name} asks for a seat.`;
-  if (!seated) return { key, kind: "question", text: asks, buttons: { Admit, Decline } };
+  const yes = { [_("Admit")]: () => admit({ rename: true }) };
+  const no = { [_("Decline")]: () => client.send({ type: "decline", request }) };
+  const asks = _("Phone {request}: {name} asks for a seat.", { request, name });
+  if (!seated) return { key, kind: "question", text: asks, buttons: { ...yes, ...no } };
   if (key !== handingOver) {
-    const text = `${asks} ${seated} is seated already, so Admit seats them as ${free_name}.`;
-    return { key, kind: "choice", text, buttons: { Admit, "Same player…": () => handOver(key), Decline } };
+    const text = `${asks} ${_("{seated} is seated already, so Admit seats them as {name}.", { seated, name: free_name })}`;
+    return { key, kind: "choice", text, buttons: { ...yes, [_("Same player…")]: () => handOver(key), ...no } };
   }
-  const other = client.state.desk.on_phones.includes(seated) ? " The phone that has them now loses them." : "";
+  const other = client.state.desk.on_phones.includes(seated) ? _("The phone that has them now loses them.") : "";
   return {
     key: `${key} sure`,
     kind: "choice",
-    text: `Give phone ${request} the seat and chips of ${seated}?${other}`,
-    buttons: { "Give the seat": () => admit({ player: seated }), Back: () => handOver(null) },
+    text: `${_("Give phone {request} the seat and chips of {seated}?", { request, seated })} ${other}`.trim(),
+    buttons: { [_("Give the seat")]: () => admit({ player: seated }), [_("Back")]: () => handOver(null) },
   };
 }

@@ -5,6 +5,7 @@ import { betsOf } from "../draw/chip.js";
 import { byId, el, setText, syncList } from "../draw/dom.js";
 import { showStakes } from "../draw/layout.js";
 import { callInWords } from "../draw/words.js";
+import { _ } from "../language.js";
 
 /**
  * @param {import("./hand.js").Hand} hand
@@ -39,8 +40,8 @@ export function wireCalls(hand, onSpot) {
  * @returns {string}
  */
 function priceInWords({ pays, cat_hop }, rules) {
-  if (pays !== null) return `${cat_hop ? "Cat-hop" : "Call the turn"}: pays ${pays} to 1`;
+  if (pays !== null) return cat_hop ? _("Cat-hop: pays {pays} to 1", { pays }) : _("Call the turn: pays {pays} to 1", { pays });
   return rules.call_pays
-    ? "The last three cards are alike, so there is no call."
-    : "The last three cards. These rules have no call.";
+    ? _("The last three cards are alike, so there is no call.")
+    : _("The last three cards. These rules have no call.");
 }

@@ -4,6 +4,7 @@ import { closeDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText } from "../draw/dom.js";
 import { spotOf } from "../draw/positions.js";
 import { placeInWords } from "../draw/words.js";
+import { _ } from "../language.js";
 import { RANKS } from "../vocabulary.js";
 import { closeAll } from "./sheets.js";
 import { onTap } from "./taps.js";
@@ -25,9 +26,9 @@ export function wireComposer(hand) {
     const [win, lose] = chosen();
     const place = placeInWords({ spot: spotOf(win, lose), copper: (lifted ?? holding).copper });
     const words = lifted
-      ? `Move ${lifted.player}’s ${lifted.chips} to ${place}`
-      : `${player.name} bets ${size} on ${place}`;
-    setText(byId("composed"), win.length ? words : "Choose a rank to win");
+      ? _("Move {name}’s {chips} to {place}", { name: lifted.player, chips: lifted.chips, place })
+      : _("{name} bets {chips} on {place}", { name: player.name, chips: size, place });
+    setText(byId("composed"), win.length ? words : _("Choose a rank to win"));
     byId("composed").disabled = !win.length;
   };
   const choose = (rank, side) => {

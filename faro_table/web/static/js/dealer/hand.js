@@ -3,6 +3,7 @@
 import { betsOf, keyOf } from "../draw/chip.js";
 import { OTHER } from "../draw/positions.js";
 import { chipSizes, firstSize } from "../draw/sizes.js";
+import { _ } from "../language.js";
 import { momentOf } from "./client.js";
 import { complain, open, tell } from "./sheets.js";
 
@@ -100,7 +101,7 @@ export class Hand {
    */
   tapSpot(spot, key) {
     const { lifted, player } = this;
-    if (this.client.outdated) complain("A card has shown since that tap, so it was not applied. Look again.");
+    if (this.client.outdated) complain(_("A card has shown since that tap, so it was not applied. Look again."));
     else if (!lifted && !player) this.#list(spot, key);
     else if (spot === OTHER) open("composer");
     else if (lifted) this.move(lifted, spot);
@@ -139,6 +140,6 @@ export class Hand {
   #list(spot, key) {
     const here = betsOf(this.client.state).filter((bet) => this.#positionOf(bet.spot) === spot);
     if (here.length) this.hold({ spot, lifted: key ?? (here.length === 1 ? keyOf(here[0]) : undefined) });
-    else tell("To bet, tap a player first, then the spot.");
+    else tell(_("To bet, tap a player first, then the spot."));
   }
 }

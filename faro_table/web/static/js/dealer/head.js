@@ -4,6 +4,7 @@ import { post } from "../api.js";
 import { byId, setAttributes, setText } from "../draw/dom.js";
 import { wireFullScreen } from "../draw/full-screen.js";
 import { nextInWords, turnInWords } from "../draw/words.js";
+import { _, offerLanguages } from "../language.js";
 import { closeAll, complain } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -15,6 +16,7 @@ export function wireHead(client) {
   onTap(byId("phones"), () => client.send({ type: "phones", allowed: !client.state.phones }));
   wireFullScreen(onTap(byId("full-screen"), closeAll));
   onTap(byId("log-out"), async () => (await ask("/api/logout")) && location.assign("/login"));
+  offerLanguages(byId("language"));
   client.watch(showHead);
 }
 
@@ -29,17 +31,17 @@ export function showLink(link) {
 function showHead(state) {
   const { deal, dealing, phase, held, open, desk } = state;
   setText(byId("turn-number"), deal ? turnInWords(state) : "Faro Table");
-  setText(byId("deal-number"), byId("coach") ? "Practice" : deal ? `Deal ${deal}` : "");
-  setText(byId("next-card"), held ? "Held: name the card" : nextInWords(state));
-  setText(byId("bets-open"), dealing ? (open ? "Bets open" : "Bets closed") : "");
+  setText(byId("deal-number"), byId("coach") ? _("Practice") : deal ? _("Deal {deal}", { deal }) : "");
+  setText(byId("next-card"), held ? _("Held: name the card") : nextInWords(state));
+  setText(byId("bets-open"), dealing ? (open ? _("Bets open") : _("Bets closed")) : "");
   setAttributes(byId("next"), { "data-fate": held ? "held" : { loser: "loses", winner: "wins" }[phase] });
   setAttributes(document.body, {
     "data-ready": true,
     "data-seq": state.seq,
     "data-tracked": state.players.length + state.moves.length > 0,
   });
-  setText(byId("phones"), state.phones ? "Turn phones off" : "Turn phones on");
-  setText(byId("take-over"), desk.demo?.paused ? "Resume" : "Take over");
+  setText(byId("phones"), state.phones ? _("Turn phones off") : _("Turn phones on"));
+  setText(byId("take-over"), desk.demo?.paused ? _("Resume") : _("Take over"));
   byId("take-over").hidden = !desk.demo;
   byId("draw").hidden = !desk.demo?.paused;
 }

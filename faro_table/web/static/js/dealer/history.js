@@ -2,10 +2,11 @@
 
 import { get } from "../api.js";
 import { byId, el, setText } from "../draw/dom.js";
+import { _ } from "../language.js";
 import { complain } from "./sheets.js";
 import { onTap } from "./taps.js";
 
-const BY = { shoe: "read by the shoe", phone: "from a phone" };
+const BY = { shoe: _("read by the shoe"), phone: _("from a phone") };
 
 /** @param {import("./client.js").TableClient} client */
 export function wireHistory(client) {
@@ -18,7 +19,7 @@ export function wireHistory(client) {
       /** @type {HistoryView} */
       const { entries } = deal ? await get(`${client.api}/history?deal=${deal}`) : { entries: [] };
       if (deal !== number) return;
-      setText(byId("history-title"), deal ? `History of deal ${deal}` : "No deal yet");
+      setText(byId("history-title"), deal ? _("History of deal {deal}", { deal }) : _("No deal yet"));
       byId("history-turns").replaceChildren(...turnsOf(entries).reverse());
     } catch (error) {
       complain(error.message);
@@ -37,7 +38,7 @@ function turnsOf(entries) {
   const sections = [];
   entries.forEach(({ turn, who, lines: [headline, ...details], superseded, corrected }, index) => {
     if (turn !== entries[index - 1]?.turn) {
-      sections.push(el("section", {}, el("h3", {}, turn ? `Turn ${turn}` : "The soda"), el("ul")));
+      sections.push(el("section", {}, el("h3", {}, turn ? _("Turn {turn}", { turn }) : _("The soda")), el("ul")));
     }
     const marked = (line) => (superseded ? el("s", {}, line) : line);
     const list = sections[sections.length - 1].lastChild;

@@ -4,8 +4,8 @@ import { post } from "../api.js";
 import { drawSuit } from "../draw/card.js";
 import { isOpen } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText } from "../draw/dom.js";
-import { cardInWords } from "../draw/words.js";
-import { NAMES } from "../language.js";
+import { theCard } from "../draw/words.js";
+import { _, NAMES } from "../language.js";
 import { RANKS, SUITS } from "../vocabulary.js";
 import { momentOf } from "./client.js";
 import { showPiles } from "./piles.js";
@@ -53,7 +53,7 @@ export function wireMending(client) {
   const accept = async (settle) => {
     if (!(await client.send({ ...orderOf(mend), settle }))) return;
     closeAll();
-    tell("The record is mended.");
+    tell(_("The record is mended."));
   };
 
   byId("mend-ranks").append(...RANKS.map((rank) => key("rank", rank, rank)));
@@ -112,11 +112,11 @@ function showMend(mend, { cards }, onCard) {
     }
   }
   if (!lines) return;
-  const shown = lines.length ? lines.map(drawLine) : [el("li", {}, "Nobody’s chips change.")];
+  const shown = lines.length ? lines.map(drawLine) : [el("li", {}, _("Nobody’s chips change."))];
   byId("differences").replaceChildren(...shown);
   byId("mend-presumes").hidden = !lines.length;
   byId("mend-settle").hidden = !lines.length;
-  setText(byId("mend-record"), lines.length ? "Fix the record only" : "Fix the record");
+  setText(byId("mend-record"), lines.length ? _("Fix the record only") : _("Fix the record"));
   byId("mend-record").classList.toggle("primary", !lines.length);
 }
 
@@ -126,15 +126,15 @@ function showMend(mend, { cards }, onCard) {
  * @returns {string}
  */
 function question({ position, kind, lines }, cards) {
-  if (!cards.length) return "No card is on record in this deal.";
+  if (!cards.length) return _("No card is on record in this deal.");
   if (!position)
-    return "Hold these piles against the real ones, losers above winners. Tap the first card that differs.";
-  if (lines) return "The piles would then be like this. Check them against the real ones.";
-  const card = `the ${cardInWords(cards[position - 1])}, ${NAMES.positions[position - 1]}`;
-  if (!kind || NO_CARD_TO_NAME.includes(kind)) return `What is wrong at ${card}?`;
-  return kind === "fix"
-    ? `Which card belongs in place of ${card}?`
-    : `Which card was missed ${kind} ${card}?`;
+    return _("Hold these piles against the real ones, losers above winners. Tap the first card that differs.");
+  if (lines) return _("The piles would then be like this. Check them against the real ones.");
+  const at = { card: theCard(cards[position - 1]), position: NAMES.positions[position - 1] };
+  if (kind === "fix") return _("Which card belongs in place of {card}, {position}?", at);
+  if (kind === "before") return _("Which card was missed before {card}, {position}?", at);
+  if (kind === "after") return _("Which card was missed after {card}, {position}?", at);
+  return _("What is wrong at {card}, {position}?", at);
 }
 
 /**

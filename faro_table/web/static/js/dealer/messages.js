@@ -1,11 +1,21 @@
 // What needs the dealer's eye but never stops the game: faults, a question, phones asking for a seat, notices.
 
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { _ } from "../language.js";
 import { seatRequests } from "./asking.js";
 import { open } from "./sheets.js";
 import { onTap } from "./taps.js";
 
 const NOTICE_MS = 20_000;
+const CHECK = {
+  shoe: _("Check the shoe."),
+  lamps: _("Check the lamps."),
+  buttons: _("Check the buttons."),
+  disk: _("Check the disk."),
+  backup: _("Check the backup."),
+  power: _("Check the power."),
+  hall: _("Check the hall."),
+};
 
 /**
  * @typedef {{key: string, kind: string, text: string, buttons?: Record<string, () => unknown>}} Message
@@ -28,7 +38,7 @@ export function wireMessages(client) {
       if ((newest = key)) timer = setTimeout(markRead, NOTICE_MS);
     }
     const fresh = key && key !== read && !state.desk.question?.reasons.includes(notice.message);
-    const unread = fresh ? [{ key, kind: "notice", text: notice.message, buttons: { OK: markRead } }] : [];
+    const unread = fresh ? [{ key, kind: "notice", text: notice.message, buttons: { [_("OK")]: markRead } }] : [];
     const messages = [...faults(state), ...question(client), ...seatRequests(client), ...unread];
     byId("messages").hidden = !messages.length && !byId("coach");
     syncList(
@@ -61,7 +71,7 @@ function faults(state) {
     .map(([device, { message }]) => ({
       key: device,
       kind: "fault",
-      text: `Check the ${device}. ${message}`,
+      text: `${CHECK[device] ?? _("Check the {device}.", { device })} ${message}`,
     }));
 }
 
@@ -72,6 +82,6 @@ function faults(state) {
 function question(client) {
   const { reasons, ask } = client.state.desk.question ?? {};
   if (!ask) return [];
-  const buttons = { Yes: () => client.send({ type: "confirm" }), No: () => open("problem") };
+  const buttons = { [_("Yes")]: () => client.send({ type: "confirm" }), [_("No")]: () => open("problem") };
   return [{ key: "cards", kind: "cards", text: [...reasons, ask].join(" "), buttons }];
 }

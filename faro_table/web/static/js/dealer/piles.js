@@ -3,7 +3,7 @@
 import { drawSuit } from "../draw/card.js";
 import { el, setAttributes, setText, syncList, withSpoken } from "../draw/dom.js";
 import { cardInWords, rankOf } from "../draw/words.js";
-import { NAMES } from "../language.js";
+import { _, NAMES } from "../language.js";
 import { SUITS } from "../vocabulary.js";
 import { onTap } from "./taps.js";
 
@@ -16,9 +16,9 @@ import { onTap } from "./taps.js";
 export function showPiles(parent, cards, marked, onCard) {
   const turns = Array.from({ length: cards.length && Math.floor(cards.length / 2) + 1 }, (_, turn) => turn);
   const draw = (turn) => {
-    const name = turn ? (2 * turn === NAMES.positions.length ? "Hock" : String(turn)) : "Soda";
+    const name = turn ? (2 * turn === NAMES.positions.length ? _("Hock") : String(turn)) : _("Soda");
     const place = (position) => onTap(el("button", { "data-position": position }), () => onCard(position));
-    return el("div", {}, el("small", {}, name), place(2 * turn), place(2 * turn + 1));
+    return el("div", { "data-rows": !turn && `${_("Losers")}\n${_("Winners")}` }, el("small", {}, name), place(2 * turn), place(2 * turn + 1));
   };
   syncList(parent, turns, String, draw);
   for (const button of parent.querySelectorAll("button")) {

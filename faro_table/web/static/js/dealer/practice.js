@@ -2,6 +2,7 @@
 
 import { betsOf } from "../draw/chip.js";
 import { byId, el } from "../draw/dom.js";
+import { _ } from "../language.js";
 
 const key = (rank) => `#keys [data-rank="${rank}"]`;
 const spot = (rank) => `button[data-spot="${rank}"]`;
@@ -16,37 +17,38 @@ const betOn = (rank) => (state) => betsOf(state).some((bet) => bet.spot === rank
  */
 const lessonUnder = (rules) => [
   [
-    "Nothing here touches the evening’s record. Begin a deal: tap New deal.",
+    _("Nothing here touches the evening’s record. Begin a deal: tap New deal."),
     "#new-deal",
     (state) => state.deal > 0,
   ],
   rules.soda === "hidden"
-    ? ["The first card, the soda, does nothing, and here it stays face down. Tap Burn.", "#burn", dealt(1)]
-    : ["The first card, the soda, does nothing. Say it is a three: tap 3 on the keys.", key(3), dealt(1)],
-  ["Cards now come in pairs. The first loses. Say it is a king: tap K.", key("K"), dealt(2)],
-  ["The second wins. Say it is a four: tap 4.", key(4), dealt(3)],
+    ? [_("The first card, the soda, does nothing, and here it stays face down. Tap Burn."), "#burn", dealt(1)]
+    : [_("The first card, the soda, does nothing. Say it is a three: tap 3 on the keys."), key(3), dealt(1)],
+  [_("Cards now come in pairs. The first loses. Say it is a king: tap K."), key("K"), dealt(2)],
+  [_("The second wins. Say it is a four: tap 4."), key(4), dealt(3)],
   [
-    "Say the call aloud, and settle. That is all a turn needs. To track bets too, tap Seat Red.",
+    _("Say the call aloud, and settle. That is all a turn needs. To track bets too, tap Seat Red."),
     "#seat",
     (state) => state.players.length > 0,
   ],
-  ["Red backs the nine. Tap Red, then the nine on the layout.", `.seat, ${spot(9)}`, betOn("9")],
-  ["Red backs the queen too. With Red still in hand, tap the queen.", spot("Q"), betOn("Q")],
-  ["The queen loses: tap Q on the keys. Bets close until the winner shows.", key("Q"), dealt(4)],
-  ["The nine wins: tap 9 on the keys.", key(9), dealt(5)],
+  [_("Red backs the nine. Tap Red, then the nine on the layout."), `.seat, ${spot(9)}`, betOn("9")],
+  [_("Red backs the queen too. With Red still in hand, tap the queen."), spot("Q"), betOn("Q")],
+  [_("The queen loses: tap Q on the keys. Bets close until the winner shows."), key("Q"), dealt(4)],
+  [_("The nine wins: tap 9 on the keys."), key(9), dealt(5)],
   [
-    "Take, then pay, as listed. Now Red bets that the nine will lose: " +
-      (rules.stakes_stay ? "tap its chip, then Copper." : "tap Red, Copper next, then the nine."),
+    rules.stakes_stay
+      ? _("Take, then pay, as listed. Now Red bets that the nine will lose: tap its chip, then Copper.")
+      : _("Take, then pay, as listed. Now Red bets that the nine will lose: tap Red, Copper next, then the nine."),
     rules.stakes_stay ? `${spot(9)}, .turn-over` : `.seat, #copper-next, ${spot(9)}`,
     (state) => betsOf(state).some((bet) => bet.copper),
   ],
-  ["The next card is a five: tap 5 on the keys.", key(5), dealt(6)],
+  [_("The next card is a five: tap 5 on the keys."), key(5), dealt(6)],
   [
-    "A slip: it was really a six. Tap Problem, then Undo.",
+    _("A slip: it was really a six. Tap Problem, then Undo."),
     '[data-opens="problem"], #undo',
     (state) => state.cards.length < 6,
   ],
-  ["You can deal faro. Play on here as long as you like, then tap Leave practice.", "header a", () => false],
+  [_("You can deal faro. Play on here as long as you like, then tap Leave practice."), "header a", () => false],
 ];
 
 /** @param {import("./client.js").TableClient} client */
@@ -59,7 +61,7 @@ export function beginPractice(client) {
   client.watch((state) => {
     lesson = lessonUnder(state.rules);
     while (lesson[step][2](state)) step++;
-    byId("coach").replaceChildren(el("b", {}, `${step + 1} of ${lesson.length}`), " ", lesson[step][0]);
+    byId("coach").replaceChildren(el("b", {}, _("{step} of {steps}", { step: step + 1, steps: lesson.length })), " ", lesson[step][0]);
     point();
   });
   document.addEventListener("click", point);

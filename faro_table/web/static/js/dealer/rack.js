@@ -2,6 +2,7 @@
 
 import { closeDialog, isOpen } from "../draw/dialog.js";
 import { byId, el, setText, syncList } from "../draw/dom.js";
+import { _ } from "../language.js";
 import { closeAll, onSubmit, tell } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -20,8 +21,8 @@ export function wireRack(hand) {
   };
   /** @type {(phone: AskingView) => Element} */
   const offer = ({ request, name }) =>
-    onTap(el("button", {}, `Give this seat to phone ${request}, ${name}`), () =>
-      send({ type: "admit", request, chips: 1 }, `${player.name} now plays from a phone.`),
+    onTap(el("button", {}, _("Give this seat to phone {request}, {name}", { request, name })), () =>
+      send({ type: "admit", request, chips: 1 }, _("{name} now plays from a phone.", player)),
     );
 
   /** @type {(state: DealerStateView) => void} */
@@ -30,10 +31,12 @@ export function wireRack(hand) {
     if (!now) return closeDialog(byId("player"));
     const { name, rack, staked, bought } = (player = now);
     setText(byId("player-title"), name);
-    setText(byId("standing"), `${rack} in the rack, ${staked} on the layout, ${bought} bought.`);
+    setText(byId("standing"), _("{rack} in the rack, {staked} on the layout, {bought} bought.", { rack, staked, bought }));
     setText(
       byId("cash-out-due"),
-      rack + staked < 0 ? `Cash out, owing ${-rack - staked}` : `Cash out ${rack + staked}`,
+      rack + staked < 0
+        ? _("Cash out, owing {chips}", { chips: -rack - staked })
+        : _("Cash out {chips}", { chips: rack + staked }),
     );
     syncList(byId("phone-offers"), asking, ({ request }) => request, offer);
     byId("revoke").hidden = !on_phones.includes(name);
@@ -48,5 +51,5 @@ export function wireRack(hand) {
   onSubmit("top-up", ({ chips }) => send({ type: "buyin", chips: Number(chips) }));
   onSubmit("goodwill", ({ chips, reason }) => send({ type: "goodwill", chips: Number(chips), reason }));
   onSubmit("cash-out", ({ counted }) => send({ type: "cashout", counted: counted ? Number(counted) : null }));
-  onTap(byId("revoke"), () => send({ type: "revoke" }, `You enter ${player.name}’s bets again.`));
+  onTap(byId("revoke"), () => send({ type: "revoke" }, _("You enter {name}’s bets again.", player)));
 }

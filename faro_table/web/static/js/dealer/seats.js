@@ -3,6 +3,7 @@
 import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { measured } from "../draw/measure.js";
+import { _ } from "../language.js";
 import { onSubmit } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -20,14 +21,14 @@ export function wireSeats(hand) {
   };
   hand.watch(({ players, desk: { next_name, on_phones, buy_in } }) => {
     for (const form of ["newcomer-form", "top-up"]) setAttributes(byId(form).elements.chips, { value: buy_in });
-    setText(byId("seat"), `Seat ${next_name}`);
+    setText(byId("seat"), _("Seat {name}", { name: next_name }));
     syncList(
       byId("seats"),
       players,
       ({ seat, name }) => `${seat} ${name}`,
       draw,
       (button, { name, rack }) => {
-        setText(button.lastChild, rack < 0 ? `owes ${-rack}` : rack);
+        setText(button.lastChild, rack < 0 ? _("owes {chips}", { chips: -rack }) : rack);
         setAttributes(button, {
           "aria-pressed": name === hand.holding.player,
           "data-phone": on_phones.includes(name),

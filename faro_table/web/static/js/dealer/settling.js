@@ -2,6 +2,7 @@
 
 import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { _ } from "../language.js";
 
 const LINES_IN_ONE_COLUMN = 10;
 const TYPE_SIZES_PX = [20, 18, 16, 15, 14, 13, 12, 11];
@@ -52,7 +53,7 @@ export function drawLine({ player, seat, kind, words, detail }) {
  * @returns {HTMLElement}
  */
 function drawGroup({ title, note, lines }) {
-  const heading = el("h2", {}, el("b", {}, title), " ", el("span", {}, note));
+  const heading = el("h2", { "data-newest": _("newest") }, el("b", {}, title), " ", el("span", {}, note));
   const body = el("ol.moves", { "data-long": lines.length > LINES_IN_ONE_COLUMN }, ...lines.map(drawLine));
   body.style.setProperty("--rows", String(Math.ceil(lines.length / 2)));
   return el("section", {}, heading, body);
@@ -63,10 +64,10 @@ function drawGroup({ title, note, lines }) {
  * @returns {string} What goes with the list, or stands in its place.
  */
 function advice({ moves, dealing, phase, held }) {
-  if (held || phase === "winner") {
-    const until = held ? "until the card is named" : "until the winner shows";
-    return moves.length ? `Finish this list, then hands off ${until}.` : `Hands off the layout ${until}.`;
-  }
+  if (held && moves.length) return _("Finish this list, then hands off until the card is named.");
+  if (held) return _("Hands off the layout until the card is named.");
+  if (phase === "winner" && moves.length) return _("Finish this list, then hands off until the winner shows.");
+  if (phase === "winner") return _("Hands off the layout until the winner shows.");
   if (moves.length) return "";
-  return dealing ? "Nothing to settle. To bet, tap a player and then a spot." : "Nothing to settle.";
+  return dealing ? _("Nothing to settle. To bet, tap a player and then a spot.") : _("Nothing to settle.");
 }

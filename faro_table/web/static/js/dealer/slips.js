@@ -2,7 +2,8 @@
 
 import { drawChip, drawStake, keyOf, showStake } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList, withSpoken } from "../draw/dom.js";
-import { placeInWords } from "../draw/words.js";
+import { factsOf, placeInWords } from "../draw/words.js";
+import { _ } from "../language.js";
 import { onTap } from "./taps.js";
 
 /** @typedef {import("../draw/chip.js").Bet} Bet */
@@ -29,11 +30,12 @@ export function wireSlips(hand) {
  * @returns {string}
  */
 function prompt({ player, lifted, claimed, size, holding }, state) {
-  if (!state.open) return player ? `${player.name}: bets are closed` : "Bets are closed";
-  if (claimed) return "Tap the player who called it";
-  if (lifted) return `Tap a spot to move ${lifted.player}’s ${lifted.chips} there`;
-  if (player) return `${player.name}: tap a spot to ${holding.copper ? "copper" : "bet"} ${size}`;
-  return "Tap a bet to move it";
+  if (!state.open) return player ? _("{name}: bets are closed", player) : _("Bets are closed");
+  if (claimed) return _("Tap the player who called it");
+  if (lifted) return _("Tap a spot to move {name}’s {chips} there", { name: lifted.player, chips: lifted.chips });
+  if (player && holding.copper) return _("{name}: tap a spot to copper {chips}", { name: player.name, chips: size });
+  if (player) return _("{name}: tap a spot to bet {chips}", { name: player.name, chips: size });
+  return _("Tap a bet to move it");
 }
 
 /**
@@ -54,15 +56,15 @@ function drawSlip(hand, key) {
     "li",
     {},
     button("lift", () => toggle("lifted"), ...withSpoken(drawStake(), el("span.place"))),
-    button("claim", () => toggle("claimed"), "Claim"),
+    button("claim", () => toggle("claimed"), _("Claim")),
     button(
       "turn-over",
       (bet) => hand.change(bet, { type: "move", to: bet.spot, to_copper: !bet.copper }),
-      "Copper",
+      _("Copper"),
     ),
-    button("bar", (bet) => hand.change(bet, { type: bet.barred ? "unbar" : "bar" }), "Bar"),
+    button("bar", (bet) => hand.change(bet, { type: bet.barred ? "unbar" : "bar" }), _("Bar")),
     button("reduce", (bet) => hand.change(bet, { type: "reduce", chips: reduction(bet, hand) })),
-    button("take", (bet) => hand.change(bet, { type: "take" }), "Take down"),
+    button("take", (bet) => hand.change(bet, { type: "take" }), _("Take down")),
   );
 }
 
@@ -83,12 +85,12 @@ function showSlip(slip, bet, hand, { open, rules }) {
     hand.player ? placeInWords({ spot: bet.spot }) : `${bet.player}, ${bet.spot}`,
   );
   setText(reduce, `−${less || 1}`);
-  setText(lift.lastChild, `Move ${bet.player}’s ${bet.chips} on ${placeInWords(bet)}`);
+  setText(lift.lastChild, _("Move {name}’s {chips} on {place}", factsOf(bet)));
   setAttributes(lift, { disabled, "aria-pressed": keyOf(bet) === hand.holding.lifted });
   setAttributes(claim, { disabled, hidden: !claimable, "aria-pressed": keyOf(bet) === hand.holding.claimed });
   setAttributes(copper, { disabled, hidden: fixed, "aria-pressed": bet.copper });
   setAttributes(bar, { disabled, hidden: fixed, "aria-pressed": bet.barred });
-  setAttributes(reduce, { disabled: disabled || !less, "aria-label": `Reduce by ${less || 1}` });
+  setAttributes(reduce, { disabled: disabled || !less, "aria-label": _("Reduce by {chips}", { chips: less || 1 }) });
   setAttributes(take, { disabled });
 }
 

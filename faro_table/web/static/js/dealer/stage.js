@@ -4,7 +4,8 @@ import { showCard } from "../draw/card.js";
 import { Casekeeper } from "../draw/casekeeper.js";
 import { all, byId, setAttributes, setText } from "../draw/dom.js";
 import { Turn } from "../draw/turn.js";
-import { cardInWords } from "../draw/words.js";
+import { theCard } from "../draw/words.js";
+import { _ } from "../language.js";
 import { onTap } from "./taps.js";
 
 const NARROW_LISTS_PX = 330;
@@ -27,7 +28,7 @@ export function wireStage(client) {
     showCard(byId("hock"), hock ?? undefined);
     setText(
       byId("between-title"),
-      hock ? `The hock is the ${cardInWords(hock)}` : "Shuffle, and load the box",
+      hock ? _("The hock is {card}", { card: theCard(hock) }) : _("Shuffle, and load the box"),
     );
   });
 }

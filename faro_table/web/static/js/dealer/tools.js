@@ -2,6 +2,7 @@
 
 import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { _ } from "../language.js";
 import { onSubmit } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -21,8 +22,9 @@ export function wireTools(hand) {
     syncList(byId("sizes"), sizes, String, draw, (button, size) =>
       setAttributes(button, { "aria-pressed": size === hand.size }),
     );
-    setText(setAttributes(byId("other-size"), { class: odd && "primary" }), odd ? `${hand.size}…` : "Other…");
+    setText(setAttributes(byId("other-size"), { class: odd && "primary" }), odd ? `${hand.size}…` : _("Other…"));
     setAttributes(byId("copper-next"), { "aria-pressed": Boolean(hand.holding.copper) });
-    setText(byId("bank"), bank ? `Bank ${bank > 0 ? "up" : "down"} ${Math.abs(bank)}` : "Bank even");
+    const ahead = bank > 0 ? _("Bank up {chips}", { chips: bank }) : _("Bank down {chips}", { chips: -bank });
+    setText(byId("bank"), bank ? ahead : _("Bank even"));
   });
 }

@@ -1,5 +1,6 @@
 // A playing card, 100 by 140. The suits, courts and back are in art.svg.
 
+import { NAMES } from "../language.js";
 import { SUITS } from "../vocabulary.js";
 import { svg } from "./dom.js";
 import { cardInWords, rankOf } from "./words.js";
@@ -36,7 +37,7 @@ export function art(name, transform) {
  * @returns {SVGElement}
  */
 export function drawSuit(suit) {
-  return svg("svg", { viewBox: "-11 -11 22 22", role: "img", "aria-label": suit }, art(suit));
+  return svg("svg", { viewBox: "-11 -11 22 22", role: "img", "aria-label": NAMES.suits[suit] }, art(suit));
 }
 
 /**

@@ -1,9 +1,11 @@
 // The casekeeper on a screen: the frame that lights the real lamps, with a letter on each.
 
+import { _ } from "../language.js";
 import { RANKS } from "../vocabulary.js";
 import { el, setAttributes, setText, withSpoken } from "./dom.js";
+import { FATE_NAMES } from "./words.js";
 
-const FATES = { S: "soda", L: "lost", W: "won", H: "hock" };
+const FATES = { S: _("soda"), L: _("lost"), W: _("won"), H: _("hock") };
 
 export class Casekeeper {
   /**
@@ -27,10 +29,10 @@ export class Casekeeper {
     RANKS.forEach((rank, index) => {
       const node = this.ranks[index];
       const stock = dead.includes(rank) ? "dead" : cases.includes(rank) && "case";
-      const told = [rank, ...Array.from(tab[rank], (fate) => FATES[fate]), stock];
+      const told = [rank, ...Array.from(tab[rank], (fate) => FATES[fate]), FATE_NAMES[stock]];
       setAttributes(node, { "data-stock": stock });
       setText(node.lastChild, told.filter(Boolean).join(", "));
-      setText(node.querySelector(".tag"), stock || "");
+      setText(node.querySelector(".tag"), FATE_NAMES[stock] ?? "");
       node.querySelectorAll(".lamp").forEach((lamp, place) => {
         const number = 4 * index + place;
         setAttributes(lamp, { "data-fate": lamps[number], "data-newest": newest.includes(number) });

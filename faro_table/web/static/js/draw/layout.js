@@ -1,15 +1,16 @@
 // The layout: thirteen spades on the baize, the chip positions among them, and the bets that lie there.
 
+import { _ } from "../language.js";
 import { drawCard } from "./card.js";
 import { betsOf, drawStake, keyOf, showStake } from "./chip.js";
 import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
 import { measured } from "./measure.js";
 import { CLOSE, OTHER, ROOMY, WIDTH, positions } from "./positions.js";
-import { placeInWords, rankOf } from "./words.js";
+import { factsOf, FATE_NAMES, rankOf } from "./words.js";
 
 /** @typedef {import("./chip.js").Bet & {look?: string}} DrawnBet A `look` is "faint" or "lifted". */
 
-const BOXES = { high: "High card", [OTHER]: "Other bets" };
+const BOXES = { high: _("High card"), [OTHER]: _("Other bets") };
 
 export class Layout {
   /**
@@ -27,7 +28,7 @@ export class Layout {
       if (touched) node.addEventListener("click", (event) => onSpot(position.spot, event));
       this.spots.set(position.spot, node);
     }
-    this.node = el("div.layout", { role: "group", "aria-label": "The layout" }, ...this.spots.values());
+    this.node = el("div.layout", { role: "group", "aria-label": _("The layout") }, ...this.spots.values());
     this.node.style.aspectRatio = `${WIDTH} / ${plan.height}`;
     parent.append(measured(this.node));
   }
@@ -54,11 +55,11 @@ export class Layout {
     for (const [spot, node] of this.spots) {
       const here = bets.filter((bet) => this.positionOf(bet.spot) === spot);
       const stock = state.dead.includes(spot) ? "dead" : state.cases.includes(spot) && "case";
-      const told = here.map((bet) => `${bet.player} ${bet.chips} on ${placeInWords(bet)}`);
-      const label = [BOXES[spot] ?? spot, fates[spot], stock, ...told].filter(Boolean).join(", ");
+      const told = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));
+      const label = [BOXES[spot] ?? spot, FATE_NAMES[fates[spot]], FATE_NAMES[stock], ...told].filter(Boolean).join(", ");
       setAttributes(node, { "data-fate": fates[spot], "data-stock": stock });
       setText(node.lastChild, here.length || node.matches("button, .on-card") ? label : "");
-      setText(node.querySelector(".tag"), fates[spot] || stock || "");
+      setText(node.querySelector(".tag"), FATE_NAMES[fates[spot] || stock] ?? "");
       showStakes(node.querySelector(".stakes"), here, spot === OTHER);
     }
   }
@@ -79,7 +80,7 @@ export function showStakes(holder, bets, captioned = false) {
   syncList(holder, bets, keyOf, drawStake, (stake, bet, index) => {
     showStake(stake, bet);
     setAttributes(stake, { "data-look": bet.look });
-    setAttributes(stake.lastChild, { "data-caption": captioned && bets.length < 3 && bet.spot });
+    setAttributes(stake.lastChild, { "data-caption": captioned && bets.length < 3 && _("on {place}", { place: bet.spot }) });
     stake.style.setProperty("--across", spread(index % columns, columns));
     stake.style.setProperty("--down", spread(Math.floor(index / columns), rows));
     stake.style.setProperty("--size", crowded ? 0.74 : captioned && rows > 1 ? 0.8 : 1);

@@ -1,32 +1,33 @@
 // A tap, named in a few words, for when the page must say what became of it.
 
-import { cardInWords, placeInWords } from "./words.js";
+import { _ } from "../language.js";
+import { placeInWords, theCard } from "./words.js";
 
 /** @typedef {{type: string, [key: string]: any}} Order The body of a command, without its `id`. */
 
 const NAMES = {
-  new: "the new deal",
-  burn: "burning the soda",
-  void: "voiding the deal",
-  undo: "the undo",
-  fix: "the correction",
-  insert: "the correction",
-  remove: "the correction",
-  swap: "the correction",
-  seat: "the buy-in",
-  buyin: "the buy-in",
-  cashout: "the cash-out",
-  goodwill: "the goodwill",
-  admit: "admitting the phone",
-  decline: "declining the phone",
-  call: "the call",
-  bet: "the bet",
-  reduce: "reducing the bet",
-  take: "taking down the bet",
-  move: "changing the bet",
-  bar: "barring the bet",
-  unbar: "unbarring the bet",
-  claim: "claiming the bet",
+  new: _("the new deal"),
+  burn: _("burning the soda"),
+  void: _("voiding the deal"),
+  undo: _("the undo"),
+  fix: _("the correction"),
+  insert: _("the correction"),
+  remove: _("the correction"),
+  swap: _("the correction"),
+  seat: _("the buy-in"),
+  buyin: _("the buy-in"),
+  cashout: _("the cash-out"),
+  goodwill: _("the goodwill"),
+  admit: _("admitting the phone"),
+  decline: _("declining the phone"),
+  call: _("the call"),
+  bet: _("the bet"),
+  reduce: _("reducing the bet"),
+  take: _("taking down the bet"),
+  move: _("changing the bet"),
+  bar: _("barring the bet"),
+  unbar: _("unbarring the bet"),
+  claim: _("claiming the bet"),
 };
 
 /**
@@ -34,7 +35,8 @@ const NAMES = {
  * @returns {string} Such as "the queen", or "the bet on 9 for Ann".
  */
 export function orderInWords({ type, card, spot, copper, player }) {
-  if (type === "deal") return `the ${cardInWords(card)}`;
-  const where = spot ? ` on ${placeInWords({ spot, copper })}` : "";
-  return `${NAMES[type] ?? "your tap"}${where}${player ? ` for ${player}` : ""}`;
+  if (type === "deal") return theCard(card);
+  const tap = NAMES[type] ?? _("your tap");
+  const placed = spot ? _("{tap} on {place}", { tap, place: placeInWords({ spot, copper }) }) : tap;
+  return player ? _("{tap} for {name}", { tap: placed, name: player }) : placed;
 }

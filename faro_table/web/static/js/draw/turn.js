@@ -1,8 +1,11 @@
 // The two cards of the turn, each over a plaque that says what it does.
 
+import { _ } from "../language.js";
 import { showCard } from "./card.js";
 import { all, el, setAttributes, setText } from "./dom.js";
 import { measured } from "./measure.js";
+
+const PLAQUES = { loses: _("Loses"), wins: _("Wins"), void: _("Void"), soda: _("Soda") };
 
 export class Turn {
   /** @param {Element} parent The cards grow to fill it, so it needs a height. */
@@ -16,11 +19,11 @@ export class Turn {
 
   /** @param {StateView} state */
   show(state) {
-    cardsOfTurn(state).forEach(([card, words], index) => {
+    cardsOfTurn(state).forEach(([card, fate], index) => {
       const [holder, plaque] = all(".holder, .plaque", this.places[index]);
       showCard(holder, card);
-      setText(plaque, words);
-      setAttributes(plaque, { "data-fate": card && words.toLowerCase() });
+      setText(plaque, PLAQUES[fate]);
+      setAttributes(plaque, { "data-fate": card && fate });
     });
   }
 }
@@ -32,21 +35,21 @@ export class Turn {
 function cardsOfTurn({ cards, turn, phase, voided }) {
   if (phase === "winner")
     return [
-      [cards[cards.length - 1], "Loses"],
-      [null, "Wins"],
+      [cards[cards.length - 1], "loses"],
+      [null, "wins"],
     ];
   if (voided || !cards.length)
     return [
-      [undefined, "Loses"],
-      [null, voided ? "Void" : "Soda"],
+      [undefined, "loses"],
+      [null, voided ? "void" : "soda"],
     ];
   if (!turn)
     return [
-      [undefined, "Loses"],
-      [cards[0], "Soda"],
+      [undefined, "loses"],
+      [cards[0], "soda"],
     ];
   return [
-    [cards[2 * turn - 1], "Loses"],
-    [cards[2 * turn], "Wins"],
+    [cards[2 * turn - 1], "loses"],
+    [cards[2 * turn], "wins"],
   ];
 }

@@ -3,6 +3,9 @@
 import { _, filled, NAMES } from "../language.js";
 import { TURNS } from "../vocabulary.js";
 
+/** What a turn does to a rank, and how many of its cards are left. */
+export const FATE_NAMES = { loses: _("loses"), wins: _("wins"), split: _("split"), case: _("case"), dead: _("dead") };
+
 /**
  * @param {string} card `10H`, or a rank alone.
  * @returns {string}
@@ -17,6 +20,22 @@ export function rankOf(card) {
  */
 export function cardInWords(card) {
   return card ? NAMES.cards[card] : _("face-down card");
+}
+
+/**
+ * @param {string | null} card
+ * @returns {string} With its article: "the nine of hearts".
+ */
+export function theCard(card) {
+  return card ? NAMES.definite[card] : _("the face-down card");
+}
+
+/**
+ * @param {{player: string, chips: number, spot: string, copper?: boolean}} bet
+ * @returns {{name: string, chips: number, place: string}} To fill a text with.
+ */
+export function factsOf(bet) {
+  return { name: bet.player, chips: bet.chips, place: placeInWords(bet) };
 }
 
 /**

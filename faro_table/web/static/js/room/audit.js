@@ -2,8 +2,8 @@
 
 import { get } from "../api.js";
 import { byId, el, setText } from "../draw/dom.js";
-import { cardInWords } from "../draw/words.js";
-import { counted } from "./words.js";
+import { theCard } from "../draw/words.js";
+import { _, plural } from "../language.js";
 
 const MOST_LISTED = 2;
 const HASH_DIGITS = 16;
@@ -18,7 +18,7 @@ export async function showAudit(state) {
   setText(byId("audit-title"), heading);
   setText(byId("accounted"), line);
   setText(byId("hash"), state.seal.slice(0, HASH_DIGITS).match(/.{4}/g).join(" "));
-  list([state.corrections ? `${counted(state.corrections, "correction")}.` : "No corrections."]);
+  list([state.corrections ? plural("{count} correction.", "{count} corrections.", state.corrections) : _("No corrections.")]);
   try {
     /** @type {AuditView} */
     const audit = await get("/api/audit");
@@ -33,11 +33,16 @@ export async function showAudit(state) {
  * @returns {[string, string]} A heading, and a line under it.
  */
 function cardsInWords({ cards, hock, tab, voided }) {
-  if (voided) return [`Void after ${counted(cards.length, "card")}`, "Every standing stake went back."];
+  if (voided)
+    return [plural("Void after {count} card", "Void after {count} cards", cards.length), _("Every standing stake went back.")];
   const found = Object.values(tab).join("").length;
-  if (found < 52) return [`${found} of 52 cards accounted for`, "The soda was never turned up."];
-  const last = cards.length === 52 ? "All were shown. The hock was" : "51 were shown, which leaves";
-  return ["All 52 cards accounted for", `${last} the ${cardInWords(hock)}.`];
+  if (found < 52) return [_("{found} of 52 cards accounted for", { found }), _("The soda was never turned up.")];
+  const card = theCard(hock);
+  const last =
+    cards.length === 52
+      ? _("All were shown. The hock was {card}.", { card })
+      : _("51 were shown, which leaves {card}.", { card });
+  return [_("All 52 cards accounted for"), last];
 }
 
 /**
@@ -47,9 +52,9 @@ function cardsInWords({ cards, hock, tab, voided }) {
 function changesInWords({ corrections, cards_undone }) {
   const unlisted = corrections.length - MOST_LISTED;
   const rest = [
-    !corrections.length && "No corrections.",
-    unlisted > 0 && `And ${unlisted} more, in the dealer’s report.`,
-    cards_undone && `${counted(cards_undone, "card")} taken back by undo.`,
+    !corrections.length && _("No corrections."),
+    unlisted > 0 && plural("And {count} more, in the dealer’s report.", "And {count} more, in the dealer’s report.", unlisted),
+    cards_undone && plural("{count} card taken back by undo.", "{count} cards taken back by undo.", cards_undone),
   ];
   return [...corrections.slice(0, MOST_LISTED), rest.filter(Boolean).join(" ")].filter(Boolean);
 }

@@ -10,6 +10,7 @@ import { Layout } from "../draw/layout.js";
 import { OTHER } from "../draw/positions.js";
 import { Turn } from "../draw/turn.js";
 import { callInWords, turnInWords } from "../draw/words.js";
+import { _, offerLanguages } from "../language.js";
 import { follow } from "../live.js";
 import { Chances } from "./chances.js";
 import { Lesson } from "./lesson.js";
@@ -41,7 +42,7 @@ let mirrored = asked.has("mirror");
 function show(now) {
   state = now;
   document.body.dataset.scene = state.dealing ? "dealing" : state.phase;
-  setText(byId("deal"), state.deal ? `Deal ${state.deal}` : "Faro");
+  setText(byId("deal"), state.deal ? _("Deal {deal}", state) : "Faro");
   setText(byId("turn-number"), state.dealing ? turnInWords(state) : "");
   setText(byId("call"), callOf(state));
   byId("join").hidden = !state.phones;
@@ -95,7 +96,7 @@ function showCalls() {
   const bets = betsOf(state);
   byId("calling").hidden = !calls.length;
   setAttributes(document.body, { "data-calling": calls.length > 0 });
-  setText(byId("call-pays"), `${cat_hop ? "A cat-hop" : "A right call"} pays ${pays} to 1`);
+  setText(byId("call-pays"), cat_hop ? _("A cat-hop pays {pays} to 1", { pays }) : _("A right call pays {pays} to 1", { pays }));
   const create = (call) => {
     const button = el("button", {}, el("b", {}, callInWords(call)), el("span.row"));
     button.addEventListener("click", () => askChances(call));
@@ -142,7 +143,7 @@ async function showWayIn() {
   const { address, problem } = await get("/api/join").catch(() => ({}));
   if (!address && !problem) return;
   setAttributes(byId("code"), { hidden: !address, src: address && `/join.svg?${new URLSearchParams({ address })}` });
-  setText(byId("join-title"), address ? "Scan to play" : "Play on a phone");
+  setText(byId("join-title"), address ? _("Scan to play") : _("Play on a phone"));
   setText(byId("address"), address?.replace("http://", "") ?? "");
   setText(byId("no-way-in"), problem ?? "");
   byId("try").hidden = !problem;
@@ -153,6 +154,7 @@ byId("mirror").addEventListener("click", () => layout.flip({ mirrored: (mirrored
 wireFullScreen(byId("full"));
 document.addEventListener("click", closeChancesSoon);
 layout.flip({ mirrored });
+offerLanguages(byId("language"));
 setInterval(showWayIn, ASK_ADDRESS_MS);
 follow("/api/stream", show, (now) => {
   link = now;

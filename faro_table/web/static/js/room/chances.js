@@ -2,8 +2,9 @@
 
 import { get } from "../api.js";
 import { el, setText } from "../draw/dom.js";
+import { _, LANGUAGE } from "../language.js";
 
-const OUTCOMES = { win: "Wins", lose: "Loses", split: "Split", stand: "Stands" };
+const OUTCOMES = { win: _("Wins"), lose: _("Loses"), split: _("Split"), stand: _("Stands") };
 
 export class Chances {
   #asked = "";
@@ -24,13 +25,13 @@ export class Chances {
     const asked = JSON.stringify([spot, copper, state.cards, state.phase, state.rules]);
     if (asked === this.#asked) return;
     this.#asked = asked;
-    let [figures, verdict] = [[], "Choose a card."];
+    let [figures, verdict] = [[], _("Choose a card.")];
     try {
       if (spot) {
         /** @type {ChancesView} */
         const found = await get(`/api/chances?${new URLSearchParams({ spot, copper: String(copper) })}`);
         figures = Object.entries(OUTCOMES).map(([key, words]) => drawFigure(key, words, found[key]));
-        verdict = `${whichTurn(state)} ${edgeInWords(found.edge)}`;
+        verdict = verdictInWords(state, edgeInWords(found.edge));
       }
     } catch (error) {
       verdict = error.message;
@@ -54,11 +55,12 @@ function drawFigure(key, words, fraction) {
 
 /**
  * @param {StateView} state
+ * @param {string} edge
  * @returns {string}
  */
-function whichTurn({ phase, dealing }) {
-  if (phase === "winner") return "On this turn, with its losing card showing,";
-  return dealing ? "On the next turn," : "From a fresh deck,";
+function verdictInWords({ phase, dealing }, edge) {
+  if (phase === "winner") return _("On this turn, with its losing card showing, {edge}.", { edge });
+  return dealing ? _("On the next turn, {edge}.", { edge }) : _("From a fresh deck, {edge}.", { edge });
 }
 
 /**
@@ -66,9 +68,11 @@ function whichTurn({ phase, dealing }) {
  * @returns {string}
  */
 function edgeInWords(edge) {
-  if (edge === "0") return "neither side has an edge.";
-  const side = edge.startsWith("-") ? "player’s" : "bank’s";
-  return `the ${side} edge is ${percent(edge.replace("-", ""), 2)} of the stake.`;
+  if (edge === "0") return _("neither side has an edge");
+  const share = percent(edge.replace("-", ""), 2);
+  return edge.startsWith("-")
+    ? _("the player’s edge is {share} of the stake", { share })
+    : _("the bank’s edge is {share} of the stake", { share });
 }
 
 /**
@@ -78,5 +82,5 @@ function edgeInWords(edge) {
  */
 function percent(fraction, places = 1) {
   const [above, below = 1] = fraction.split("/").map(Number);
-  return `${Number(((100 * above) / below).toFixed(places))}%`;
+  return (above / below).toLocaleString(LANGUAGE, { style: "percent", maximumFractionDigits: places });
 }

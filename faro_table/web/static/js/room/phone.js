@@ -7,6 +7,7 @@ import { Layout } from "../draw/layout.js";
 import { orderInWords } from "../draw/orders.js";
 import { Turn } from "../draw/turn.js";
 import { turnInWords } from "../draw/words.js";
+import { _, LANGUAGE, offerLanguages, plural } from "../language.js";
 import { follow } from "../live.js";
 import { Outbox } from "../outbox.js";
 import { Lesson } from "./lesson.js";
@@ -47,7 +48,7 @@ function show() {
   byId("waiting").hidden = !request;
   byId("phones-off").hidden = state.phones;
   setText(byId("request"), request ?? "");
-  setText(byId("asking-as"), asking ?? "");
+  setText(byId("asking-as"), _("You asked as {name}. Your seat will open here by itself.", { name: asking ?? "" }));
   const { kind, words } = signOf({ ...state, open }, link);
   setText(setAttributes(byId("sign"), { "data-kind": kind }), words);
   for (const piece of pieces) piece.show(state);
@@ -61,8 +62,8 @@ function showPlay(open) {
   lifted = (open && lifted && mine.find((bet) => keyOf(bet) === keyOf(lifted))) || null;
   syncList(byId("my-chip"), [me.seat], String, drawChip);
   setText(byId("name"), me.name);
-  setText(byId("rack"), Math.abs(me.rack).toLocaleString("en"));
-  setText(byId("rack-words"), me.rack < 0 ? "owed" : me.rack === 1 ? "chip" : "chips");
+  setText(byId("rack"), Math.abs(me.rack).toLocaleString(LANGUAGE));
+  setText(byId("rack-words"), me.rack < 0 ? _("owed") : plural("chip", "chips", me.rack));
   setText(byId("turn-number"), state.dealing ? turnInWords(state) : "");
   setText(byId("call"), callOf(state));
   setText(byId("hint"), hint(open));
@@ -77,10 +78,10 @@ function showPlay(open) {
  * @returns {string}
  */
 function hint(open) {
-  if (lifted) return "Tap where it should go.";
-  if (open) return "Tap a card to bet on it.";
+  if (lifted) return _("Tap where it should go.");
+  if (open) return _("Tap a card to bet on it.");
   if (!state.phones || link !== "live" || state.held) return "";
-  return state.dealing ? "Bets open again after the winning card." : "Bets open when the dealer begins a deal.";
+  return state.dealing ? _("Bets open again after the winning card.") : _("Bets open when the dealer begins a deal.");
 }
 
 /** @param {string} spot */
@@ -112,7 +113,7 @@ async function act(action) {
     if (after.seq > state.seq) take(after);
   } catch (error) {
     const late = error.message && ["stale", "bets_closed"].includes(error.code);
-    refuse(late ? "Too late: a card showed first. Nothing was changed." : error.message);
+    refuse(late ? _("Too late: a card showed first. Nothing was changed.") : error.message);
     if (error.code !== "waiting") seat.check();
   }
 }
@@ -134,7 +135,7 @@ function take(now) {
 /** @param {SeatView} [before] */
 function seatChanged(before) {
   const { player, request, name, left } = seat.standing;
-  const lost = left ? left.words : before?.player && "This phone no longer has a seat.";
+  const lost = left ? left.words : before?.player && _("This phone no longer has a seat.");
   if (player || name) byId("my-name").value = player ?? name;
   note(player || request ? "" : lost, left?.why === "cashed_out");
   show();
@@ -154,7 +155,7 @@ function note(words, welcome = false) {
  */
 async function awaitDoor(button, answer) {
   button.disabled = true;
-  const slow = setTimeout(note, SLOW_MS, "Waiting for the table to answer.");
+  const slow = setTimeout(note, SLOW_MS, _("Waiting for the table to answer."));
   await answer.catch((error) => note(error.message));
   clearTimeout(slow);
   button.disabled = false;
@@ -167,6 +168,7 @@ byId("asking").addEventListener("submit", (event) => {
 byId("stop-asking").addEventListener("click", () => awaitDoor(byId("stop-asking"), seat.cancel()));
 byId("put-back").addEventListener("click", () => lift(null));
 byId("refusal").addEventListener("click", () => refuse(""));
+offerLanguages(byId("language"));
 seat.check();
 follow("/api/stream", take, (now) => {
   link = now;

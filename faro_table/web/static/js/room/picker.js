@@ -2,7 +2,8 @@
 
 import { el, setAttributes, setText } from "../draw/dom.js";
 import { OTHER, spotOf } from "../draw/positions.js";
-import { cardInWords, placeInWords } from "../draw/words.js";
+import { placeInWords, theCard } from "../draw/words.js";
+import { _ } from "../language.js";
 import { RANKS } from "../vocabulary.js";
 
 /** @typedef {{spot: string, copper: boolean}} Place */
@@ -31,11 +32,11 @@ export class Picker {
     this.more = el(
       "details",
       {},
-      el("summary", {}, "Bet on several cards"),
-      el("p.muted", {}, "Tap a card to add it. Tap again to back it the other way: a heeled bet."),
+      el("summary", {}, _("Bet on several cards")),
+      el("p.muted", {}, _("Tap a card to add it. Tap again to back it the other way: a heeled bet.")),
       el("div.keys", {}, ...this.keys),
     );
-    this.wayGroup = el("div.ways", { role: "group", "aria-label": "Which way" }, ...this.ways);
+    this.wayGroup = el("div.ways", { role: "group", "aria-label": _("Which way") }, ...this.ways);
     parent.append(el("div.picker", {}, this.wayGroup, this.more));
   }
 
@@ -56,10 +57,11 @@ export class Picker {
   /** @returns {string} What the bet is on. */
   get title() {
     const { spot } = this.place;
-    if (spot === "high") return "High card";
-    if (spot.includes(">")) return `${spot.replace(">", " loses, then ")} wins`;
-    if (RANKS.includes(spot)) return `The ${cardInWords(spot)}`;
-    return placeInWords({ spot }).replaceAll("-", ", ") || "Choose cards";
+    if (spot === "high") return _("High card");
+    const [loser, winner] = spot.split(">");
+    if (winner) return _("{loser} loses, then {winner} wins", { loser, winner });
+    if (RANKS.includes(spot)) return theCard(spot).replace(/^./, (first) => first.toUpperCase());
+    return placeInWords({ spot }).replaceAll("-", ", ") || _("Choose cards");
   }
 
   /** @param {string} rank One tap adds it, the next reverses it (if other ranks remain), and the next removes it. */
@@ -76,16 +78,16 @@ export class Picker {
   /** @param {Partial<Place>} change */
   #change(change) {
     const { spot, copper } = (this.place = { ...this.place, ...change });
-    const labels = spot === "high" ? ["Winner higher", "Winner lower"] : ["To win", "To lose"];
+    const labels = spot === "high" ? [_("Winner higher"), _("Winner lower")] : [_("To win"), _("To lose")];
     this.ways.forEach((button, coppered) => {
       setText(button.firstChild, labels[coppered]);
-      setText(button.lastChild, coppered ? "with a copper" : "the plain bet");
+      setText(button.lastChild, coppered ? _("with a copper") : _("the plain bet"));
       setAttributes(button, { "aria-pressed": copper === Boolean(coppered) });
     });
     const backed = copper ? ["lose", "win"] : ["win", "lose"];
     this.keys.forEach((key, index) => {
       const way = backed[[this.#sides.win, this.#sides.lose].findIndex((side) => side.includes(RANKS[index]))];
-      setText(key.lastChild, way ?? "");
+      setText(key.lastChild, { win: _("win"), lose: _("lose") }[way] ?? "");
       setAttributes(key, { "data-way": way, "aria-pressed": Boolean(way) });
     });
     this.onChange();

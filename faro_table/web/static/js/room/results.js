@@ -2,9 +2,10 @@
 
 import { get } from "../api.js";
 import { byId, el } from "../draw/dom.js";
+import { _ } from "../language.js";
 import { signed } from "./words.js";
 
-const TITLES = { won: "Won", lost: "Lost", split: "Split", wash: "Wash", push: "Push", dead: "Dead", returned: "Back" };
+const TITLES = { won: _("Won"), lost: _("Lost"), split: _("Split"), wash: _("Wash"), push: _("Push"), dead: _("Dead"), returned: _("Returned") };
 
 let asked = "";
 
@@ -22,7 +23,7 @@ export async function showResults(state, me) {
     const { results } = await get("/api/seat/results");
     if (moment !== asked) return;
     const earlier = results.filter(({ turn }) => turn !== state.turn);
-    const dated = earlier.map((told) => (told.turn ? { ...told, why: `Turn ${told.turn}. ${told.why}` } : told));
+    const dated = earlier.map((told) => (told.turn ? { ...told, why: _("Turn {turn}. {why}", told) } : told));
     byId("latest").replaceChildren(...results.filter(({ turn }) => turn === state.turn).map(drawResult));
     byId("earlier").replaceChildren(...dated.map(drawResult));
     byId("history").hidden = !earlier.length;

@@ -4,9 +4,9 @@ import { get } from "../api.js";
 import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { chipSizes, firstSize } from "../draw/sizes.js";
+import { _, plural } from "../language.js";
 import { Chances } from "./chances.js";
 import { Picker } from "./picker.js";
-import { counted } from "./words.js";
 
 /** @typedef {import("../draw/chip.js").Bet} Bet */
 
@@ -113,12 +113,22 @@ export class Slip {
     this.#draw();
   }
 
+  /**
+   * @param {number} stake
+   * @returns {string} What the slip's button will do.
+   */
+  #inWords(stake) {
+    if (this.#moving) return plural("Move {count:,} chip", "Move {count:,} chips", this.#moving.chips);
+    if (this.#there) return plural("Add {count:,} chip", "Add {count:,} chips", stake);
+    return plural("Bet {count:,} chip", "Bet {count:,} chips", stake);
+  }
+
   /** Redraw the slip, if it is open. */
   #draw() {
     if (!isOpen(this.node)) return;
     this.#askTerms();
     const stake = this.#stake;
-    const hindrance = this.picker.place.spot ? this.#terms?.hindrance : "Choose a card";
+    const hindrance = this.picker.place.spot ? this.#terms?.hindrance : _("Choose a card");
     setText(byId("slip-title"), this.picker.title);
     setText(byId("stake"), stake);
     byId("amounts").hidden = Boolean(this.#moving);
@@ -126,8 +136,7 @@ export class Slip {
     syncList(byId("sizes"), this.#sizes, String, draw, (button, size) =>
       setAttributes(button, { "aria-pressed": size === stake }),
     );
-    const verb = this.#moving ? "Move" : this.#there ? "Add" : "Bet";
-    setText(byId("place"), hindrance || `${verb} ${counted(this.#moving?.chips ?? stake, "chip")}`);
+    setText(byId("place"), hindrance || this.#inWords(stake));
     byId("place").disabled = Boolean(hindrance) || !this.#terms;
     if (byId("slip-chances").open) this.chances.show(this.picker.place, this.#state);
   }

@@ -2,8 +2,8 @@
 
 import { betsOf, drawStake, keyOf, showStake } from "../draw/chip.js";
 import { all, byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
-import { callInWords, placeInWords } from "../draw/words.js";
-import { counted } from "./words.js";
+import { callInWords, factsOf } from "../draw/words.js";
+import { _, plural } from "../language.js";
 
 /**
  * @typedef {import("../draw/chip.js").Bet} Bet
@@ -31,7 +31,7 @@ export function showStakes(state, me, open, hands) {
 
   const { calls = [], pays } = state.last_turn ?? {};
   byId("calling").hidden = !calls.length;
-  setText(byId("call-pays"), `Name the losing card, then the winning card. It pays ${pays} to 1.`);
+  setText(byId("call-pays"), _("Name the losing card, then the winning card. It pays {pays} to 1.", { pays }));
   syncList(byId("calls"), calls, String, (call) => button(callInWords(call), () => hands.choose(call)));
 
   for (const each of all("#bets button, #claims button")) each.disabled = !open;
@@ -57,11 +57,11 @@ function button(words, onTap, name) {
 function drawBet(bet, { act, lift }) {
   const { spot, copper } = bet;
   const changes = [
-    button(copper ? "Uncopper" : "Copper", () => act({ type: "move", spot, copper, to: spot, to_copper: !copper })),
-    button("Move", () => lift(bet)),
-    button("Bar", (node) => act({ type: node.getAttribute("value"), spot, copper }), "bar"),
+    button(copper ? _("Uncopper") : _("Copper"), () => act({ type: "move", spot, copper, to: spot, to_copper: !copper })),
+    button(_("Move"), () => lift(bet)),
+    button(_("Bar"), (node) => act({ type: node.getAttribute("value"), spot, copper }), "bar"),
   ];
-  const takeDown = button("Take down", () => act({ type: "take", spot, copper }));
+  const takeDown = button(_("Take down"), () => act({ type: "take", spot, copper }));
   const buttons = el("div.changes", {}, ...(spot.includes(">") ? [] : changes), takeDown);
   return el("li", {}, drawStake(), el("p", {}, el("b"), el("small")), buttons);
 }
@@ -72,10 +72,10 @@ function drawBet(bet, { act, lift }) {
  */
 function showBet(row, bet) {
   showStake(row.querySelector(".stake"), bet);
-  setText(row.querySelector("p b"), `${counted(bet.chips, "chip")} on ${placeInWords(bet)}`);
+  setText(row.querySelector("p b"), plural("{count} chip on {place}", "{count} chips on {place}", bet.chips, factsOf(bet)));
   setText(row.querySelector("small"), hopeInWords(bet));
   const bar = row.querySelector("[name=bar]");
-  if (bar) setText(setAttributes(bar, { value: bet.barred ? "unbar" : "bar" }), bet.barred ? "Unbar" : "Bar");
+  if (bar) setText(setAttributes(bar, { value: bet.barred ? "unbar" : "bar" }), bet.barred ? _("Unbar") : _("Bar"));
 }
 
 /**
@@ -83,13 +83,16 @@ function showBet(row, bet) {
  * @returns {string} What must happen for it to win.
  */
 function hopeInWords({ spot, copper, barred, dead }) {
-  if (dead) return "Dead: no card is left for it. Take it down.";
-  if (barred) return "Barred: it sits out until you unbar it.";
-  if (spot === "high") return `Wins if the winning card is the ${copper ? "lower" : "higher"}.`;
-  if (spot.includes(">")) return `Wins if ${spot.replace(">", " loses and ")} wins.`;
-  const fates = copper ? ["losing", "winning"] : ["winning", "losing"];
-  const hopes = spot.split("/").map((side, index) => `the ${fates[index]} card is ${side.replaceAll("-", " or ")}`);
-  return `Wins if ${hopes.join(", or ")}.`;
+  if (dead) return _("Dead: no card is left for it. Take it down.");
+  if (barred) return _("Barred: it sits out until you unbar it.");
+  if (spot === "high")
+    return copper ? _("Wins if the winning card is the lower.") : _("Wins if the winning card is the higher.");
+  const [loser, winner] = spot.split(">");
+  if (winner) return _("Wins if {loser} loses and {winner} wins.", { loser, winner });
+  const sides = spot.split("/").map((side) => side.split("-").reduce((one, other) => _("{one} or {other}", { one, other })));
+  const [win, lose] = copper ? [sides[1], sides[0]] : sides;
+  if (win && lose) return _("Wins if the winning card is {win}, or the losing card is {lose}.", { win, lose });
+  return win ? _("Wins if the winning card is {win}.", { win }) : _("Wins if the losing card is {lose}.", { lose });
 }
 
 /**
@@ -98,7 +101,7 @@ function hopeInWords({ spot, copper, barred, dead }) {
  * @returns {HTMLElement}
  */
 function drawClaim({ player, spot, copper }, { act }) {
-  const claim = button("Call it", () => act({ type: "claim", owner: player, spot, copper }));
+  const claim = button(_("Call it"), () => act({ type: "claim", owner: player, spot, copper }));
   claim.classList.add("primary");
   return el("li", {}, drawStake(), el("p"), claim);
 }
@@ -109,5 +112,5 @@ function drawClaim({ player, spot, copper }, { act }) {
  */
 function showClaim(row, bet) {
   showStake(row.querySelector(".stake"), bet);
-  setText(row.querySelector("p"), `${bet.player}’s ${bet.chips} on ${placeInWords(bet)}`);
+  setText(row.querySelector("p"), _("{name}’s {chips} on {place}", factsOf(bet)));
 }

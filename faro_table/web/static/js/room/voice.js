@@ -1,6 +1,7 @@
 // The dealer's calls, spoken by the browser.
 
 import { setAttributes } from "../draw/dom.js";
+import { _, LANGUAGE } from "../language.js";
 import { callOf } from "./words.js";
 
 export class Voice {
@@ -43,13 +44,13 @@ export class Voice {
     speechSynthesis.cancel();
     if (!this.#on || !this.#call) return;
     const utterance = new SpeechSynthesisUtterance(this.#call);
-    utterance.lang = "en";
+    utterance.lang = LANGUAGE;
     // A voice that is not local needs the internet.
-    utterance.voice = speechSynthesis.getVoices().find((each) => each.localService && each.lang.startsWith("en")) ?? null;
+    utterance.voice = speechSynthesis.getVoices().find((each) => each.localService && each.lang.startsWith(LANGUAGE)) ?? null;
     utterance.addEventListener("error", ({ error }) => {
       if (error === "canceled" || error === "interrupted") return;
       this.#turn(false);
-      this.onProblem(error === "not-allowed" ? "Tap Speak to let this browser talk." : "This browser has no voice.");
+      this.onProblem(error === "not-allowed" ? _("Tap Speak to let this browser talk.") : _("This browser has no voice."));
     });
     speechSynthesis.speak(utterance);
   }
@@ -60,6 +61,6 @@ export class Voice {
  * @returns {string[]}
  */
 function afterwords(state) {
-  if (state.phase === "over" && !state.voided) return ["The deal is over"];
-  return state.open && state.last_turn?.pays ? ["Last turn. Call the turn"] : [];
+  if (state.phase === "over" && !state.voided) return [_("The deal is over")];
+  return state.open && state.last_turn?.pays ? [_("Last turn. Call the turn")] : [];
 }

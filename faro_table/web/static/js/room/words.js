@@ -1,20 +1,13 @@
 // What the board and the phones both say.
 
+import { _, LANGUAGE } from "../language.js";
+
 /**
  * @param {number} chips
  * @returns {string}
  */
 export function signed(chips) {
-  return `${chips > 0 ? "+" : chips < 0 ? "−" : ""}${Math.abs(chips).toLocaleString("en")}`;
-}
-
-/**
- * @param {number} count
- * @param {string} thing
- * @returns {string}
- */
-export function counted(count, thing) {
-  return `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
+  return `${chips > 0 ? "+" : chips < 0 ? "−" : ""}${Math.abs(chips).toLocaleString(LANGUAGE)}`;
 }
 
 /**
@@ -23,10 +16,10 @@ export function counted(count, thing) {
  * @returns {{kind: string, words: string}} The sign that says whether bets can be made.
  */
 export function signOf(state, link) {
-  if (link !== "live") return { kind: "lost", words: "Reconnecting" };
-  if (state.open) return { kind: "open", words: "Bets open" };
-  if (!state.dealing) return { kind: "between", words: state.deal ? "Deal over" : "Welcome" };
-  return { kind: "closed", words: "Bets closed" };
+  if (link !== "live") return { kind: "lost", words: _("Reconnecting") };
+  if (state.open) return { kind: "open", words: _("Bets open") };
+  if (!state.dealing) return { kind: "between", words: state.deal ? _("Deal over") : _("Welcome") };
+  return { kind: "closed", words: _("Bets closed") };
 }
 
 /**
@@ -34,5 +27,5 @@ export function signOf(state, link) {
  * @returns {string}
  */
 export function callOf(state) {
-  return state.held ? "One moment: the dealer is checking a card" : state.call;
+  return state.held ? _("One moment: the dealer is checking a card") : state.call;
 }
