@@ -19,7 +19,6 @@ from faro_table.game.commands import DealCard
 from faro_table.game.decide import decide
 from faro_table.game.script import at_line, parse_script
 from faro_table.journal.folder import DataFolder
-from faro_table.language.text import Text
 from faro_table.shoe.mock import as_card
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.shoe.source import Lookout, Read, Verdict
@@ -37,7 +36,7 @@ class _ShoeOnRequest:
 
     def run(self, lookout: Lookout, stop: Event) -> None:
         self._lookout = lookout
-        lookout.health("shoe", True, Text("The mock shoe is ready."))
+        lookout.health("shoe", True, "The mock shoe is ready.")
         self.started.set()
         stop.wait()
 
@@ -91,7 +90,7 @@ class MockTable:
         """Raise if the rules would refuse a card. The table itself would only hold or show a notice."""
         now = self._table.snapshot.public
         if now.frame.held:
-            raise Refused(Text("The table is held. Name or dismiss the waiting card first."), "held")
+            raise Refused("The table is held. Name or dismiss the waiting card first.", "held")
         state = now.state
         for command in commands:
             state = apply(state, decide(state, command))
@@ -107,5 +106,5 @@ def mock_table() -> Iterator[MockTable]:
         running_table(config, DataFolder(Path(data)), Rig(shoe)) as app,
     ):
         if not shoe.started.wait(START_SECONDS):
-            raise Unavailable(Text("The mock shoe did not start. The log says why."))
+            raise Unavailable("The mock shoe did not start. The log says why.")
         yield MockTable(app, shoe)
