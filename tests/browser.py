@@ -25,11 +25,13 @@ class Browser:
         self._expected = []
         self.complaints = []
 
-    def open(self, served, path="/", size=LANDSCAPE, *, dealer=True):
+    def open(self, served, path="/", size=LANDSCAPE, *, dealer=True, locale="en-US"):
         """A page on a device of its own. `served` needs only a `port`, and a `dealer` client to log in."""
         origin = f"http://{HOST}:{served.port}"
         viewport = dict(zip(("width", "height"), size, strict=True))
-        context = self._chromium.new_context(viewport=viewport, has_touch=True, base_url=origin)
+        context = self._chromium.new_context(
+            viewport=viewport, has_touch=True, base_url=origin, locale=locale
+        )
         self._contexts.append(context)
         if dealer:
             cookies = served.dealer.cookies.items()
