@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 INSTALL := "$(BIN)/pip" install --quiet --constraint constraints.txt
 
-.PHONY: help setup demo check test lint bench firmware flash hardware model languages constraints
+.PHONY: help setup demo check test lint bench firmware flash hardware model languages constraints package
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 setup: .venv/.dev ## Make .venv and install the project and its test tools into it
 
@@ -29,6 +29,9 @@ lint: .venv/.dev node_modules/.installed ## Check style, types and the direction
 
 bench: .venv/.runtime ## Measure speed and memory against their targets, and beside the first release; ARGS name the parts
 	"$(BIN)/python" -m tools.bench $(ARGS)
+
+package: .venv/.packager ## Build the Pi's .deb files, for Bookworm and Trixie, into dist/
+	"$(BIN)/python" -m tools.package $(ARGS)
 
 firmware: ## Build the RFID shoe's .hex
 	$(MAKE) -C firmware
@@ -55,6 +58,10 @@ constraints: | .venv/pyvenv.cfg ## Move constraints.txt to the newest versions; 
 
 .venv/.runtime: pyproject.toml constraints.txt | .venv/pyvenv.cfg
 	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.packager: .venv/.runtime
+	$(INSTALL) hatchling uv
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | .venv/pyvenv.cfg

@@ -15,23 +15,30 @@ EMPTY_LGPIO = "0.0.0.2"
 
 class PiOS(NamedTuple):
     name: str
+    debian: int
     python: str
-    platform: str
+    glibc: str
+    """The newest that a wheel may need."""
     lgpio_from_apt: bool
+
+    @property
+    def uv_options(self) -> tuple[str, ...]:
+        platform = f"aarch64-manylinux_{self.glibc.replace('.', '_')}"
+        return f"--python-version={self.python}", f"--python-platform={platform}", "--only-binary=:all:"
+
+    def requirements(self) -> str:
+        return resolve(*self.uv_options, f"--constraint={CONSTRAINTS}")
 
 
 SYSTEMS = (
-    PiOS("Bookworm", "3.11", "aarch64-manylinux_2_36", lgpio_from_apt=False),
-    PiOS("Trixie", "3.13", "aarch64-manylinux_2_40", lgpio_from_apt=True),
+    PiOS("Bookworm", 12, "3.11", "2.36", lgpio_from_apt=False),
+    PiOS("Trixie", 13, "3.13", "2.40", lgpio_from_apt=True),
 )
 
 
 def check(system: PiOS) -> tuple[bool, str]:
     try:
-        lines = resolve(
-            *(f"--python-version={system.python}", f"--python-platform={system.platform}"),
-            *("--only-binary=:all:", f"--constraint={CONSTRAINTS}"),
-        )
+        lines = system.requirements()
     except Unresolved as error:
         return False, str(error)
     versions = pinned(lines)

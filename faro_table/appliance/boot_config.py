@@ -26,7 +26,7 @@ def turn_on(machine: Machine, uart: bool | None) -> Iterator[InstallStep]:
     if (config := machine.read(CONFIG)) is None:
         return
     block = _block(config)
-    had_uart = b"uart" in block
+    had_uart = has_uart(machine)
     uart = had_uart if uart is None else uart
     command_line = machine.read(COMMAND_LINE) or b""
     consoles = [found.strip() for found in _SERIAL_CONSOLE.findall(command_line)] if uart else []
@@ -47,6 +47,10 @@ def turn_off(machine: Machine) -> Iterator[InstallStep]:
     if block := _block(config):
         yield from _put_consoles_back(machine, block)
         yield _rewrite(machine, CONFIG, _without_block(config), "takes out the lines that were added")
+
+
+def has_uart(machine: Machine) -> bool:
+    return b"uart" in _block(machine.read(CONFIG) or b"")
 
 
 def pin_note(machine: Machine) -> Iterator[InstallStep]:

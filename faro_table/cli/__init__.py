@@ -20,6 +20,7 @@ COMMANDS = (
     "deck",
     "doctor",
     "install",
+    "rollback",
     "verify",
     "export",
     "backup",

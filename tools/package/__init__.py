@@ -1,0 +1,1 @@
+"""The .deb for each Raspberry Pi OS: `make package`."""
