@@ -14,6 +14,7 @@ COMPARED = {"startup": startup.measure, "latency": latency.measure}
 """These measure another source tree as well."""
 ALONE = {
     "replay": replay.measure,
+    "languages": latency.measure_in_languages,
     "camera": latency.measure_with_camera,
     "streams": crowd.measure_streams,
     "idle": crowd.measure_idle,

@@ -9,9 +9,10 @@ import subprocess
 import sys
 import time
 import tty
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -117,10 +118,10 @@ class Screens:
             each.setsockopt(socket.SOL_SOCKET, _SO_TIMESTAMPNS, 1)
 
     @staticmethod
-    def watching(port: int, count: int) -> "Screens":
+    def watching(port: int, count: int, languages: Sequence[str] = ("en",)) -> "Screens":
         sockets = [socket.create_connection(("127.0.0.1", port)) for _ in range(count)]
-        for each in sockets:
-            each.sendall(b"GET /api/stream HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+        for each, language in zip(sockets, cycle(languages)):
+            each.sendall(f"GET /api/stream?lang={language} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
         return Screens(sockets)
 
     def wait_for(self, seq: int) -> tuple[float, int]:

@@ -3,7 +3,7 @@
 import socket
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from statistics import median
 
 from faro_table import Game, MockShoe
 from faro_table.game.commands import Command, DealCard
+from faro_table.language.catalogue import CODES
 from tools.bench.figures import Figure, p99
 from tools.bench.harness import Dealer, Screens, Shoe, play, table_process
 from tools.bench.sources import THIS, Source
@@ -64,13 +65,15 @@ class Timings:
 class Timed:
     """A table with its shoe, dealer and screens."""
 
-    def __init__(self, stack: ExitStack, source: Source, folder: Path, config: str) -> None:
+    def __init__(
+        self, stack: ExitStack, source: Source, folder: Path, config: str, languages: Sequence[str]
+    ) -> None:
         self.ms = Timings()
         self._shoe = stack.enter_context(closing(Shoe()))
         subject = table_process(folder, self._shoe.config + config, ("tools.bench.subject",), source)
         self._table = stack.enter_context(subject)
         self._dealer = stack.enter_context(closing(Dealer(self._table.port)))
-        self._screens = stack.enter_context(closing(Screens.watching(self._table.port, SCREENS)))
+        self._screens = stack.enter_context(closing(Screens.watching(self._table.port, SCREENS, languages)))
         self._dealer.wait_for_shoe()
 
     def play(self, seq: int, command: Command, floor: Floor) -> None:
@@ -110,6 +113,12 @@ def _figures(ms: Timings) -> Iterator[Figure]:
     yield Figure("the floor, p99", p99(ms.floor), "ms")
 
 
+def measure_in_languages(folder: Path) -> Iterator[Figure]:
+    """The same screens, shared out among the languages."""
+    (ms,) = _time_cards(folder, [THIS], languages=CODES)
+    yield from _figures(ms)
+
+
 def measure_with_camera(folder: Path) -> Iterator[Figure]:
     _film_dealing(folder / "dealing.avi")
     (ms,) = _time_cards(folder, [THIS], '[camera]\ntype = "file"\nfile = "../dealing.avi"\n')
@@ -118,11 +127,16 @@ def measure_with_camera(folder: Path) -> Iterator[Figure]:
     yield Figure("memory with the camera", ms.megabytes, "MB", 250)
 
 
-def _time_cards(folder: Path, sources: list[Source], config: str = "") -> list[Timings]:
+def _time_cards(
+    folder: Path, sources: list[Source], config: str = "", languages: Sequence[str] = ("en",)
+) -> list[Timings]:
     """The tables take each action in turn, so that a busy spell of the computer falls on all alike."""
     with ExitStack() as stack:
         floor = stack.enter_context(closing(Floor(folder)))
-        tables = [Timed(stack, source, folder / str(number), config) for number, source in enumerate(sources)]
+        tables = [
+            Timed(stack, source, folder / str(number), config, languages)
+            for number, source in enumerate(sources)
+        ]
         for seq, command in enumerate(play(Game()), 1):
             for table in tables:
                 table.play(seq, command, floor)
