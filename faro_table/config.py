@@ -26,7 +26,7 @@ from faro_table.language.catalogue import CODES, find
 
 SERVICE_CONFIG = Path("/etc/faro-table/table.toml")
 DEFAULT_PORT = 8000
-SECRETS = ("web.pin", "web.organiser_pin")
+SECRETS = ("web.pin", "web.organiser_pin", "hall.password")
 """No answer, download or message gives their values."""
 MOST_CHIP_SIZES = 6
 

@@ -56,7 +56,7 @@ class App:
         extra: Extra | None,
         skip_pin: bool,
     ) -> None:
-        factory = DeviceFactory(folder, rig, self._press)
+        factory = DeviceFactory(folder, rig, self._press, lambda *run: self.site.hall.attend(*run))
         stack.enter_context(folder.locked())
         stored = stored_for(file, folder)
         config = stored.over(file)
@@ -98,6 +98,7 @@ class App:
         site = self.site
         site.access.set_pins(config.web.pin or site.folder.pin(), config.web.organiser_pin)
         site.config, site.devices = config, devices
+        site.hall.use(config.table.name, config.hall)
         self.table.show_dealer(buy_in=config.table.buy_in, chip_sizes=list(config.table.chip_sizes))
 
     def _tick(self) -> None:

@@ -10,6 +10,7 @@ from faro_table.casekeeper.lamps import Lamps
 from faro_table.devices.backups import BackupWorker
 from faro_table.devices.casekeeper import ButtonsDevice, LampsDevice
 from faro_table.devices.contract import Device, Finding, Grade, Helper
+from faro_table.devices.hall import Attend, HallDevice
 from faro_table.devices.settings import DeviceSettings
 from faro_table.devices.shoe import ShoeDevice
 from faro_table.errors import FaroError
@@ -35,10 +36,17 @@ class Devices:
     shoe: ShoeDevice
     buttons: ButtonsDevice
     backup: BackupWorker
+    hall: HallDevice
 
     def by_name(self) -> dict[str, Device]:
         """In the order in which they get each snapshot. The lamps are first, so that players see no delay."""
-        return {"lamps": self.lamps, "shoe": self.shoe, "buttons": self.buttons, "backup": self.backup}
+        return {
+            "lamps": self.lamps,
+            "shoe": self.shoe,
+            "buttons": self.buttons,
+            "backup": self.backup,
+            "hall": self.hall,
+        }
 
 
 def changed(old: DeviceSettings, new: DeviceSettings) -> set[str]:
@@ -52,6 +60,7 @@ def changed(old: DeviceSettings, new: DeviceSettings) -> set[str]:
         "shoe": differ(*new.shoe_kind.sections),
         "buttons": differ("buttons") or old.casekeeper.gpio_chip != new.casekeeper.gpio_chip,
         "backup": differ("backup"),
+        "hall": differ("hall"),
     }
     return {name for name, differs in replaced.items() if differs}
 
@@ -61,6 +70,7 @@ class DeviceFactory:
     folder: DataFolder
     rig: Rig = Rig()
     on_press: Callable[[Press], None] = lambda press: None
+    attend_hall: Attend = lambda settings, lookout, stop: None
 
     def make(self, settings: DeviceSettings) -> Devices:
         """No hardware is opened yet, so only a bad deck or script raises."""
@@ -72,6 +82,7 @@ class DeviceFactory:
             ShoeDevice(settings, self.folder.path, self.rig.shoe),
             self._buttons(settings, header),
             self._backup(settings),
+            self._hall(settings),
         )
 
     def remake(self, old: Devices, settings: DeviceSettings) -> Devices:
@@ -86,6 +97,7 @@ class DeviceFactory:
             ShoeDevice(settings, self.folder.path) if "shoe" in names else old.shoe,
             self._buttons(settings, header) if "buttons" in names else old.buttons,
             self._backup(settings) if "backup" in names else old.backup,
+            self._hall(settings) if "hall" in names else old.hall,
         )
 
     def check(self, settings: DeviceSettings, helper: Helper | None) -> Iterator[Finding]:
@@ -96,6 +108,7 @@ class DeviceFactory:
             "Lamps": partial(self._lamps, settings, header),
             "Buttons": partial(self._buttons, settings, header),
             "Backups": partial(self._backup, settings),
+            "Hall": partial(self._hall, settings),
         }
         for title, make in makers.items():
             try:
@@ -111,6 +124,9 @@ class DeviceFactory:
 
     def _buttons(self, settings: DeviceSettings, header: Header) -> ButtonsDevice:
         return ButtonsDevice(Buttons(settings.buttons, header, self.on_press))
+
+    def _hall(self, settings: DeviceSettings) -> HallDevice:
+        return HallDevice(settings.hall, self.attend_hall)
 
     def _backup(self, settings: DeviceSettings) -> BackupWorker:
         return BackupWorker(settings.backup.of(self.folder))

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from faro_table.casekeeper.settings import ButtonSettings, CasekeeperSettings, check_pins
 from faro_table.devices import registry
 from faro_table.errors import quote, suggest
+from faro_table.hall.settings import HallSettings
 from faro_table.journal.backups import Backups
 from faro_table.journal.folder import DataFolder
 from faro_table.shoe.camera.settings import CameraSettings
@@ -33,6 +34,7 @@ class DeviceSettings(BaseModel):
     casekeeper: CasekeeperSettings = CasekeeperSettings()
     buttons: ButtonSettings = ButtonSettings()
     backup: BackupSettings = BackupSettings()
+    hall: HallSettings = HallSettings()
 
     @property
     def shoe_kind(self) -> registry.ShoeKind:

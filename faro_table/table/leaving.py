@@ -1,6 +1,7 @@
 """What a phone is told when it has no seat."""
 
 from faro_table.language.text import Text, joined, plural, sentence
+from faro_table.table.handovers import Handovers
 from faro_table.table.seats import LeftSeat, Why
 from faro_table.table.view_types import LeftView
 
@@ -14,8 +15,14 @@ _WORDS = {
 }
 
 
-def left_view(left: LeftSeat) -> LeftView:
+def left_view(left: LeftSeat, handovers: Handovers) -> LeftView:
     words = _cashed_out(left.chips or 0, left.counted) if left.why is Why.CASHED_OUT else _WORDS[left.why]
+    if left.why is Why.CASHED_OUT and any(each.left == left.seq for each in handovers):
+        words = plural(
+            "Your {count:,} chip goes with you. At the next table, ask for a seat under the same name.",
+            "Your {count:,} chips go with you. At the next table, ask for a seat under the same name.",
+            left.chips or 0,
+        )
     return {"why": left.why, "seq": left.seq, "chips": left.chips, "counted": left.counted, "words": words}
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from faro_table.game.commands import Command
 from faro_table.game.decide import decide
-from faro_table.game.events import Events
+from faro_table.game.events import EveningBegun, Events
 from faro_table.game.guests.book import GuestBook
 from faro_table.game.history import Action, History
 from faro_table.game.script import format_line
@@ -14,7 +14,9 @@ from faro_table.game.state import State
 from faro_table.journal.entry import Damaged
 from faro_table.journal.guests import guests_before
 from faro_table.journal.writer import Journal
+from faro_table.table.handovers import remark_on
 from faro_table.table.seats import seats_after
+from faro_table.table.share import began_as, share_after
 from faro_table.table.side_state import SIDE_STATE, SideState, load_side_state
 
 TIMES_KEPT = 32
@@ -28,6 +30,7 @@ class Ledger:
         self.history = History(guests_before(journal, opening))
         self.others: tuple[GuestBook, ...] = ()
         """The books of the hall's other tables, as last heard."""
+        self.began_as = began_as(journal)
         self.played = 0
         """The newest row that is not the cashier's."""
         self.seal: str | None = None
@@ -92,8 +95,12 @@ class Ledger:
         if action.after.players.keys() != action.before.players.keys():
             seats, left = seats_after(action, side_state.seats, side_state.left)
             side_state = replace(side_state, seats=seats, left=left)
-        self._append(who, id, format_line(action.command), action.events, side_state)
+        side_state = share_after(action, side_state)
+        line = format_line(action.command) + remark_on(action.seq, side_state.handovers)
+        self._append(who, id, line, action.events, side_state)
         self._add(action, self.journal.hash)
+        if isinstance(begun := action.events[0], EveningBegun):
+            self.began_as, self.others = begun.name, ()
 
     def note(self, words: str, who: str, id: str | None, side_state: SideState) -> None:
         """Change the side state alone, with a row that says why."""

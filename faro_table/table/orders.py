@@ -38,6 +38,15 @@ class Admit:
     """Left out: the name that the phone asked for."""
     rename: bool = False
     """Always a new seat: if the name is taken, the table chooses another."""
+    handover: str | None = None
+    """The rack that the player brings from another table. It takes the place of `chips`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    """Give up a seat, and take the rack along to another of the hall's tables."""
+
+    player: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +66,7 @@ class AllowPhones:
     allowed: bool
 
 
-PhoneOrder = Admit | Decline | Revoke | AllowPhones
+PhoneOrder = Admit | Leave | Decline | Revoke | AllowPhones
 Order = Command | Dismiss | Confirm | Withdraw | Seat | PhoneOrder
 
 

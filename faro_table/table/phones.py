@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from faro_table.errors import Forbidden, Refused, TooMany, quote
 from faro_table.game import commands as do
 from faro_table.language.text import Text
-from faro_table.table import orders
+from faro_table.table import moving, orders
 from faro_table.table.leaving import left_view
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import free_name
 from faro_table.table.seats import MOST_LEFT, LeftSeat, Why, unseat
 from faro_table.table.side_state import SideState
-from faro_table.table.view_types import PhonesView, SeatView
+from faro_table.table.travellers import Travellers
+from faro_table.table.view_types import AskingView, PhonesView, SeatView
 
 MOST_ASKING = 32
 MOST_FROM_ONE_ADDRESS = 8
@@ -41,6 +42,8 @@ class Phones:
         """By the hash of the phone's token. Replaced, never changed, so any thread may read it."""
         self._turned_away: tuple[LeftSeat, ...] = ()
         """Requests that were declined, cancelled or timed out. Like `_asking`, these are not stored."""
+        self.travellers: Travellers | None = None
+        """None unless the table is in a hall."""
 
     def player_of(self, token: str) -> str | None:
         return dict(self._ledger.side_state.seats).get(_hashed(token))
@@ -57,23 +60,26 @@ class Phones:
             "player": None,
             "request": request.id if request else None,
             "name": request.name if request else None,
-            "left": left_view(left) if left else None,
+            "left": left_view(left, side_state.handovers) if left else None,
         }
 
     def for_dealer(self) -> PhonesView:
-        state = self._ledger.state
         return {
-            "asking": [
-                {
-                    "request": each.id,
-                    "name": each.name,
-                    "seated": seated.name if (seated := state.find(each.name)) else None,
-                    "free_name": free_name(state, each.name),
-                }
-                for each in self._waiting().values()
-            ],
+            "asking": [self._for_dealer(each) for each in self._waiting().values()],
             "on_phones": [player for _, player in self._ledger.side_state.seats],
         }
+
+    def _for_dealer(self, request: Request) -> AskingView:
+        state, name = self._ledger.state, request.name
+        view: AskingView = {
+            "request": request.id,
+            "name": name,
+            "seated": seated.name if (seated := state.find(name)) else None,
+            "free_name": free_name(state, name),
+        }
+        if self.travellers and (arrival := self.travellers.arrival(name)):
+            view["arrival"] = arrival
+        return view
 
     def ask(self, name: str, address: str, token: str = "", number: str | None = None) -> str:
         """Join the line for a seat, under `number` if that is free. Gives the phone's token."""
@@ -119,7 +125,7 @@ class Phones:
             return who
         if id is None or not self._ledger.journal.has(who, id):  # a retry succeeds even with phones off
             self._check_allowed()
-        if not isinstance(order, do.Wager):
+        if not isinstance(order, do.Wager | orders.Leave):
             raise Forbidden(Text("Only the dealer can do that."))
         if self._ledger.state.find(order.player) is not self._ledger.state.player(player):
             raise Forbidden(Text("This phone plays for {player} alone.", player=player))
@@ -131,6 +137,9 @@ class Phones:
         match order:
             case orders.Admit():
                 self._admit(order, sender)
+            case orders.Leave(name):
+                self._hall()
+                moving.leave(self._ledger, name, sender)
             case orders.Decline(request):
                 key = self._find(request)
                 self._ledger.note(f"Phone {request} is declined a seat.", sender.who, sender.id, side_state)
@@ -149,7 +158,10 @@ class Phones:
     def _admit(self, order: orders.Admit, sender: orders.Sender) -> None:
         key, state = self._find(order.request), self._ledger.state
         name = do.check_name(order.player or self._asking[key].name)
-        if order.rename:
+        rack = self._hall().held_here(order.handover) if order.handover else None
+        if rack:
+            name = rack.player  # under any other name, the standings would count the chips twice
+        elif order.rename:
             name = free_name(state, name)
         seated = state.find(name)
         if seated and order.player is None:
@@ -163,7 +175,10 @@ class Phones:
         name = seated.name if seated else name
         side_state = self._without_phone(name, Why.REPLACED)
         side_state = replace(side_state, seats=(*side_state.seats, (key, name)))
-        if seated:
+        if rack:
+            side_state = moving.given_back(rack, self._ledger.seq + 1, side_state)
+            self._ledger.act(do.BuyIn(name, rack.chips), sender.who, sender.id, side_state)
+        elif seated:
             self._ledger.note(f"A phone is given {name}'s seat.", sender.who, sender.id, side_state)
         else:
             self._ledger.act(do.BuyIn(name, order.chips), sender.who, sender.id, side_state)
@@ -196,6 +211,13 @@ class Phones:
     def _turn_away(self, key: str, why: Why) -> None:
         self._turned_away = (*self._turned_away, LeftSeat(key, why, self._ledger.seq))[-MOST_LEFT:]
         self._asking = {other: each for other, each in self._asking.items() if other != key}
+
+    def _hall(self) -> Travellers:
+        if self.travellers is None:
+            raise Refused(
+                Text("This table is not in a hall, so there is no other table to move to."), "no_hall"
+            )
+        return self.travellers
 
     def _check_allowed(self) -> None:
         if not self._ledger.side_state.phones:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from faro_table.journal.codec import Codec
+from faro_table.table.handovers import Handovers
 from faro_table.table.reconcile.log import ShoeLog
 from faro_table.table.seats import LeftSeat, Seats
 
@@ -27,6 +28,10 @@ class SideState:
     left: tuple[LeftSeat, ...] = ()
     configured: str = "rules classic"
     """The config's rules when they were last applied. Rules chosen by the dealer last until these change."""
+    record: str = ""
+    """A random id for this table's play in this event, made at its first guest. The hall knows it by this."""
+    past_records: tuple[str, ...] = ()
+    handovers: Handovers = ()
 
 
 SIDE_STATE: Codec[SideState] = Codec(SideState)

@@ -19,9 +19,10 @@ from faro_table.journal.entry import Entry
 from faro_table.journal.writer import Journal
 from faro_table.language.text import Text
 from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
-from faro_table.table import orders
+from faro_table.table import moving, orders
 from faro_table.table.dealer_view import dealer_view
 from faro_table.table.guests import StandingsCache
+from faro_table.table.handovers import Handover
 from faro_table.table.intake import Intake
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import first_buy_in
@@ -29,7 +30,9 @@ from faro_table.table.notices import Notices
 from faro_table.table.orders import Order, Sender
 from faro_table.table.phones import Phones
 from faro_table.table.questions import without_codes
+from faro_table.table.share import Share
 from faro_table.table.snapshot import Public, Snapshot
+from faro_table.table.travellers import Travellers
 from faro_table.table.view import lamp_frame
 from faro_table.table.view_types import DealerExtras, DealerView, SeatView
 from faro_table.table.withdrawals import Withdrawals
@@ -81,6 +84,23 @@ class Table:
     def hear(self, others: tuple[GuestBook, ...]) -> None:
         """Take the newest books of the hall's other tables. It takes no lock, and writes nothing."""
         self._ledger.others = others
+
+    def share(self) -> Share:
+        """What the hall is told. All of it is on disk."""
+        with self._lock:
+            state, side, began_as = self._ledger.state, self._ledger.side_state, self._ledger.began_as
+        return Share(began_as, side.record, side.past_records, state.book, side.handovers)
+
+    def expect(self, travellers: Travellers | None) -> None:
+        """Take the hall's news of who may come to this table. None if it is in no hall."""
+        if travellers != self._phones.travellers:
+            with self._changing():
+                self._phones.travellers = travellers
+
+    def pass_on(self, handover: Handover, table: str, table_name: str) -> None:
+        """Give a waiting rack up to another table, once."""
+        with self._changing():
+            moving.send(self._ledger, handover, table, table_name)
 
     def watch(self, watcher: Watcher) -> None:
         """Call `watcher` now and after every change. It runs under the table's lock, so it must not wait."""
@@ -191,7 +211,7 @@ class Table:
                 self._intake.dismiss(sender)
             case orders.Confirm():
                 self._intake.confirm(sender)
-            case orders.Admit() | orders.Decline() | orders.Revoke() | orders.AllowPhones():
+            case orders.Admit() | orders.Leave() | orders.Decline() | orders.Revoke() | orders.AllowPhones():
                 self._phones.obey(order, sender)
             case orders.Seat(player, chips):
                 self._play(first_buy_in(self._ledger.state, player, chips), sender)

@@ -168,6 +168,15 @@ class HealthView(TypedDict):
     message: str
 
 
+class ArrivalView(TypedDict):
+    """What the hall's other tables know of a name."""
+
+    words: str
+    handover: str | None
+    """The rack that can be given back here and now."""
+    has_rack: bool
+
+
 class AskingView(TypedDict):
     """A phone that waits for a seat."""
 
@@ -175,6 +184,7 @@ class AskingView(TypedDict):
     name: str
     seated: str | None
     free_name: str
+    arrival: NotRequired[ArrivalView]
 
 
 class PhonesView(TypedDict):

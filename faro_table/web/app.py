@@ -16,6 +16,7 @@ from faro_table.web.dealer import dealer_pages
 from faro_table.web.decks import decks_pages
 from faro_table.web.failures import body_of, status_of
 from faro_table.web.first_start import FIRST_START
+from faro_table.web.hall import hall_pages
 from faro_table.web.language import choose_language, language, speak_languages
 from faro_table.web.login import login
 from faro_table.web.openapi import description
@@ -44,6 +45,7 @@ def table_pages() -> list[Blueprint]:
         dealer_pages,
         room_pages,
         closing_pages,
+        hall_pages,
         settings_pages,
         setup_pages,
         decks_pages,

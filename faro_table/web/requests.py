@@ -197,9 +197,20 @@ class Admit(_Request):
         default=None, description="A seated player, or a name other than the one asked."
     )
     rename: bool = Field(default=False, description="If the name is taken, a new seat under another name.")
+    handover: str | None = Field(
+        default=None, description="A rack from another table, which takes the place of `chips`."
+    )
 
     def order(self) -> orders.Order:
-        return orders.Admit(self.request, do.check_chips(self.chips), self.player, self.rename)
+        chips = do.check_chips(self.chips)
+        return orders.Admit(self.request, chips, self.player, self.rename, self.handover)
+
+
+class Leave(_ByPlayer):
+    type: Literal["leave"]
+
+    def order(self) -> orders.Order:
+        return orders.Leave(self.name)
 
 
 class Decline(_Request):
@@ -227,7 +238,7 @@ class AllowPhones(_Request):
 
 _Game = Plain | NewEvent | ChooseRules | BuyIn | CashOut | Goodwill | Deal | PutCard | RemoveCard | SwapCards
 _Wager = Bet | CallTurn | ChangeBet | Move | Claim
-Request = _Game | _Wager | Admit | Decline | Revoke | AllowPhones
+Request = _Game | _Wager | Admit | Leave | Decline | Revoke | AllowPhones
 
 Command = Annotated[Request, Field(discriminator="type")]
 

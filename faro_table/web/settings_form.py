@@ -17,7 +17,7 @@ Choices = tuple[tuple[object, str], ...]
 class Field:
     key: str
     label: str
-    kind: Literal["choice", "device", "number", "text", "numbers", "rows"] = "number"
+    kind: Literal["choice", "device", "number", "text", "numbers", "rows", "secret"] = "number"
     """A device is chosen from those that are plugged in, or typed."""
     when: When = field(default_factory=dict)
     """It is shown while each of these keys has one of these values."""
@@ -241,5 +241,14 @@ def _backups() -> Panel:
     return Panel("Backups", "backup", fields)
 
 
+def _hall() -> Panel:
+    fields = (
+        Field("hall.broker", "Hall’s address", "text", hint="Such as 10.42.0.1. Empty: this table is alone."),
+        Field("hall.password", "Hall’s password", "secret", hint="Empty: the one that it has now, if any."),
+        Field("hall.username", "User name", "text", hint="Only for a broker of your own.", rare=True),
+    )
+    return Panel("Several tables", "hall", fields)
+
+
 def columns() -> list[list[Panel]]:
-    return [[_shoe(), _lamps(), _buttons()], [_table(), _backups()]]
+    return [[_shoe(), _lamps(), _buttons()], [_table(), _backups(), _hall()]]

@@ -13,6 +13,7 @@ from faro_table.config import Config
 from faro_table.devices.factory import DeviceFactory, Devices
 from faro_table.devices.reader_search import ReaderSearch
 from faro_table.errors import Forbidden, Malformed, quote
+from faro_table.hall.hall import Hall
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.live import LiveSettings
 from faro_table.table.table import Table
@@ -49,6 +50,7 @@ class Site:
 
     def __post_init__(self, given_devices: Devices | None) -> None:
         self.devices = given_devices or DeviceFactory(self.folder).make(Config())
+        self.hall = Hall(self.table, self.folder.path)
 
 
 def site() -> Site:

@@ -46,7 +46,8 @@ STORED = {
     "RaffleClosed": "entrants stamp",
     "WinnerDrawn": "again guest out_of stamp ticket words",
     "SideState": "clock_offset? configured? done? format? last_shoe? left? moved? phones? seats? shoe? "
-    "times?",
+    "times? record? past_records? handovers?",
+    "Handover": "chips id left? passed_to? passes? player seated? source?",
     "ShoeLog": "began? burnt? heard? last? loose? question? seen? taps? waiting?",
     "Draw": "at? card? cards? certain? doubt? guesses? id? late? named? picture?",
     "Tap": "at at_hold?",

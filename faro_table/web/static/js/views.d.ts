@@ -6,12 +6,21 @@ type AccountsView = {
   shoe: (string | null)[];
 };
 
+/** What the hall's other tables know of a name. */
+type ArrivalView = {
+  words: string;
+  /** The rack that can be given back here and now. */
+  handover: string | null;
+  has_rack: boolean;
+};
+
 /** A phone that waits for a seat. */
 type AskingView = {
   request: string;
   name: string;
   seated: string | null;
   free_name: string;
+  arrival?: ArrivalView;
 };
 
 type AuditView = {

@@ -12,6 +12,7 @@ const asNumber = (text) => (/^-?\d+([.,]\d{1,2})?$/.test(text) ? Number(text.rep
 const TEXTS = {
   text: [String, String],
   device: [String, String],
+  secret: [String, String],
   number: [String, asNumber],
   numbers: [(sizes) => sizes.join(" "), (text) => text.split(/[\s,;]+/).filter(Boolean).map(asNumber)],
   rows: [(rows) => rows.join(" / "), (text) => text.split("/").map((row) => row.trim())],
@@ -79,7 +80,7 @@ export class Field {
    * @param {PortView[]} found The devices to offer.
    */
   show(page, found) {
-    this.#saved = page.values[this.key];
+    this.#saved = page.values[this.key] ?? null;
     const waits = page.waiting.includes(this.key);
     const source = waits ? "after this deal" : SOURCES[page.sources[this.key]];
     setText(setAttributes(this.node.querySelector(".source"), { "data-waits": waits }), source ?? "");

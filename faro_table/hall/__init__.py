@@ -1,0 +1,1 @@
+"""Several tables at one event. Each plays on alone, and tells the others its part through an MQTT broker."""

@@ -1,0 +1,115 @@
+"""The hall as one table's pages see it. It outlasts any one connection, and a table alone has one too."""
+
+from collections import deque
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, NamedTuple
+
+from faro_table.errors import Refused
+from faro_table.hall.members import Members
+from faro_table.hall.messages import Signed
+from faro_table.hall.settings import HallSettings
+from faro_table.hall.troubles import racks_held_twice, troubles
+from faro_table.language.text import joined
+from faro_table.shoe.source import Lookout
+from faro_table.table.table import Table
+
+if TYPE_CHECKING:
+    from faro_table.hall.exchange import Exchange
+
+HALL = "hall"
+"""The device's name."""
+STEP_SECONDS = 0.1
+
+
+class Member(NamedTuple):
+    key: str
+    name: str
+    online: bool
+    here: bool
+    """It is this table."""
+
+
+class Hall:
+    """Any thread may call."""
+
+    def __init__(self, table: Table, folder: Path) -> None:
+        self._table, self._folder = table, folder
+        self._name = ""
+        self._exchange: Exchange | None = None
+        self._removals: deque[Signed] = deque()
+
+    def use(self, name: str, settings: HallSettings) -> None:
+        self._name = name
+        if settings.broker is None:
+            self._exchange = None
+            self._table.hear(())
+            self._table.expect(None)
+
+    @property
+    def members(self) -> Members | None:
+        """None while the table is alone."""
+        return exchange.members if (exchange := self._exchange) else None
+
+    @property
+    def tables(self) -> list[Member]:
+        """Each record that the standings count. One that its table no longer keeps is not online."""
+        if (members := self.members) is None:
+            return [Member("", self._name, online=True, here=True)]
+        playing = {each.summary.name for each in members.counted if members.is_playing(each)}
+        return [
+            Member(
+                each.key,
+                self._name if each is members.own else each.summary.name,
+                online,
+                each is members.own,
+            )
+            for each in members.counted
+            if (online := members.is_playing(each)) or each.summary.record or each.summary.name not in playing
+        ]
+
+    @property
+    def troubles(self) -> list[str]:
+        if (exchange := self._exchange) is None:
+            return []
+        found = [exchange.link.fault] if exchange.link.fault else []
+        if exchange.too_large:
+            found.append("This table’s event is too large to share with the hall. Begin a new event.")
+        seated = set(self._table.state.players)
+        return [*found, *racks_held_twice(exchange.members, seated), *troubles(exchange.members)]
+
+    def publish(self, topic: str, payload: bytes, *, retain: bool = False) -> None:
+        """Send on `faro/ID/topic`. It never waits: with no broker in reach, the message is dropped."""
+        if exchange := self._exchange:
+            exchange.link.publish(topic, payload, retain=retain)
+
+    def remove(self, key: str) -> None:
+        """Stop counting a table that is gone. It counts again if it comes back."""
+        members = self.members
+        found = next((each for each in members.counted if each.key == key), None) if members else None
+        if members is None or found is None or members.is_playing(found):
+            raise Refused("Only a table that is out of touch can be removed. Look again.", "in_touch")
+        self._removals.append(found)
+
+    def attend(self, settings: HallSettings, lookout: Lookout, stop: Event) -> None:
+        """The work of the hall's device."""
+        from faro_table.hall.exchange import Exchange  # a table that is alone never loads paho
+
+        self._exchange = exchange = Exchange(self._table, self._folder, settings, lambda: self._name)
+        told: object = None
+        with exchange.link as link:
+            while not stop.wait(STEP_SECONDS):
+                while self._removals:
+                    exchange.remove(self._removals.popleft())
+                exchange.step()
+                if (link.connection or link.fault) and told != (now := (link.fault, exchange.members)):
+                    told, found = now, self.troubles
+                    lookout.health(HALL, not found, joined(found[:2]) or self._in_words())
+            exchange.step()
+        exchange.save()
+
+    def _in_words(self) -> str:
+        tables = self.tables
+        if silent := [each.name for each in tables if not each.online]:
+            return f"In touch with the broker. Out of touch: {', '.join(silent)}."
+        return f"In touch with the broker. Tables at this event: {len(tables)}."

@@ -1,0 +1,59 @@
+"""This table's summary: its share of the event, and what it has decided about the other tables."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from faro_table.game.guests.events import EveningNamed
+from faro_table.game.names import name_key
+from faro_table.hall.members import Members, highest
+from faro_table.hall.memory import Memory
+from faro_table.hall.messages import MOST_EVENT_NAMES, MOST_SUMMARIES, Signed, Summary
+from faro_table.table.share import Share
+
+
+def summarise(name: str, share: Share, memory: Memory) -> Summary:
+    """It has no number yet."""
+    renamed = [each.name for each in share.book.entries if type(each) is EveningNamed]
+    return Summary.model_construct(
+        name=name,
+        event=(share.began_as or memory.followed, *renamed[1 - MOST_EVENT_NAMES :]),
+        record=share.record,
+        book=share.book,
+        handovers=share.handovers,
+        follows=not (share.began_as or renamed or share.book.moves or share.book.entries),
+        ended=(*share.past_records, *memory.ended),
+        removed=dict(memory.removed),
+    )
+
+
+def follow(members: Members, memory: Memory) -> None:
+    """A table that has no event of its own yet joins the one that most of the others are at."""
+    leaders = (each.summary for each in members.latest.values() if members.is_playing(each))
+    names = Counter(each.event[-1] for each in leaders if not each.follows)
+    if members.own.summary.follows and names:
+        memory.followed = max(names, key=lambda name: (names[name], name))
+
+
+def end_earlier_event(share: Share, kept: Collection[Signed], memory: Memory) -> None:
+    """If a new event has the name of an earlier one, the other tables' records of that one are past too."""
+    if not share.past_records or share.past_records[-1] == memory.ended_after:
+        return
+    same_name = [each.summary for each in kept if name_key(share.began_as) in each.summary.event_keys]
+    own = {each.record for each in same_name} & set(share.past_records)
+    still_in_it = (each.record for each in same_name if each.record and own.isdisjoint(each.ended))
+    memory.ended = tuple(still_in_it) if own else ()
+    memory.ended_after = share.past_records[-1]
+
+
+def replace_earlier_self(members: Members, memory: Memory) -> None:
+    """A silent table with this one's name and record is this one, from before it got a new SD card."""
+    own = members.own.summary
+    for each in members.counted:
+        same = own.record and (each.summary.name, each.summary.record) == (own.name, own.record)
+        if same and not members.is_playing(each):
+            remove(each, memory)
+
+
+def remove(signed: Signed, memory: Memory) -> None:
+    removed = highest([*memory.removed.items(), (signed.table, signed.summary.number)])
+    memory.removed = dict(list(removed.items())[-MOST_SUMMARIES:])

@@ -1,0 +1,43 @@
+"""What a table has to tell the hall about its present event."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+from faro_table.game import events as ev
+from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.events import Counted
+from faro_table.game.history import Action
+from faro_table.journal.reader import JournalReader
+from faro_table.table.handovers import Handovers, handovers_after
+from faro_table.table.side_state import SideState
+
+MOST_PAST_RECORDS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    began_as: str
+    """The event's name when it was begun. The first event has none."""
+    record: str
+    past_records: tuple[str, ...]
+    book: GuestBook
+    handovers: Handovers
+
+
+def began_as(journal: JournalReader) -> str:
+    row = max((seq for seq, opens in journal.openings() if opens == "evening"), default=0)
+    events = (event for entry in journal.entries(row, row) for event in entry.events)
+    return next((event.name for event in events if isinstance(event, ev.EveningBegun)), "")
+
+
+def share_after(action: Action, side_state: SideState) -> SideState:
+    """Keep the record's id and the handovers in step with an action."""
+    if side_state.handovers:
+        side_state = replace(side_state, handovers=handovers_after(action, side_state.handovers))
+    match action.events[-1]:
+        case ev.EveningBegun() if side_state.record:
+            past = (*side_state.past_records, side_state.record)[-MOST_PAST_RECORDS:]
+            return replace(side_state, record="", past_records=past)
+        case ev.BoughtIn() | Counted() if not side_state.record:
+            return replace(side_state, record=secrets.token_hex(8))
+    return side_state

@@ -1,0 +1,104 @@
+"""Whole tables in this process, joined by a real Mosquitto, and a client that listens in."""
+
+from contextlib import ExitStack
+
+from paho.mqtt.client import Client
+from paho.mqtt.enums import CallbackAPIVersion
+
+from faro_table.hall.broker import Broker, find_mosquitto
+from tests import needs
+from tests.served import Served
+from tests.tables import wait_until
+
+ANN_WINS_10 = "buyin Ann 100; new; bet Ann 10 9; deal 3H QS 9D"
+
+
+def broker_in(folder, *config):
+    if not find_mosquitto():
+        needs.missing("mosquitto", "mosquitto")
+    return Broker(folder, *config)
+
+
+def config_for(name, broker, more=""):
+    return f'[table]\nname = "{name}"\n[hall]\nbroker = "{broker.address}"\n{more}'
+
+
+class Hall(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder, self._made = folder, 0
+        self.broker = self.enter_context(broker_in(folder))
+
+    def new_folder(self):
+        self._made += 1
+        (folder := self.folder / f"table-{self._made}").mkdir()
+        return folder
+
+    def table(self, name, folder=None):
+        return self.enter_context(Served(folder or self.new_folder(), config_for(name, self.broker)))
+
+    def tables(self, *names):
+        """Returns once each is in touch with all."""
+        tables = [self.table(name) for name in names]
+        for table in tables:
+            shows(table, tables=sorted((name, True) for name in names))
+        return tables
+
+    def listener(self):
+        return self.enter_context(Listener(self.broker))
+
+
+class Listener:
+    def __init__(self, broker, id="", user=None, password=None):
+        self.heard, self._subscribed = [], []
+        self._client = client = Client(CallbackAPIVersion.VERSION2, client_id=id)
+        client.username_pw_set(user, password)
+        client.on_connect = lambda *_: client.subscribe("#")
+        client.on_subscribe = lambda *_: self._subscribed.append(True)
+        client.on_message = lambda _, __, message: self.heard.append((message.topic, message.payload))
+        client.connect("127.0.0.1", broker.port)
+
+    def __enter__(self):
+        self._client.loop_start()
+        wait_until(lambda: self._subscribed)
+        return self
+
+    def __exit__(self, *_):
+        self._client.disconnect()
+        self._client.loop_stop()
+
+    def publish(self, topic, payload, retain=True):
+        self._client.publish(topic, payload, qos=1, retain=retain).wait_for_publish(20)
+
+
+def seen_at(table):
+    hall = table.stranger.get("/api/hall").json()
+    return {
+        "tables": sorted((each["name"], each["online"]) for each in hall["tables"]),
+        "guests": [(each["name"], each["result"]) for each in hall["guests"]],
+    }
+
+
+def shows(table, **wanted):
+    """Wait until the table's `/api/hall` has these `tables` or `guests`."""
+
+    def part():
+        return {key: value for key, value in seen_at(table).items() if key in wanted}
+
+    try:
+        wait_until(lambda: part() == wanted)
+    except AssertionError:
+        assert part() == wanted
+
+
+def health(table):
+    return table.table.snapshot.desk["devices"].get("hall", {"ok": None, "message": ""})
+
+
+def is_told(table, words):
+    wait_until(lambda: words in health(table)["message"])
+    assert not health(table)["ok"]
+
+
+def is_well(table):
+    wait_until(lambda: health(table)["ok"])
