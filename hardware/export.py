@@ -1,8 +1,10 @@
-"""Write the STL files of every printed piece: `python -m hardware.export FOLDER`."""
+"""Pack each build's printed pieces as STL files in a zip: `python -m hardware.export FOLDER [BUILD ...]`."""
 
 import argparse
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hardware.openscad import Model, ModelError
 
@@ -24,16 +26,30 @@ def export(model: Model, folder: Path) -> None:
             model.export(piece.name, folder / f"{piece.name}-x{len(piece.places)}.stl")
 
 
+def pack(model: Model, path: Path) -> None:
+    """The zip holds no dates, so the same pieces give the same bytes."""
+    with TemporaryDirectory() as folder:
+        export(model, Path(folder))
+        with ZipFile(path, "w") as archive:
+            for stl in sorted(Path(folder).iterdir()):
+                archive.writestr(ZipInfo(stl.name), stl.read_bytes(), ZIP_DEFLATED, compresslevel=9)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    for build, model in BUILDS.items():
+    parser.add_argument("builds", nargs="*", help=f"any of {', '.join(BUILDS)}; all of them by default")
+    asked = parser.parse_args()
+    if unknown := set(asked.builds) - set(BUILDS):
+        parser.error(f"there is no build called {min(unknown)}")
+    asked.folder.mkdir(parents=True, exist_ok=True)
+    for build in asked.builds or BUILDS:
+        path = asked.folder / f"{build}.zip"
         try:
-            export(model, folder / build)
+            pack(BUILDS[build], path)
         except ModelError as error:
             sys.exit(str(error))
-        print(folder / build)
+        print(path)
 
 
 if __name__ == "__main__":

@@ -185,14 +185,17 @@ def _draw_tile_marks(page: Canvas, width: float, height: float, name: str) -> No
     page.drawString(103, -FLAP - 14, "100 mm when printed at actual size")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+def write_all(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_sheet(folder / "layout.pdf")
     write_tiles(folder / "layout-a4.pdf", A4)
     write_tiles(folder / "layout-letter.pdf", LETTER)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    write_all(parser.parse_args().folder)
 
 
 if __name__ == "__main__":

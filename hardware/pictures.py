@@ -14,9 +14,9 @@ VIEWS = {
     "camera_box": [(0, 68, 50), (1, 62, 40)],
     "rfid_shoe": [(0, 58, 25), (1, 64, 25)],
     "casekeeper": [(0, 76, 32), (1, 52, 12)],
-    "controller": [(0, 58, 25), (1, 64, 25)],
+    "controller": [(0, 58, 25), (1, 80, 155)],
 }
-WIRING = ("lamp-power", "strip", "rfid-shoe", "buttons", "modules")
+WIRING = ("lamp-power", "strip", "plain-lamps", "rfid-shoe", "buttons", "modules")
 GUTTER = 60
 
 
@@ -56,7 +56,7 @@ def main() -> None:
         for name, views in VIEWS.items():
             sheet = side_by_side([render(name, *view, scratch) for view in views])
             save_small(sheet, folders.pictures / f"build-{name.replace('_', '-')}.png", (1100, 640))
-        layout = folders.build / "layout" / "layout.pdf"
+        layout = Path(__file__).parent / "downloads" / "layout.pdf"
         subprocess.run(
             ["pdftoppm", "-png", "-r", "60", "-singlefile", layout, scratch / "layout"], check=True
         )

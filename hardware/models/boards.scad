@@ -49,17 +49,21 @@ module rc522() {
     between(pcb, pcb + 4) rectangle([0, -11], [18, 11]);  // crystal, chip and angled pins
 }
 
-// Raspberry Pi Camera Module 3, from its optical axis. It looks along +z, and its ribbon leaves towards -x.
-camera_holes = [for (x = [0, 12.5], y = [-10.5, 10.5]) [x, y]];
+// Raspberry Pi Camera Module 2 or 3, from its optical axis. It looks along +z, and its ribbon leaves towards -x.
+// Both have the same board, holes and axis. Module 3's lens is wider, and stands further out.
+camera_module = 3;
+assert(camera_module == 2 || camera_module == 3, "camera_module must be 2 or 3.");
+camera_holes = [for (x = [-0.1, 12.4], y = [-10.5, 10.5]) [x, y]];
 camera_pcb = 1.1;
-camera_lens = 8.7;  // the front of the lens
-camera_ribbon_edge = -9.4;
+camera_ribbon_edge = -9.5;
+function lens_width(version) = version == 3 ? 10.8 : 8.5;
+function lens_front(version) = version == 3 ? 8.7 : 6.2;
 
 module camera() {
     between(0, camera_pcb) difference() {
-        rectangle([camera_ribbon_edge, -12.5], [14.5, 12.5]);
+        rectangle([camera_ribbon_edge, -12.5], [14.4, 12.5]);
         discs(camera_holes, 2.2);
     }
-    between(camera_pcb, camera_lens) square(10.8, center = true);
+    between(camera_pcb, lens_front(camera_module)) square(lens_width(camera_module), center = true);
     between(-2.8, 0) rectangle([camera_ribbon_edge, -10.5], [camera_ribbon_edge + 5.7, 10.5]);
 }

@@ -1,5 +1,6 @@
-// A stand for the Pi and the lamps' driver board. Its lid carries the buttons, the lamps' power jack and the fuse.
-// The sides are open below the lid, for air and for the plugs of either a Pi 4 or a Pi 5.
+// A stand for the Pi and the lamps' driver board, under a lid that sheds a spilt drink.
+// The lid's only holes on top are for sealed buttons. The lamps' power jack and the fuse are in its back wall,
+// under the eaves. The sides are open below the walls, for air and for the plugs of either a Pi 4 or a Pi 5.
 
 include <assembly.scad>
 include <shapes.scad>
@@ -9,7 +10,9 @@ plate = 4;
 standoff = 5;
 lid_thickness = 2.4;
 lid_z = 58;  // its underside
-skirt = 22;
+wall_z = 31;  // the lower edge of its walls
+eaves = 18;
+drip_edge = 3;  // hangs from the eaves, so that liquid cannot creep back to the walls
 post = 8;
 
 size = [108, 136];
@@ -20,10 +23,12 @@ pi_screws = [for (hole = pi_holes) pi_corner + hole];
 driver_screws = [for (hole = proto_holes) driver_centre + hole];
 board_z = plate + standoff;
 
-//   label, place, hole diameter, depth under the lid
+//   label, place, hole diameter, depth behind the panel
 buttons = [["NEW", [-30, -40], 16.3, 28], ["UNDO", [0, -40], 16.3, 28], ["OFF", [30, -40], 16.3, 28]];
-sockets = [["5V", [-22, 54], 8.2, 20], ["F2A", [22, 54], 12.4, 38]];
-fittings = concat(buttons, sockets);
+back_wall = size.y / 2 - lid_thickness;  // its inside
+sockets = [["5V", [-22, back_wall], 8.2, 20], ["F2A", [22, back_wall], 12.4, 38]];
+socket_z = 44;
+function in_back_wall(socket) = at([socket[1].x, socket[1].y, socket_z], [-90, 0, 0]);
 
 module base() {
     difference() {
@@ -45,25 +50,36 @@ module base() {
 
 // Printed upside down, so its y is reversed and its lettering mirrored.
 module lid() {
-    reach = lid_thickness + lid_z - plate;
+    top = lid_z + lid_thickness;
+    roof = size + 2 * [eaves, eaves];
+    module label(words, place) translate(place)
+        text(words, size = 5.5, font = "DejaVu Sans:style=Bold", halign = "center", $fn = 4);
     mirror([0, 1, 0]) difference() {
         union() {
             between(0, lid_thickness) difference() {
-                rounded(size, 3);
-                for (fitting = fittings) discs([fitting[1]], fitting[2], 24);
+                rounded(roof, 6);
+                for (button = buttons) discs([button[1]], button[2], 24);
             }
-            between(0, skirt) difference() {
-                rounded(size, 3);
-                square(size - [4, 4], center = true);
+            between(0, lid_thickness + drip_edge) difference() {
+                rounded(roof, 6);
+                rounded(roof - [3.2, 3.2], 4.4);
             }
-            between(0, reach) intersection() {
+            between(0, top - wall_z) difference() {
+                rounded(size, 3);
+                square(size - 2 * [lid_thickness, lid_thickness], center = true);
+            }
+            between(0, top - plate) intersection() {
                 rounded(size, 3);
                 for (corner = posts) translate(corner) square(post, center = true);
             }
         }
-        between(reach - 9, reach + nudge) discs(posts, pilot(M3), 8);
-        between(-nudge, 0.6) for (fitting = fittings) translate(fitting[1] - [0, 18])
-            text(fitting[0], size = 5.5, font = "DejaVu Sans:style=Bold", halign = "center", $fn = 4);
+        between(top - plate - 9, top - plate + nudge) discs(posts, pilot(M3), 8);
+        for (socket = sockets) translate([socket[1].x, back_wall - 1, top - socket_z]) rotate([-90, 0, 0])
+            cylinder(d = socket[2], h = lid_thickness + 2, $fn = 24);
+        between(-nudge, 0.6) {
+            for (button = buttons) label(button[0], button[1] - [0, 18]);
+            for (socket = sockets) label(socket[0], socket[1] + [0, 6]);
+        }
     }
 }
 
@@ -84,8 +100,8 @@ assembly([
     bought("pi", "green", [pi_place]),
     bought("driver", "lightsteelblue", each_at([driver_centre], board_z)),
     bought("button", "#c9a23f", each_at([for (button = buttons) button[1]], lid_z), raised),
-    bought("jack", "silver", each_at([sockets[0][1]], lid_z), raised),
-    bought("fuse", "#33302e", each_at([sockets[1][1]], lid_z), raised),
+    bought("jack", "silver", [in_back_wall(sockets[0])], raised),
+    bought("fuse", "#33302e", [in_back_wall(sockets[1])], raised),
     screws(M2_5, 6, each_at(pi_screws, board_z + pcb)),
     screws(M3, 6, each_at(driver_screws, board_z + pcb)),
     screws(M3, 10, each_at(posts, 0, [180, 0, 0])),

@@ -2,7 +2,7 @@
 //
 // Four springs lift a follower, which presses the deck against two rails. A finger slides the top card out
 // towards +x, between the rails and the two horns of the gate; the horns stop every card under it. The deck
-// goes in from the open back. The origin is on the table, under the middle of the deck.
+// goes in from the open back. The origin is on the underside, below the middle of the deck.
 
 cards = "poker";  // or "bridge"
 card_thickness = 0.32;  // a deck's height over 52

@@ -126,6 +126,26 @@ def test_the_camera_sees_the_whole_card(build):
     assert in_view_and_in_focus(assembly(build))
 
 
+@pytest.mark.parametrize("version", [2, 3])
+def test_either_camera_module_fits_the_same_head_with_its_lens_over_the_middle_of_the_card(version):
+    box = assembly("camera-box-poker")
+    (camera,) = assembly("camera-box-poker", camera_module=version).copies("camera")
+    assert not any(
+        overlap(camera, copy) for name in ("head", "mast", "M2x6", "light") for copy in box.copies(name)
+    )
+    front = camera.bounding_box()[2]
+    left, near, right, far = camera.slice(front + 0.1).bounds()
+    assert (left + right, near + far) == pytest.approx((0, 0), abs=0.1)
+    assert right - left == pytest.approx({2: 8.5, 3: 10.8}[version], abs=0.01)
+
+
+def test_a_module_2_sees_the_whole_card_with_its_whole_sensor():
+    low, high = assembly("camera-box-poker").bounds("deck")
+    distance = assembly("camera-box-poker", camera_module=2).bounds("camera")[0, 2] - high[2]
+    seen = 2 * distance * np.tan(np.radians([48.8, 62.2]) / 2)
+    assert all(seen >= (high - low)[:2] + 10)
+
+
 def test_the_example_config_focuses_on_the_top_card():
     example = tomllib.loads((MODELS.parents[1] / "examples" / "camera-box.toml").read_text(encoding="utf-8"))
     for box in map(assembly, CAMERA_BOXES):
@@ -171,7 +191,7 @@ def test_each_window_has_one_led_behind_it():
 
 def test_files_are_named_for_the_number_to_print(tmp_path):
     export(assembly("camera-box-bridge").model, tmp_path)
-    names = {"body-x1", "follower-x1", "gate-x1", "rail-x2", "mast-x1", "head-x1"}
+    names = {"body-x1", "follower-x1", "gate-x1", "rail-x2", "mast-x1", "head-x1", "base-x1", "cover-x1"}
     assert {path.stem for path in tmp_path.glob("*.stl")} == names
 
 

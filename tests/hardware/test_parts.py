@@ -12,10 +12,11 @@ BUILDS = {
     "controller": (["buttons"], "controller"),
     "plain-lamps": (["lamp-power", "plain-lamps"], None),
     "rfid-shoe": (["rfid-shoe"], "rfid-shoe-poker"),
+    "table": ([], None),
 }
 LISTS = sorted(path.stem for path in (HARDWARE / "parts").glob("*.csv"))
 DESIGNATOR = re.compile(r"[A-Z]+\d?")
-COUNTED = re.compile(r"M[\d.]+x\d+|washer|spring|light")
+COUNTED = re.compile(r"M[\d.]+x\d+|washer|spring|light|weight")
 
 
 def disagreements_with_wiring(rows, diagrams):
