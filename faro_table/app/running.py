@@ -9,6 +9,7 @@ from flask import Blueprint
 
 from faro_table.app import logs
 from faro_table.appliance.power import PowerSwitch
+from faro_table.appliance.voltage import VoltageWatch
 from faro_table.casekeeper.buttons import Press
 from faro_table.config import Config
 from faro_table.devices.factory import DeviceFactory, Devices, Rig
@@ -75,7 +76,7 @@ class App:
             file, stored, devices, factory, self.supervisor, self.table, self._use
         )
         self._use(config, devices)
-        self.supervisor.start(**devices.by_name())
+        self.supervisor.start(**devices.by_name(), power=VoltageWatch())
         stack.enter_context(_repeating(self._tick))
         self.site.reader_search = ReaderSearch(
             self.table,

@@ -2,22 +2,19 @@
 
 import shutil
 import sqlite3
-import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+from faro_table.appliance import voltage
 from faro_table.devices.contract import Finding, Grade
 
 MB = 1_000_000
 DISK_LOW, DISK_FULL = 500 * MB, 50 * MB
 COMMIT_SLOW, COMMIT_TOO_SLOW = 0.05, 0.25
 COMMITS = 15
-
-HWMON = Path("/sys/class/hwmon")
-UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 
 
 def computer(folder: Path) -> list[Finding]:
@@ -67,37 +64,20 @@ def time_to_commit(folder: Path) -> Finding:
     )
 
 
-def power_supply(hwmon: Path = HWMON) -> Finding:
+def power_supply(hwmon: Path = voltage.HWMON) -> Finding:
     """Ask the firmware about low voltage since boot. Without its tool, ask the kernel about right now."""
-    flags = _firmware_flags()
+    flags = voltage.firmware_flags()
     if flags is None:
-        flags = _kernel_flags(hwmon)
-    remedy = "Use the official supply (3 A for a Pi 4, 5 A for a Pi 5), and give the lamps their own."
+        flags = voltage.kernel_flags(hwmon)
     if flags is None:
         return Finding("Power", Grade.SKIPPED, "This computer does not report under-voltage.")
-    if flags & UNDER_VOLTAGE_NOW:
-        return Finding("Power", Grade.FAILED, f"The Pi's voltage is too low. {remedy}")
-    if flags & UNDER_VOLTAGE_SINCE_BOOT:
-        return Finding("Power", Grade.WARNING, f"The Pi's voltage has dipped since it started. {remedy}")
+    if flags & voltage.UNDER_VOLTAGE_NOW:
+        return Finding("Power", Grade.FAILED, voltage.TOO_LOW)
+    if flags & voltage.UNDER_VOLTAGE_SINCE_BOOT:
+        return Finding(
+            "Power", Grade.WARNING, f"The Pi's voltage has dipped since it started. {voltage.REMEDY}"
+        )
     return Finding("Power", Grade.OK, "No under-voltage is reported.")
-
-
-def _firmware_flags() -> int | None:
-    try:
-        answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=3)
-        return int(answer.stdout.removeprefix("throttled="), 16)
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return None
-
-
-def _kernel_flags(hwmon: Path) -> int | None:
-    for sensor in hwmon.glob("*"):
-        try:
-            if (sensor / "name").read_text().strip() == "rpi_volt":
-                return int((sensor / "in0_lcrit_alarm").read_text())
-        except (OSError, ValueError):
-            continue
-    return None
 
 
 def _unusable(name: str, folder: Path, error: Exception) -> Finding:
