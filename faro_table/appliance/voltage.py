@@ -8,12 +8,13 @@ from threading import Event
 from time import monotonic
 
 from faro_table.devices.contract import Device
+from faro_table.language.text import Text
 from faro_table.shoe.source import Lookout
 
 HWMON = Path("/sys/class/hwmon")
 UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
-REMEDY = "Use the official supply (3 A for a Pi 4, 5 A for a Pi 5), and give the lamps their own."
-TOO_LOW = f"The Pi's voltage is too low. {REMEDY}"
+REMEDY = Text("Use the official supply (3 A for a Pi 4, 5 A for a Pi 5), and give the lamps their own.")
+TOO_LOW = Text("The Pi's voltage is too low. {remedy}", remedy=REMEDY)
 
 POLL_SECONDS = 1.0
 """The kernel shows even the shortest dip for two seconds, so none is missed."""

@@ -1,45 +1,47 @@
-"""An APA102 or SK9822 strip on SPI."""
+"""An APA102 or SK9822 strip on SPI.
+
+Each LED has a 5-bit level as well as its 8-bit colours. An SK9822 lowers its current to suit the level. An
+APA102 switches on and off about 440 times a second, which flickers, so the level is normally left at full.
+"""
 
 from collections.abc import Sequence
 from math import ceil
 
-from faro_table.casekeeper.colours import DARK, Colour
+from faro_table.casekeeper.colours import Colour
 from faro_table.casekeeper.header import Header
-from faro_table.casekeeper.settings import IDLE_MILLIAMPS, CasekeeperSettings
+from faro_table.casekeeper.settings import CasekeeperSettings
+from faro_table.casekeeper.strip import FULL, Steps, Strip
 
-COLOUR_MILLIAMPS = 20
 LEVELS = 31
 LED_MARK = 0xE0
 
 
 class Apa102:
     def __init__(self, settings: CasekeeperSettings, header: Header) -> None:
-        self._positions = settings.positions
-        self._length = settings.length
-        self._brightness = settings.brightness
+        self._strip = Strip(settings)
+        self._fine = settings.fine_dimming
         self._order = ["rgb".index(letter) for letter in settings.colour_order]
-        self._budget = (settings.max_milliamps - self._length * IDLE_MILLIAMPS) / COLOUR_MILLIAMPS
         # Four bytes make an SK9822 show this frame and not the last; the rest clock it down the strip.
-        self._tail = bytes(4 + ceil(self._length / 16))
+        self._tail = bytes(4 + ceil(settings.length / 16))
         self._bus = header.spi(settings.spi_hz)
 
     def write(self, colours: Sequence[Colour]) -> None:
-        wanted = sum(map(sum, colours))
-        scale = min(self._brightness, self._budget / wanted) if wanted else 0
-        words = {colour: self._word(colour.dimmed(scale)) for colour in {DARK, *colours}}
-        leds = [words[DARK]] * self._length
-        for position, colour in zip(self._positions, colours, strict=True):
-            leds[position] = words[colour]
-        self._bus.write(bytes(4) + b"".join(leds) + self._tail)
+        if self._fine:
+            leds = [_at_lowest_level(led) for led in self._strip.light(colours)]
+        else:
+            leds = [(LEVELS, steps) for steps in self._strip.steps(colours)]
+        first, second, third = self._order
+        words = (
+            bytes([LED_MARK | level, steps[first], steps[second], steps[third]]) for level, steps in leds
+        )
+        self._bus.write(bytes(4) + b"".join(words) + self._tail)
 
     def close(self) -> None:
         self._bus.close()
 
-    def _word(self, colour: Colour) -> bytes:
-        """One LED's bytes. It uses the lowest 5-bit brightness that is enough, so dim lamps keep their hue.
 
-        Rounding down keeps the strip under its current limit.
-        """
-        level = ceil(max(colour) * LEVELS)
-        gain = 255 * LEVELS / level if level else 0
-        return bytes([LED_MARK | level, *(int(colour[channel] * gain) for channel in self._order)])
+def _at_lowest_level(led: Colour) -> tuple[int, Steps]:
+    """The lowest level that is enough leaves the most steps for the hue. Rounding down keeps to the cap."""
+    level = ceil(max(led) * LEVELS)
+    gain = FULL * LEVELS / level if level else 0
+    return level, tuple(int(channel * gain) for channel in led)

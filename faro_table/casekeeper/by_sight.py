@@ -10,7 +10,7 @@ from typing import Literal
 
 from faro_table.casekeeper.colours import DARK, WALK_COLOURS, WHITE, Light
 from faro_table.casekeeper.frame import LAMPS, LAMPS_PER_RANK
-from faro_table.casekeeper.settings import BACKWARDS, IDLE_MILLIAMPS, MOST_UNUSED, UNUSED, CasekeeperSettings
+from faro_table.casekeeper.settings import BACKWARDS, MOST_UNUSED, UNUSED, CasekeeperSettings
 from faro_table.errors import Malformed, Refused, quote
 from faro_table.game.cards import RANKS
 
@@ -91,6 +91,7 @@ def _beginning_at(led: int, settings: CasekeeperSettings) -> CasekeeperSettings:
 
 
 def _with_room(settings: CasekeeperSettings) -> CasekeeperSettings:
-    """A strip's driver takes the current of its dark LEDs from the cap. Some must be left for light."""
-    least = 2 * settings.length * IDLE_MILLIAMPS if settings.type == "apa102" else 0
-    return settings.model_copy(update={"max_milliamps": max(settings.max_milliamps, least)})
+    """A longer strip may need a higher cap than the table's own."""
+    return settings.model_copy(
+        update={"max_milliamps": max(settings.max_milliamps, settings.least_milliamps)}
+    )

@@ -48,6 +48,11 @@ WALK_WORDS = (
     "One lamp at a time should light, from the ace to the king and from left to right within a rank. "
     "Then all light together: on a colour strip red, then green, then blue."
 )
+WLED_WALK_REMEDY = (
+    "If they stay dark or show WLED’s own effect, open WLED’s page. Turn on Receive UDP realtime and Force "
+    "max brightness under Sync Interfaces, and check the length and colour order under LED Preferences. "
+    "Set a wrong order of lamps by sight, in First start under Settings."
+)
 WALK_REMEDY = (
     "If all stay dark, check the lamps' own supply, the shared ground, and that data and clock are not "
     "swapped. If the walk stops part way, resolder there. Set a wrong order or wrong colours by sight, "

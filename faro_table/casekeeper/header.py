@@ -18,6 +18,11 @@ ReportHealth = Callable[[str, bool, str], None]
 STOP_SECONDS = 0.4
 RETRY_SECONDS = 2.0
 
+HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+"""The kernel's name for the header's GPIO chip on a Pi 5, a Pi 4 and older ones. Its number varies."""
+MOST_CHIPS = 256
+"""Linux has no /dev/gpiochipN beyond these."""
+
 
 class Header:
     """The Pi's GPIO header, opened on first use. Lamps and buttons share one, and so one pin factory."""
@@ -73,6 +78,7 @@ class Header:
 
     def _lgpio(self) -> "Factory":
         from gpiozero import PinUnknownPi
+        from gpiozero.pins.local import get_pi_revision
 
         try:
             from gpiozero.pins.lgpio import LGPIOFactory
@@ -86,16 +92,44 @@ class Header:
                 f"lgpio cannot start ({error}). It needs a folder to write in: name one in LG_WD."
             ) from None
         try:
-            return LGPIOFactory(chip=self._chip)
+            get_pi_revision()
         except PinUnknownPi:
             raise Unavailable(
                 "This is not a Raspberry Pi. Set GPIOZERO_PIN_FACTORY=mock to run without its pins."
             ) from None
+        chip = _find_chip() if self._chip is None else self._chip
+        try:
+            return LGPIOFactory(chip=chip)
         except Exception as error:  # lgpio's and gpiozero's errors have no common base
             raise Unavailable(
-                f'Cannot open the GPIO chip ({error}). This user must be in the "gpio" group. If it is, '
-                "give Settings the GPIO chip number (gpio_chip) that `gpiodetect` shows beside pinctrl."
+                f'Cannot open GPIO chip {chip} ({error}). This user must be in the "gpio" group. If it is, '
+                "leave the GPIO chip number (gpio_chip) empty in Settings, and the chip is found by itself."
             ) from None
+
+
+def _find_chip() -> int:
+    """The number of the header's chip. gpiozero would try only 4 and 0, and take whichever is there."""
+    import lgpio
+
+    others = []
+    for number in range(MOST_CHIPS):
+        try:
+            handle = lgpio.gpiochip_open(number)
+            try:
+                _status, _lines, _name, label = lgpio.gpio_get_chip_info(handle)
+            finally:
+                lgpio.gpiochip_close(handle)
+        except lgpio.error:  # there is no such chip, or this user may not open it
+            continue
+        if label in HEADER_LABELS:
+            return number
+        others.append(f"{number} ({label})")
+    if not others:
+        raise Unavailable('No GPIO chip can be opened. This user must be in the "gpio" group.')
+    raise Unavailable(
+        f"No GPIO chip is labelled as the Pi's header. These were found: {', '.join(others)}. "
+        "If one of them is the header, give Settings its GPIO chip number (gpio_chip)."
+    )
 
 
 def fault(what: str, error: Exception) -> str:

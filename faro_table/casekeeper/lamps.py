@@ -11,7 +11,9 @@ from faro_table.casekeeper.apa102 import Apa102
 from faro_table.casekeeper.by_sight import Question
 from faro_table.casekeeper.colours import (
     DARK,
+    WALK_REMEDY,
     WALK_SECONDS,
+    WLED_WALK_REMEDY,
     Colour,
     Light,
     in_colour,
@@ -23,17 +25,25 @@ from faro_table.casekeeper.frame import LAMPS, LampFrame
 from faro_table.casekeeper.header import RETRY_SECONDS, STOP_SECONDS, Header, ReportHealth, fault
 from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.casekeeper.shift_register import ShiftRegister
+from faro_table.casekeeper.wled import ERROR_SECONDS, Wled
 from faro_table.errors import Unavailable
 
-REFRESH_SECONDS = 2.0
-"""A strip cannot report a power loss or a glitch, so the colours are sent again this often."""
+REFRESH_SECONDS = 0.5
+"""A strip cannot report a power loss or a lost frame, so the colours are sent again this often.
+
+WLED goes back to its own effect after 2.5 seconds with no frame, which is then four lost in a row.
+"""
+DRIVEN = "The lamps are being driven. Only a lamp walk shows that they light."
 HEAD_START_SECONDS = 0.003
 """The longest that the screens wait for the lamps."""
 
 
 class Driver(Protocol):
-    def write(self, colours: Sequence[Colour]) -> None:
-        """Show a colour for each of a frame's lamps."""
+    def write(self, colours: Sequence[Colour]) -> str | None:
+        """Show a colour for each of a frame's lamps.
+
+        A driver that raises is closed and made again. To stay open through a fault, it returns the fault.
+        """
 
     def close(self) -> None: ...
 
@@ -43,6 +53,7 @@ Painter = Callable[[LampFrame, float], Light]
 KINDS: dict[str, tuple[Callable[[CasekeeperSettings, Header], Driver], Painter]] = {
     "apa102": (Apa102, in_colour),
     "shift-register": (ShiftRegister, in_one_colour),
+    "wled": (Wled, in_colour),
 }
 
 
@@ -53,6 +64,10 @@ class Lamps:
         """Why they cannot be driven, for as long as that lasts."""
         self.question: Question | None = None
         """Lit in place of the frame."""
+        networked = settings.type == "wled"
+        self.walk_remedy = WLED_WALK_REMEDY if networked else WALK_REMEDY
+        self.fault_delay = ERROR_SECONDS if networked else 0
+        """How many seconds may pass before a fault is known."""
         self._header = header
         self._newest = LampFrame(), monotonic()
         self._walk_began = -inf
@@ -119,11 +134,9 @@ class Lamps:
                 now = monotonic()
                 walked = now - walk_began
                 light = walking(walked) if walked < WALK_SECONDS else paint(frame, now - since)
-                driver.write((question.light if question else light).colours)
+                found = driver.write((question.light if question else light).colours)
                 self._lit.set()
-                if due == -inf:
-                    self.fault = None
-                    health(
-                        "lamps", True, "The lamps are being driven. Only a lamp walk shows that they light."
-                    )
+                if due == -inf or found != self.fault:
+                    self.fault = found
+                    health("lamps", found is None, found or DRIVEN)
                 due = now + min(light.lasts, REFRESH_SECONDS)

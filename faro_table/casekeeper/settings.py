@@ -1,5 +1,6 @@
 """The `[casekeeper]` and `[buttons]` sections of the config."""
 
+import re
 from collections import Counter
 from typing import Annotated, Literal, Self
 
@@ -24,13 +25,16 @@ LATCH_PIN = 8
 SPI_PINS = frozenset({7, LATCH_PIN, 9, DATA_PIN, CLOCK_PIN})
 
 IDLE_MILLIAMPS = 1
-"""What a dark APA102 draws."""
+"""What a dark LED of a colour strip draws."""
 
 UNUSED = "-"
 """In a row, one LED that is no lamp."""
 MOST_UNUSED = 100
 BACKWARDS = "<"
 """After a rank whose lamps are wired against the direction of their row."""
+
+_ADDRESS = re.compile(r"(?:http://)?((?:[\w-]{1,63}\.)*[\w-]{1,63}(?::(\d{1,5}))?)/?", re.ASCII)
+LONGEST_ADDRESS = 253
 
 
 def _pin(value: object) -> int | None:
@@ -69,6 +73,10 @@ class CasekeeperSettings(BaseModel):
     row_gap: int = Field(default=0, ge=0, le=40)
     """Unused LEDs between one row and the next."""
 
+    address: str | None = Field(default=None, max_length=LONGEST_ADDRESS)
+    """A WLED controller's name or IPv4 number, with `:port` if that is not DDP's own."""
+    fine_dimming: bool = False
+    """Use each LED's 5-bit level too. It suits an SK9822, but makes an APA102 flicker."""
     colour_order: Literal["bgr", "brg", "gbr", "grb", "rbg", "rgb"] = "bgr"
     led_milliamps: float = Field(default=8, gt=0, le=25)
     """What one plain LED on a shift register draws."""
@@ -76,12 +84,23 @@ class CasekeeperSettings(BaseModel):
     """Wired to the shift registers' output enable."""
     spi_hz: int = Field(default=1_000_000, ge=50_000, le=8_000_000)
     gpio_chip: int | None = Field(default=None, ge=0, le=99)
-    """The N of /dev/gpiochipN, for the buttons too. Left out, gpiozero chooses."""
+    """The N of /dev/gpiochipN, for the buttons too. Left out, it is found by its label."""
 
     @field_validator("colour_order", mode="before")
     @classmethod
     def _in_either_case(cls, order: object) -> object:
         return order.lower() if isinstance(order, str) else order
+
+    @field_validator("address")
+    @classmethod
+    def _as_host_and_port(cls, address: str | None) -> str | None:
+        """It may be pasted from a browser that shows WLED's own page."""
+        if not (address := (address or "").strip().lower()):
+            return None
+        parts = _ADDRESS.fullmatch(address)
+        if not parts or not 0 < int(parts[2] or 1) < 2**16:
+            raise ValueError("Give a name or a number, such as wled-faro.local or 10.42.0.50.")
+        return parts[1]
 
     @field_validator("rows")
     @classmethod
@@ -102,10 +121,14 @@ class CasekeeperSettings(BaseModel):
 
     @model_validator(mode="after")
     def _leave_current_for_light(self) -> Self:
-        least = 2 * self.length * IDLE_MILLIAMPS
-        if self.type == "apa102" and self.max_milliamps < least:
+        if self.max_milliamps < (least := self.least_milliamps):
             raise ValueError(f"A strip of {self.length} LEDs needs a max_milliamps of at least {least}.")
         return self
+
+    @property
+    def least_milliamps(self) -> int:
+        """A colour strip's dark LEDs take their current from the cap. As much again is left for light."""
+        return 2 * self.length * IDLE_MILLIAMPS if self.type in ("apa102", "wled") else 0
 
     @property
     def positions(self) -> tuple[int, ...]:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Condition, Event, Thread
+from time import sleep
 
 from faro_table.casekeeper.buttons import Buttons, Press
-from faro_table.casekeeper.colours import WALK_REMEDY, WALK_SECONDS, WALK_WORDS
+from faro_table.casekeeper.colours import WALK_SECONDS, WALK_WORDS
 from faro_table.casekeeper.lamps import Lamps
 from faro_table.devices.contract import Finding, Grade, Helper
 from faro_table.errors import FaroError
@@ -109,6 +110,7 @@ def try_lamps(lamps: Lamps, helper: Helper | None) -> Finding:
     recorder = Recorder()
     with recorder.running(lambda stop: lamps.run(recorder.health, stop)):
         recorder.wait_for(lambda: recorder.report, OPENING_SECONDS)
+        sleep(lamps.fault_delay)
         if not (recorder.well and helper):
             return recorder.finding("Lamps")
         helper.tell(f"Watch the lamps. {WALK_WORDS}")
@@ -117,7 +119,7 @@ def try_lamps(lamps: Lamps, helper: Helper | None) -> Finding:
             return recorder.finding("Lamps")
     if helper.ask("Is that what they did?"):
         return Finding("Lamps", Grade.OK, "The lamp walk looked right.")
-    return Finding("Lamps", Grade.FAILED, WALK_REMEDY)
+    return Finding("Lamps", Grade.FAILED, lamps.walk_remedy)
 
 
 def try_buttons(buttons: Buttons, helper: Helper | None) -> Iterator[Finding]:

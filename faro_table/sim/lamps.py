@@ -61,7 +61,7 @@ class SimulatedLamps:
 def _letter(light: Colour) -> str:
     if light != DARK:
         for letter, hue in HUES.items():
-            if hue != DARK and dist(_hue(light), _hue(hue)) < 0.1:
+            if hue != DARK and dist(_hue(light), _hue(hue)) < 0.15:  # a faint lamp has few steps for its hue
                 return letter
     return OFF
 

@@ -156,16 +156,23 @@ def _lamps() -> Panel:
         "none": "None: on the screens only",
         "apa102": "A colour strip (APA102 or SK9822)",
         "shift-register": "Plain LEDs on shift registers",
+        "wled": "A WLED strip, over Wi-Fi",
     }
     all_kinds = types()["casekeeper"]
     lit: When = {"casekeeper.type": tuple(kind for kind in all_kinds if kind != "none")}
     strip: When = {"casekeeper.type": ("apa102",)}
     plain: When = {"casekeeper.type": ("shift-register",)}
+    wled: When = {"casekeeper.type": ("wled",)}
+    wired: When = {"casekeeper.type": tuple(kind for kind in all_kinds if kind not in ("none", "wled"))}
+    dimming = ((False, "Plain: suits every strip"), (True, "Finer: for an SK9822 only"))
     levels = tuple((percent / 100, f"{percent}%") for percent in (5, 10, 20, 30, 40, 50, 60, 80, 100))
     orders = get_args(CasekeeperSettings.model_fields["colour_order"].annotation)
     snaking = ((True, "Back from right to left"), (False, "From left to right again"))
     fields = (
         _choice("casekeeper.type", "Kind of lamps", _named(all_kinds, kinds)),
+        Field(
+            "casekeeper.address", "Strip’s address", "text", wled, "Such as wled-faro.local or 10.42.0.50."
+        ),
         _choice("casekeeper.brightness", "Brightness", levels, lit),
         _choice(
             "casekeeper.quiet", "Look", ((False, "Marks for won and lost"), (True, "Steady lamplight")), lit
@@ -189,11 +196,17 @@ def _lamps() -> Panel:
             strip,
             rare=True,
         ),
+        _choice("casekeeper.fine_dimming", "Dimming", dimming, strip, rare=True),
         Field("casekeeper.max_milliamps", "Most current in all, in mA", "number", lit, rare=True),
         Field("casekeeper.led_milliamps", "Current of one LED, in mA", "number", plain, rare=True),
         _choice("casekeeper.dimmer_pin", "Dimmer wire", _pins(), plain, rare=True),
         Field(
-            "casekeeper.spi_hz", "Signal speed, in Hz", "number", lit, "Lower it for a long cable.", rare=True
+            "casekeeper.spi_hz",
+            "Signal speed, in Hz",
+            "number",
+            wired,
+            "Lower it for a long cable.",
+            rare=True,
         ),
         Field(
             "casekeeper.gpio_chip",

@@ -9,7 +9,7 @@ from faro_table.appliance import card, checks
 from faro_table.appliance.hotspot import ADDRESS
 from faro_table.appliance.power import PowerSwitch
 from faro_table.appliance.wifi import Wifi
-from faro_table.casekeeper.colours import WALK_REMEDY, WALK_WORDS
+from faro_table.casekeeper.colours import WALK_WORDS
 from faro_table.errors import Refused
 from faro_table.journal import portable
 from faro_table.table.view import Json
@@ -36,7 +36,7 @@ def page() -> str:
         "setup.html",
         shoe=devices.shoe,
         has_lamps=devices.lamps.fitted,
-        walk={"words": WALK_WORDS, "remedy": WALK_REMEDY},
+        walk={"words": WALK_WORDS, "remedy": devices.lamps.lamps.walk_remedy},
         buttons=devices.buttons.buttons,
         trying_seconds=TRYING_SECONDS,
         organiser=is_organiser(),

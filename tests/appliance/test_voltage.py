@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from faro_table.appliance import voltage
 from faro_table.devices.trials import Recorder
+from tests.tables import wait_until
 
 
 @pytest.fixture
@@ -52,6 +53,5 @@ def test_the_dealer_sees_it_in_mid_deal_and_the_log_keeps_it(alarm, serve, brows
     assert served.dealer.state()["turn"] == 2
     alarm.write_text("0\n")
     expect(messages).not_to_contain_text("voltage")
-    served.stop()
     assert "power: failing. The Pi's voltage is too low" in caplog.text
-    assert "power: ok. The Pi's voltage is back to normal" in caplog.text
+    wait_until(lambda: "power: ok. The Pi's voltage is back to normal" in caplog.text)

@@ -20,7 +20,7 @@ def wirings(draw):
     words = [f"{'- ' * draw(st.integers(0, 2))}{rank}{draw(st.sampled_from(['', '<']))}" for rank in RANKS]
     words, cut = draw(st.permutations(words)), draw(st.integers(1, 12))
     return CasekeeperSettings(
-        type=draw(st.sampled_from(list(KINDS))),
+        type=draw(st.sampled_from(["apa102", "shift-register"])),
         rows=(" ".join(words[:cut]), " ".join(words[cut:])),
         serpentine=draw(st.booleans()),
         offset=draw(st.integers(0, 10)),

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 from math import inf
 
 import numpy as np
@@ -33,8 +33,8 @@ def hue_distance(one, other, eyes):
     return np.linalg.norm(as_seen(one, eyes)[0] - as_seen(other, eyes)[0])
 
 
-def on_the_strip(shown, brightness):
-    strip = SimulatedLamps(CasekeeperSettings(type="apa102", brightness=brightness))
+def on_the_strip(shown, brightness, fine):
+    strip = SimulatedLamps(CasekeeperSettings(type="apa102", brightness=brightness, fine_dimming=fine))
     Apa102(strip.settings, strip.header).write(in_colour(shown, 0).colours)
     return strip.leds
 
@@ -44,14 +44,25 @@ def lit(light):
 
 
 @pytest.mark.parametrize("eyes", EYES)
+@pytest.mark.parametrize("fine", [False, True])
 @pytest.mark.parametrize("brightness", [0.05, 0.5, 1])
 @pytest.mark.parametrize("closed", [False, True])
-def test_the_fates_differ_in_hue_for_every_kind_of_eye(eyes, brightness, closed):
-    soda, lost, won, hock, case, *_ = on_the_strip(frame({"A": "SLWH", "2": "c"}, closed=closed), brightness)
+def test_the_fates_differ_in_hue_for_every_kind_of_eye(eyes, brightness, closed, fine):
+    soda, lost, won, hock, *_ = on_the_strip(frame({"A": "SLWH"}, closed=closed), brightness, fine)
     for one, other in combinations((soda, lost, won, hock), 2):
         assert hue_distance(one, other, eyes) > APART
     assert hue_distance(lost, won, eyes) > 3 * APART
-    for fate in (soda, lost, won, hock):
+
+
+@pytest.mark.parametrize("eyes", EYES)
+@pytest.mark.parametrize(
+    ("brightness", "closed", "fine"),
+    [*product([0.05, 0.5, 1], [False, True], [True]), *product([0.3, 0.4, 0.5, 0.6, 1], [False], [False])],
+)
+def test_a_case_is_much_fainter_than_any_fate(eyes, brightness, closed, fine):
+    """Without fine dimming a case cannot go below one step of 255, so the rest must be bright enough."""
+    *fates, case = on_the_strip(frame({"A": "SLWH", "2": "c"}, closed=closed), brightness, fine)[:5]
+    for fate in fates:
         assert as_seen(fate, eyes)[1] > 3 * as_seen(case, eyes)[1]
 
 

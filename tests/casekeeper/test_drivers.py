@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from faro_table.casekeeper.apa102 import Apa102
-from faro_table.casekeeper.colours import DARK, HUES, WHITE, Colour
+from faro_table.casekeeper.colours import DARK, HUES, WHITE, Colour, in_colour
 from faro_table.casekeeper.header import Header
 from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.casekeeper.shift_register import ShiftRegister
 from faro_table.errors import Unavailable
 from faro_table.sim.lamps import SimulatedLamps
+from tests.casekeeper.bench import frame
 from tests.casekeeper.chips import BitByBit, Chain, Strip
 
 ACE, SEVEN, EIGHT, KING = 0, 24, 28, 48
@@ -80,11 +81,23 @@ def test_a_white_strip_is_dimmed_to_the_cap(pins):
     st.lists(st.sampled_from(list(HUES.values())), min_size=52, max_size=52),
     st.floats(0.05, 1),
     st.integers(104, 3000),
+    st.booleans(),
 )
-def test_no_frame_draws_more_than_the_cap(colours, brightness, cap):
-    strip = SimulatedLamps(CasekeeperSettings(type="apa102", brightness=brightness, max_milliamps=cap))
+def test_no_frame_draws_more_than_the_cap(colours, brightness, cap, fine):
+    keys = {"brightness": brightness, "max_milliamps": cap, "fine_dimming": fine}
+    strip = SimulatedLamps(CasekeeperSettings(type="apa102", **keys))
     Apa102(strip.settings, strip.header).write(colours)
     assert sum(1 + 20 * sum(led) for led in strip.leds) <= cap + 1e-9
+
+
+@pytest.mark.parametrize("brightness", [0.05, 0.2, 0.5, 1])
+@pytest.mark.parametrize("closed", [False, True])
+def test_a_dim_strip_shows_every_lamp_without_the_level_that_makes_an_apa102_flicker(brightness, closed):
+    shown = frame({"A": "SLWH", "2": "LWLc"}, newest=(6,), closed=closed)
+    strip = SimulatedLamps(CasekeeperSettings(type="apa102", brightness=brightness))
+    Apa102(strip.settings, strip.header).write(in_colour(shown, 0).colours)
+    assert set(strip.wire[4 : 4 + 4 * 52 : 4]) == {0xFF}
+    assert strip.letters == shown.lamps
 
 
 def test_the_simulated_strip_sees_what_the_chip_model_sees(pins):

@@ -78,11 +78,9 @@ def test_the_camera_box_neither_tips_nor_slides(build):
 
 def test_it_needs_both_the_base_and_the_steel():
     box = assembly("camera-box-poker")
-    assert len(faults(box, Standing(box, set(box.bill) - BASE, on="body"))) == 3
-    assert faults(box, Standing(box, set(box.bill) - {"weight"}, on="foot")) == {
-        "a knock tips it",
-        "it slides",
-    }
+    for left_out, on in ((BASE, "body"), ({"weight"}, "foot")):
+        standing = Standing(box, set(box.bill) - left_out, on)
+        assert faults(box, standing) == {"a knock tips it", "loading tips it", "it slides"}
 
 
 def wetted(controller, cover, slant):

@@ -16,7 +16,12 @@ from faro_table.web.site import Site
 Way = Literal["manual", "reader", "camera", "other"]
 
 TITLES = dict(zip(StepName, ("PIN", "Names", "Shoe", "Lamps", "Deck", "Ready"), strict=True))
-LAMP_TYPES = {"none": "None: on screen only", "apa102": "A colour strip", "shift-register": "Plain LEDs"}
+LAMP_TYPES = {
+    "none": "None: on screen only",
+    "apa102": "A colour strip",
+    "shift-register": "Plain LEDs",
+    "wled": "A WLED strip",
+}
 
 
 class StandingView(TypedDict):

@@ -49,6 +49,7 @@ class FirstStartView(TypedDict):
     shoe: Way
     camera: str
     lamps: str
+    lamp_address: str | None
 
 
 @first_start_pages.app_template_global()
@@ -139,4 +140,5 @@ def _view() -> FirstStartView:
         shoe=way_of_reading(site()),
         camera=site().config.camera.type,
         lamps=site().config.casekeeper.type,
+        lamp_address=site().config.casekeeper.address,
     )

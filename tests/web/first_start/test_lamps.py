@@ -7,6 +7,7 @@ from faro_table.casekeeper.colours import DARK
 from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.devices.factory import Rig
 from faro_table.sim.lamps import SimulatedLamps
+from faro_table.sim.wled import SimulatedWled
 from tests.browser import UPRIGHT, serious_violations, small_targets
 from tests.casekeeper.bench import frame, what_is_seen
 from tests.tables import wait_until
@@ -82,3 +83,23 @@ def test_a_question_that_is_left_changes_nothing_and_gives_the_lamps_back(serve,
     assert api.get("lamps/order")["question"] is None
     assert "in progress" in api.post("lamps/order", answers=["-", "K"])["error"]["message"]
     assert served.running.site.config == before
+
+
+def test_a_wled_strip_is_chosen_and_given_its_address(serve, browser):
+    served = serve()
+    page = browser.open(served, "/first-start", UPRIGHT)
+    browser.expect_in_console("status of 400")
+    tap(page.get_by_role("button", name="Lamps"))
+    tap(page.get_by_role("button", name="A WLED strip"))
+    expect(page.locator("#lamp-fault")).to_contain_text("no address")
+    page.get_by_label("The strip’s address").fill("my strip")
+    tap(page.get_by_role("button", name="Connect"))
+    expect(page.locator("#trouble")).to_contain_text("The strip’s address")
+    with SimulatedWled() as strip:
+        page.get_by_label("The strip’s address").fill(strip.settings.address)
+        tap(page.get_by_role("button", name="Connect"))
+        tap(page.get_by_role("button", name="Walk the lamps"))
+        assert strip.wait_for(lambda: set(strip.leds) != {DARK})
+        page.reload()
+        expect(page.get_by_label("The strip’s address")).to_have_value(strip.settings.address)
+        assert (serious_violations(page), small_targets(page)) == ([], [])

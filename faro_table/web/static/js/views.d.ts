@@ -156,6 +156,7 @@ type FirstStartView = {
   shoe: "manual" | "reader" | "camera" | "other";
   camera: string;
   lamps: string;
+  lamp_address: string | null;
 };
 
 /** The chips that one action moves. */

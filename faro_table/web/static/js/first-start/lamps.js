@@ -20,6 +20,8 @@ export async function showLamps(state, { done: working, words }) {
   answers = order.answers;
   if (question && !order.lit) await answer(answers); // after a restart
   showChoice("lamps", state.lamps);
+  byId("wled").hidden = state.lamps !== "wled" || question !== null;
+  byId("wled-address").defaultValue = state.lamp_address ?? ""; // what is being typed stays
   setText(byId("lamp-fault"), working || state.lamps === "none" ? "" : words);
   byId("walking").hidden = !working || question !== null;
   byId("lamp-types").hidden = byId("lamps").querySelector(".onward").hidden = question !== null;
@@ -37,6 +39,7 @@ onChoice("lamps", async (type) => {
   await send("/api/settings", { casekeeper: { type } });
   if (type === "none") await goOnFrom(byId("lamps"));
 });
+on(byId("wled"), () => send("/api/settings", { casekeeper: { address: byId("wled-address").value } }));
 onChoice("answer", (seen) => answer([...answers, seen]));
 on(byId("walk"), () => send("/api/setup/walk"));
 on(byId("set-order"), () => answer([]));

@@ -14,6 +14,7 @@ const LABELS = {
   "web.pin": "The dealer’s PIN",
   "web.organiser_pin": "The organiser’s PIN",
   "table.name": "The table’s name",
+  "casekeeper.address": "The strip’s address",
   "shoe.port": "The port",
 };
 
