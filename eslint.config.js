@@ -35,4 +35,9 @@ export default [
       "jsdoc/valid-types": "error",
     },
   },
+  {
+    files: ["faro_table/web/static/js/too-old.js"],
+    languageOptions: { ecmaVersion: 5, sourceType: "script" },
+    rules: { "no-var": "off" },
+  },
 ];

@@ -21,10 +21,10 @@ const GLOBAL_OBJECTS = { document: api.Document, navigator: api.Navigator, crypt
 
 /**
  * @param {object} feature An entry of MDN's tables.
- * @returns {boolean} Whether every browser has it, with no prefix and no flag.
+ * @returns {boolean} Whether every browser has all of it, with no prefix and no flag.
  */
 function everywhere({ __compat: { support } }) {
-  const plain = (way) => !way.flags && !way.prefix && !way.alternative_name;
+  const plain = (way) => !way.flags && !way.partial_implementation && !way.prefix && !way.alternative_name;
   const number = (version) => parseFloat(String(version).replace("≤", ""));
   return BROWSERS.every(({ name, version }) =>
     [support[name]].flat().some((way) => plain(way) && number(way.version_added) <= version && !(number(way.version_removed) <= version)),

@@ -63,7 +63,12 @@ byId("change-now").addEventListener("click", () =>
   save({}, "/api/settings/now").catch((error) => setText(byId("still-waiting"), error.message)),
 );
 addEventListener("pageshow", () => panels.forEach((panel) => panel.revert()));
-for (;;) {
-  if (!document.hidden) await refresh();
-  await new Promise((resume) => setTimeout(resume, ASK_EVERY_MS));
+follow();
+
+/** Keep the page current. */
+async function follow() {
+  for (;;) {
+    if (!document.hidden) await refresh();
+    await new Promise((resume) => setTimeout(resume, ASK_EVERY_MS));
+  }
 }
