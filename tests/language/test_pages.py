@@ -15,7 +15,7 @@ NAMES = {"faro", "table", "ann", "test", "join", "english", "deutsch", "español
 WORDS = """() => [...document.querySelectorAll("body *:not(script)")].flatMap((each) => [
     ...[...each.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data),
     ...["aria-label", "alt", "placeholder", "title"].map((name) => each.getAttribute(name) ?? ""),
-    ...["::before", "::after"].map((part) => getComputedStyle(each, part).content).filter((c) => c[0] === '"'),
+    ...["::before", "::after"].map((part) => getComputedStyle(each, part).content.match(/".*"/)),
 ]).join(" ")"""
 
 

@@ -92,7 +92,7 @@ function showPlayers(list, players) {
 
 /** The ways in which the last turn can fall, with the chips on each. */
 function showCalls() {
-  const { calls = [], pays, cat_hop } = state.last_turn ?? {};
+  const { calls = [], pays = 0, cat_hop } = state.last_turn ?? {};
   const bets = betsOf(state);
   byId("calling").hidden = !calls.length;
   setAttributes(document.body, { "data-calling": calls.length > 0 });

@@ -29,7 +29,7 @@ export function showStakes(state, me, open, hands) {
   byId("claiming").hidden = !dead.length;
   syncList(byId("claims"), dead, (bet) => `${keyOf(bet)} ${bet.player}`, (bet) => drawClaim(bet, hands), showClaim);
 
-  const { calls = [], pays } = state.last_turn ?? {};
+  const { calls = [], pays = 0 } = state.last_turn ?? {};
   byId("calling").hidden = !calls.length;
   setText(byId("call-pays"), _("Name the losing card, then the winning card. It pays {pays} to 1.", { pays }));
   syncList(byId("calls"), calls, String, (call) => button(callInWords(call), () => hands.choose(call)));
