@@ -40,6 +40,15 @@ def _import_quickly(name: str) -> ModuleType:
         gc.enable()
 
 
+def _advice(error: BaseException) -> str:
+    """Under `sudo -u faro-table`, nothing in a home folder can be read or written."""
+    denied = any(isinstance(each, PermissionError) for each in (error, error.__context__))
+    as_another_user = os.geteuid() != 0 and ("SUDO_USER" in os.environ or not os.access(".", os.X_OK))
+    if denied and as_another_user:
+        return "\nThis user cannot use your folders. Run the command with plain `sudo`, and no `-u`."
+    return ""
+
+
 class Commands(click.Group):
     """Imports a command's module only when it is called, so that `replay` never waits for OpenCV."""
 
@@ -56,12 +65,12 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except FaroError as error:
-            click.echo(error.message, err=True)
+            click.echo(error.message + _advice(error), err=True)
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
-            click.echo(f"{where}{error.strerror or error}.", err=True)
+            click.echo(f"{where}{error.strerror or error}.{_advice(error)}", err=True)
         raise click.exceptions.Exit(1)
 
 

@@ -7,8 +7,19 @@ from typing import TypeVar
 import click
 
 from faro_table.game.indices import RANK_OF_LETTER
+from faro_table.journal.folder import SERVICE_DATA, DataFolder
 
 Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def _warn_of_another_folder(
+    context: click.Context, option: click.Parameter, path: Path | None
+) -> Path | None:
+    """Without sudo, a deck would be saved where the installed table never looks."""
+    if path is None and SERVICE_DATA.exists() and (used := DataFolder.at(None).path) != SERVICE_DATA:
+        click.echo(f"This uses {used}. For the installed table's data, run it with `sudo`.", err=True)
+    return path
+
 
 config_option = click.option(
     "--config",
@@ -22,6 +33,7 @@ data_option = click.option(
     "data_path",
     type=click.Path(path_type=Path, readable=False),
     metavar="DIR",
+    callback=_warn_of_another_folder,
     help="The data folder. Default: the installed service's, or else this user's.",
 )
 indices_option = click.option(
