@@ -8,7 +8,7 @@ from faro_table.game.cards import Rank, Suit
 from faro_table.game.deal import TURNS
 from faro_table.table.view import COLOURS, Json
 from faro_table.table.view_types import DealerStateView, SeatView, StateView
-from faro_table.web import answers, deck_views
+from faro_table.web import answers, deck_views, wifi
 from faro_table.web.first_start.lamps import LampOrderView
 from faro_table.web.first_start.reader import ReaderSearchView
 from faro_table.web.first_start.steps import FirstStartView
@@ -23,6 +23,7 @@ TYPES = (
     *(FirstStartView, ReaderSearchView, LampOrderView),
     *(deck_views.DecksView, deck_views.CameraView),
     answers.SettingsPageView,
+    *(wifi.WifiView, wifi.WifiDirections),
 )
 """These, and every type inside them, can be named in any JSDoc comment without an import."""
 

@@ -156,11 +156,13 @@ class Wifi:
         except OSError as error:
             raise Unavailable(f"Cannot ask for the change ({error.strerror}). Restart the Pi.") from None
 
-    def reached_at(self, address: str) -> None:
-        """Note that the dealer has reached the table at this address, which may end a trial."""
-        if self.root and (status := self.status).stage == Stage.ON_TRIAL and address == status.address:
-            with suppress(OSError):
-                self._file(places.WIFI_REACHED).touch()
+    def on_trial_at(self, address: str) -> bool:
+        return self.root is not None and self.status.address == address
+
+    def keep(self) -> None:
+        """Tell the helper that the dealer has reached the table through the network that is on trial."""
+        with suppress(OSError):
+            self._file(places.WIFI_REACHED).touch()
 
     def _file(self, path: Path) -> Path:
         return self.root / path.relative_to("/") if self.root else path

@@ -24,6 +24,7 @@ from faro_table.web.room import room_pages
 from faro_table.web.settings import settings_pages
 from faro_table.web.setup import setup_pages
 from faro_table.web.site import Site, wants_a_page
+from faro_table.web.wifi import wifi_pages
 
 _POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
@@ -48,6 +49,7 @@ def table_pages() -> list[Blueprint]:
         hall_pages,
         settings_pages,
         setup_pages,
+        wifi_pages,
         decks_pages,
         camera_pages,
         *FIRST_START,

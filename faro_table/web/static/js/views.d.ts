@@ -418,6 +418,8 @@ type SlipView = {
   chip_sizes: number[];
 };
 
+type Stage = "working" | "on_trial" | "done" | "failed";
+
 type StandingView = {
   step: StepName;
   title: string;
@@ -479,3 +481,25 @@ type TransferView = {
 
 /** Why a phone has no seat. */
 type Why = "cashed_out" | "undone" | "revoked" | "replaced" | "declined" | "lapsed" | "cancelled";
+
+type WifiDirections = {
+  request: string;
+  title: string;
+  warning: string;
+  /** How to find the table again. */
+  steps: string[];
+};
+
+type WifiView = {
+  /** Which network the table is on, and at which address. */
+  where: string;
+  hotspot_name: string;
+  hotspot_password: string;
+  /** The network that is kept, and joined at each boot. */
+  venue: string | null;
+  can_rejoin: boolean;
+  /** The one that `stage` and `message` are about. */
+  request: string | null;
+  stage: Stage;
+  message: string;
+};
