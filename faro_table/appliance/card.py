@@ -47,7 +47,7 @@ def draw(url: str, hotspot: Hotspot | None) -> str:
     """The card as SVG, to print from any browser."""
     players, house = codes(url, hotspot)
     advice = (
-        "This Wi-Fi has no internet. If your phone asks, stay connected."
+        "This Wi-Fi has no internet. If your phone says so, tap that and stay on it."
         if hotspot
         else "First join the same Wi-Fi as the table."
     )

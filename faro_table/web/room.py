@@ -144,8 +144,8 @@ def _sealed(journal: Path, seal: str) -> DealSummary | None:
 
 
 def _join_address() -> str:
-    reached_at, port = request.server or ("127.0.0.1", None)
-    return join_address(site().config.web.host, reached_at, site().second_port or port or 80)
+    reached_at, _ = request.server or ("127.0.0.1", None)
+    return join_address(site().config.web.host, reached_at, site().best_port)
 
 
 def join_address(listening_on: str, reached_at: str, port: int) -> str:

@@ -42,17 +42,17 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _listen_on_second_port(first: socket.socket) -> socket.socket | None:
+def _listen_on_second_port(first: socket.socket) -> list[socket.socket]:
     """The installed table has port 80 too. If another program has it, the table does without."""
     host, port = first.getsockname()[:2]
     second = os.environ.get(SECOND_PORT_VARIABLE, "")
     if not second.isdecimal() or int(second) == port:
-        return None
+        return []
     try:
-        return listen(host, int(second))
+        return [listen(host, int(second))]
     except Unavailable:
         log.warning("Port %s cannot be listened on, so the table is on port %s alone", second, port)
-        return None
+        return []
 
 
 class WebServer(uvicorn.Server):
@@ -74,10 +74,8 @@ class WebServer(uvicorn.Server):
         )
         self.site = front.site
         self._front = front
-        self._listeners = [listener]
-        if second := _listen_on_second_port(listener):
-            self._listeners.append(second)
-            self.site.second_port = second.getsockname()[1]
+        self._listeners = [listener, *_listen_on_second_port(listener)]
+        self.site.best_port = self._listeners[-1].getsockname()[1]
         self._loop = uvloop.new_event_loop()
         self._serving = threading.Event()
         self._leaving = asyncio.Event()

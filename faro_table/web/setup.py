@@ -51,7 +51,7 @@ def page() -> str:
 def table_card() -> Response:
     wifi = Wifi.from_environment()
     hotspot = None if wifi.at_venue else wifi.hotspot
-    url = url_of(ADDRESS, site().second_port or site().config.web.port) if hotspot else _reached_at()
+    url = url_of(ADDRESS, site().best_port) if hotspot else _reached_at()
     return Response(card.draw(url, hotspot), mimetype="image/svg+xml")
 
 
@@ -131,8 +131,9 @@ def shut_down() -> Json:
 
 def _reached_at() -> str:
     """The address that the dealer used, unless some phones could not look it up or reach it."""
-    url = urlsplit(request.host_url)
-    host, port = url.hostname or "", site().second_port or url.port or 80
-    if host in ("localhost", "127.0.0.1", "::1") and site().config.web.host == EVERYWHERE:
-        return addresses(EVERYWHERE, port)[0].rstrip("/")
-    return url_of(request.server[0] if host.endswith(".local") and request.server else host, port)
+    host, here = urlsplit(request.host_url).hostname or "", site()
+    if host in ("localhost", "127.0.0.1", "::1") and here.config.web.host == EVERYWHERE:
+        return addresses(EVERYWHERE, here.best_port)[0].rstrip("/")
+    if request.server and (host == request.server[0] or host.endswith(".local")):
+        return url_of(request.server[0], here.best_port)
+    return request.host_url.rstrip("/")

@@ -45,8 +45,8 @@ class Site:
     reader_search: ReaderSearch = field(init=False)
     restoring: Restoring | None = None
     """Only a table that can be restarted has this."""
-    second_port: int | None = None
-    """Port 80, where the table has it as well as its own. Addresses that are given out use it."""
+    best_port: int = 0
+    """For the addresses that are given out: 80 if the server has it, and else its own."""
 
     def __post_init__(self, given_devices: Devices | None) -> None:
         self.devices = given_devices or DeviceFactory(self.folder).make(Config())

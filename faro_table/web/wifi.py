@@ -1,5 +1,7 @@
 """The organiser's Wi-Fi page: rename the hotspot, or join a venue's network."""
 
+from dataclasses import replace
+
 from flask import Blueprint, render_template, request
 from typing_extensions import TypedDict
 
@@ -71,6 +73,9 @@ def status() -> WifiView:
         address = next(iter(own_addresses()), LOCAL_NAME)
         network = "another network" if status.busy else f"“{status.venue}”"
         where = f"The table is on {network}, at {_url(address)}"
+    elif status.venue and status.stage == Stage.DONE:
+        lost = f"The table lost “{status.venue}”, so it went back to its own Wi-Fi."
+        status = replace(status, stage=Stage.FAILED, message=lost)
     return {
         "where": where,
         "hotspot_name": own.name,
@@ -131,4 +136,4 @@ def _directions(asked: Request) -> WifiDirections:
 
 
 def _url(host: str) -> str:
-    return url_of(host, site().second_port or site().config.web.port)
+    return url_of(host, site().best_port)

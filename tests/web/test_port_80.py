@@ -15,7 +15,8 @@ SUCCESS = "<HTML><HEAD><TITLE>Success</TITLE></HEAD><BODY>Success</BODY></HTML>"
 def test_both_ports_lead_to_one_table_through_a_restart(serve, monkeypatch):
     monkeypatch.setenv(SECOND_PORT_VARIABLE, "0")
     served = serve()
-    port = served.running.site.second_port
+    port = served.running.site.best_port
+    assert port != served.port
     monkeypatch.setenv(SECOND_PORT_VARIABLE, str(port))
     served.restart()
     with Caller(f"http://127.0.0.1:{port}") as tablet:

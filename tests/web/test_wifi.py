@@ -56,7 +56,9 @@ def test_a_network_is_kept_once_the_dealer_comes_through_it_and_the_card_follows
     assert OWN[1] not in served.dealer.get("/setup/table-card.svg").text
     radio.power_on()  # the network is lost in play, and NetworkManager starts the hotspot
     assert OWN[1] in served.dealer.get("/setup/table-card.svg").text
-    assert served.dealer.get("/api/wifi").json()["can_rejoin"]
+    view = served.dealer.get("/api/wifi").json()
+    assert (view["can_rejoin"], view["stage"]) == (True, "failed")
+    assert view["where"].endswith(f"at http://10.42.0.1:{served.port}")
 
 
 def ask_to_join(page, password):
