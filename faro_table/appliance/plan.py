@@ -102,8 +102,9 @@ def obstacles(
         )
     if hotspot and not all(machine.file(tool).exists() for tool in HOTSPOT_TOOLS):
         yield "A hotspot needs more: `sudo apt install network-manager dnsmasq-base raspi-config`."
-    if parts.TV in extras and not (_has_any(machine, tv.COMPOSITOR) and _has_any(machine, *tv.BROWSERS)):
-        yield "The TV needs more: `sudo apt install cage chromium`."
+    for_tv = ([tv.COMPOSITOR], [tv.X_SERVER], tv.BROWSERS)
+    if parts.TV in extras and not all(_has_any(machine, *names) for names in for_tv):
+        yield "The TV needs more: `sudo apt install cage chromium xwayland`."
 
 
 def shortfalls(machine: Machine, hotspot: Hotspot | None) -> Iterator[str]:

@@ -15,6 +15,8 @@ from urllib.request import ProxyHandler, build_opener
 COMPOSITOR = "cage"
 BROWSERS = ("chromium", "chromium-browser")
 """Pi OS has used both names."""
+X_SERVER = "Xwayland"
+"""Bookworm's Cage will not start without it, though its package does not ask for it."""
 _BROWSER_OPTIONS = (
     "--ozone-platform=wayland",
     "--kiosk",

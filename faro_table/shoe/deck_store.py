@@ -121,7 +121,7 @@ class DeckStore:
             places = (self._folder / "removed" / f"{name} {number}.csv" for number in count(1))
             kept = next(place for place in places if not place.exists())
             try:
-                kept.parent.mkdir(exist_ok=True)
+                files.make_folder(kept.parent)
                 files.move_durably(self._path(name), kept)
             except OSError as error:
                 raise Unavailable(f"Cannot remove the deck {quote(name)}: {error.strerror}.") from None

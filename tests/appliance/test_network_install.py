@@ -88,7 +88,7 @@ def test_the_radio_s_firmware_is_chosen_and_put_back(pi, by_hand, way_out):
 
 def test_what_the_system_lacks_is_said(pi):
     said = pi.install(*HOTSPOT, "--tv")
-    for words in ("only 7 to 10 devices", "apt install avahi-utils", "apt install cage chromium"):
+    for words in ("only 7 to 10 devices", "apt install avahi-utils", "apt install cage chromium xwayland"):
         assert words in said
     assert "update-alternatives" not in said
 
