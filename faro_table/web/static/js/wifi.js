@@ -81,6 +81,7 @@ byId("go").addEventListener("click", async () => {
   }
 });
 
+/** Keep asking, also while the link is down. */
 async function follow() {
   try {
     show(await get("/api/wifi", { signal: impatient() }));
