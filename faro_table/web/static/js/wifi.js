@@ -81,7 +81,7 @@ byId("go").addEventListener("click", async () => {
   }
 });
 
-/** Keep asking, also while the link is down. */
+/** @returns {Promise<void>} After one look. It keeps asking, also while the link is down. */
 async function follow() {
   try {
     show(await get("/api/wifi", { signal: impatient() }));
