@@ -110,9 +110,15 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
 def move_durably(draft: Path, path: Path) -> None:
     """Give a finished file its name, with both the contents and the name on disk."""
     _give_to_folder_owner(draft)
-    _sync(draft)
+    sync(draft)
     draft.replace(path)
-    _sync(path.parent)
+    for folder in dict.fromkeys([path.parent, draft.parent]):
+        sync(folder)
+
+
+def remove_durably(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    sync(path.parent)
 
 
 def make_folder(path: Path, mode: int = 0o777) -> None:
@@ -120,6 +126,8 @@ def make_folder(path: Path, mode: int = 0o777) -> None:
         make_folder(path.parent)
         path.mkdir(mode, exist_ok=True)
         _give_to_folder_owner(path)
+        with suppress(PermissionError):  # a folder may let us write in it, but not read it
+            sync(path.parent)
 
 
 @contextmanager
@@ -140,7 +148,8 @@ def _give_to_folder_owner(path: Path) -> None:
             os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
+    """Wait until a file's contents, or the names in a folder, are on disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -18,7 +18,8 @@ from faro_table.devices.supervisor import Supervisor
 from faro_table.errors import FaroError
 from faro_table.game.commands import NewDeal, Undo
 from faro_table.journal.folder import DataFolder
-from faro_table.journal.writer import Journal
+from faro_table.journal.opening import open_journal
+from faro_table.journal.receipts import SYNC_SECONDS, Receipts
 from faro_table.settings.live import LiveSettings
 from faro_table.settings.stored import stored_for
 from faro_table.table.orders import Sender
@@ -27,6 +28,7 @@ from faro_table.table.view_types import TaskView
 from faro_table.web.access import Access
 from faro_table.web.app import create_app, table_pages
 from faro_table.web.asgi_front import AsgiFront
+from faro_table.web.losses import show_losses
 from faro_table.web.server import WebServer, listen
 from faro_table.web.site import Site
 
@@ -64,11 +66,14 @@ class App:
         devices = factory.make(config)
         listener = stack.enter_context(listen(config.web.host, config.web.port))
         self.host, self.port = listener.getsockname()[:2]
-        config.backup.of(folder).check_journal()
-        self.table = Table(Journal.open(folder.journal), config.rules)
+        receipts = Receipts(folder.receipts)
+        stack.callback(receipts.sync)
+        self.table = Table(open_journal(config.backup.of(folder), receipts), config.rules)
         stack.callback(self.table.close)
+        stack.enter_context(_repeating(receipts.sync, SYNC_SECONDS, "receipts"))
         self.site = Site(self.table, Access.to(folder, config), folder, config, skip_pin, devices)
         stack.enter_context(logs.keeping_log_of(self.site))
+        show_losses(self.site)
 
         self.supervisor = Supervisor(self.table)  # made before the server, so lamps change before screens
         stack.callback(self.supervisor.stop)
@@ -77,7 +82,7 @@ class App:
         )
         self._use(config, devices)
         self.supervisor.start(**devices.by_name(), power=VoltageWatch())
-        stack.enter_context(_repeating(self._tick))
+        stack.enter_context(_repeating(self._tick, TICK_SECONDS, "supervisor"))
         self.site.reader_search = ReaderSearch(
             self.table,
             self.supervisor,
@@ -136,16 +141,16 @@ def running_table(
 
 
 @contextmanager
-def _repeating(tick: Callable[[], None]) -> Iterator[None]:
+def _repeating(tick: Callable[[], None], seconds: float, name: str) -> Iterator[None]:
     def repeat() -> None:
-        while not stop.wait(TICK_SECONDS):
+        while not stop.wait(seconds):
             try:
                 tick()
             except Exception:
-                log.exception("Supervising the devices failed")
+                log.exception("The %s thread failed", name)
 
     stop = Event()
-    thread = Thread(target=repeat, name="supervisor", daemon=True)
+    thread = Thread(target=repeat, name=name, daemon=True)
     thread.start()
     try:
         yield

@@ -6,8 +6,10 @@ from functools import partial
 from faro_table.app.launch import BadConfig, Launch, Reading
 from faro_table.devices.shoe import make_shoe
 from faro_table.errors import FaroError
+from faro_table.journal import losses as lost_rows
 from faro_table.journal.entry import Damaged
 from faro_table.journal.folder import BadPin
+from faro_table.journal.receipts import Receipts
 from faro_table.journal.summary import Summary, losses, summarise
 from faro_table.settings.keys import written_values
 from faro_table.settings.stored import FILE_NAME, BadStoredSettings, Change, Stored
@@ -129,13 +131,24 @@ def _journal(launch: Launch, reading: Reading, code: str) -> Trouble:
             "Start with an empty record",
             "There is no good backup, so players must be seated again.",
         )
+    receipts = Receipts(launch.folder.receipts).read()
+    loss = lost_rows.missing_from(backup, receipts)
+
+    def restore() -> None:
+        kept = backups.restore(backup)
+        if loss:  # the dealer must enter it again, and may not have seen this page
+            changes = {"restored": True, "kept_in": kept.name if kept else ""}
+            lost_rows.record(launch.folder, loss.model_copy(update=changes))
+
+    missing = [losses(launch.folder.journal, summary, receipts[-1] if receipts else None)]
+    missing += loss.missing if loss else []
     way = WayOut(
         "restore",
         label,
         "The present file is kept as it is. A downloaded backup can then be restored on the Setup page.",
-        partial(backups.restore, backup),
+        restore,
     )
-    return Trouble(code, title, (cause, found, losses(launch.folder.journal, summary)), way)
+    return Trouble(code, title, (cause, found, " ".join(missing)), way)
 
 
 def _shoe(launch: Launch, reading: Reading) -> Trouble | None:

@@ -37,7 +37,6 @@ class BackupWorker(Device):
     def __init__(self, backups: Backups, clock: Callable[[], float] = time.monotonic) -> None:
         self._backups = backups
         self._clock = clock
-        self._started = False
         self._seal: str | None = None
         """The journal's hash at the end of the last deal."""
         self._seal_tried: str | None = None
@@ -49,8 +48,6 @@ class BackupWorker(Device):
         self._stick_fault: str | None = None
 
     def on_snapshot(self, now: Snapshot) -> None:
-        if not self._started:
-            self._started, self._seal_tried = True, now.public.seal
         self._seal = now.public.seal or self._seal
 
     def run(self, lookout: Lookout, stop: Event) -> None:
@@ -70,6 +67,9 @@ class BackupWorker(Device):
     def _back_up(self) -> None:
         self._seal_tried = self._seal
         try:
+            if self._seal and self._backups.newest_holds(self._seal):  # as it does after most restarts
+                self._fault, self._retry_at = None, inf
+                return
             self._backups.make_local()
         except (FaroError, OSError) as error:
             self._fault, self._retry_at = f"The backup failed. {error}", self._clock() + RETRY_SECONDS

@@ -1,6 +1,7 @@
 """Copies of the journal: made after each deal, checked, pruned, and put back without losing anything."""
 
 import filecmp
+import logging
 import os
 import re
 import shutil
@@ -10,18 +11,25 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from threading import Thread
 
 from faro_table.errors import FaroError, Unavailable
-from faro_table.files import folder_lock, make_folder, move_durably
+from faro_table.files import folder_lock, make_folder, move_durably, remove_durably
 from faro_table.journal import portable
 from faro_table.journal.entry import Damaged
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import read
+from faro_table.journal.receipts import HASH_DIGITS, Receipts
 from faro_table.journal.verify import verify
 from faro_table.journal.writer import Journal
 
 _NAME = re.compile(r"backup-(\d+)-row-\d+\.sqlite3")
 _DRAFT = ".backup-draft"
+_PENDING = ".restore-into-"
+"""Begins the name of a journal that is being put in place. The rest names the folder for the old one."""
+STICK_READ_SECONDS = 10.0
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -42,22 +50,44 @@ class Backups:
         return [path for *_, path in sorted(ranked, reverse=True)]
 
     def newest_good(self) -> Path | None:
-        """The stick may hang, so it is looked at only if the table's own newest backup is bad."""
+        """Never another record's, unless nothing is known of this one, as on a new SD card."""
         ours = _backups_in(self.data.backups)
         if ours and _is_good(ours[-1]):
             return ours[-1]
-        return next(filter(_is_good, self.newest_first()), None)
+        receipts = [receipt.origin for receipt in Receipts(self.data.receipts).read()[-1:]]
+        origin = next(filter(None, [*receipts, *map(_origin, [*ours[::-1], self.data.journal])]), None)
+        stick_answers = _answers(partial(_backups_in, self.also))
+        for path in self.newest_first() if stick_answers else ours[::-1]:
+            if path not in ours:
+                stick_answers = stick_answers and _answers(path.read_bytes)
+                if not stick_answers or (origin and _origin(path) != origin):
+                    continue
+            if _is_good(path):
+                return path
+        return None
+
+    def newest_holds(self, digest: str) -> bool:
+        """Whether the row with this hash is backed up."""
+        for newest in _backups_in(self.data.backups)[-1:]:
+            with suppress(FaroError), read(newest) as reader:
+                return reader.has_hash(digest)
+        return False
 
     def check_journal(self) -> None:
-        """Raise if the newest backup is ahead of the journal. A damaged SQLite log loses rows silently."""
+        """Raise if the newest backup has rows that the journal lacks, since it is then the better record."""
         if not (backups := _backups_in(self.data.backups)):
             return
-        backed_up = _rows(backups[-1])
+        backed_up, digest = _rows(backups[-1]), None
         if not self.data.journal.exists():
             raise Damaged("The journal is missing, though there are backups of it.")
+        with suppress(FaroError), read(backups[-1]) as reader:
+            if reader.hash_of(backed_up) == reader.head().hash:  # or else it is the backup that is damaged
+                digest = reader.head().hash
         with read(self.data.journal) as reader:
             if (rows := reader.head().seq) < backed_up:
                 raise Damaged(f"The journal has {rows} rows, but had {backed_up} at its last backup.")
+            if digest and reader.hash_of(backed_up) != digest:
+                raise Damaged("The journal is not the record that was last backed up here.")
 
     def make(self) -> list[Path]:
         """Safe beside a running table. A damaged journal raises before any old backup is deleted."""
@@ -78,9 +108,10 @@ class Backups:
             raise Unavailable(f"Cannot write to {self.also}. Check that it is there, and is not read-only.")
         if not ours:
             return None
+        origins = (_origin(ours[-1]), "")  # another table's backups are not ours to delete
         number = max([_number(ours[-1]), *(_number(path) + 1 for path in theirs)])
         copy = _write(self.also / _name(number, _rows(ours[-1])), partial(shutil.copyfile, ours[-1]))
-        _prune(self.also, self.keep)
+        _prune([path for path in _backups_in(self.also) if _origin(path) in origins], self.keep)
         return copy
 
     def restore(self, backup: Path | None, *, verified: bool = False) -> Path | None:
@@ -91,12 +122,34 @@ class Backups:
             with read(backup) if backup else closing(Journal.in_memory()) as reader:
                 incoming = _write(self.data.path / ".restoring", reader.copy_to)
             portable.unpack(incoming, self.data)
-            # Make a new backup, or `check_journal` would find the newest one ahead. Delete no old one.
-            # It comes first, so that a full disk stops the restore before anything has been moved.
-            self._make(incoming, keep=len(_backups_in(self.data.backups)) + 1)
-            kept = self.data.set_aside(self.data.journal.name)
-            move_durably(incoming, self.data.journal)
-            return kept
+            for stale in self.data.path.glob(f"{_PENDING}*"):
+                stale.unlink()
+            pending = self.data.path / f"{_PENDING}{self.data.next_replaced().name}"
+            move_durably(incoming, pending)  # from here on, the next start finishes what a power cut stops
+            try:
+                self._back_up_restored(pending)
+            except FaroError:  # the disk is full, and nothing has been moved yet
+                remove_durably(pending)
+                raise
+            return self._put_in_place(pending)
+
+    def finish_restore(self) -> None:
+        """Finish a restore that a power cut stopped. The caller holds the folder's lock."""
+        for pending in self.data.path.glob(f"{_PENDING}*"):
+            self._back_up_restored(pending)
+            self._put_in_place(pending)
+
+    def _back_up_restored(self, pending: Path) -> None:
+        """Or `check_journal` would find the newest backup ahead. No old one is deleted."""
+        self._make(pending, keep=len(_backups_in(self.data.backups)) + 1)
+
+    def _put_in_place(self, pending: Path) -> Path | None:
+        """The old journal's receipts and losses go with it, so a restore is never taken for a loss."""
+        old = [self.data.receipts, self.data.losses, *self.data.journal_files()]
+        into = self.data.path / pending.name.removeprefix(_PENDING)
+        kept = self.data.set_aside(*(path.name for path in old), into=into)
+        move_durably(pending, self.data.journal)
+        return kept
 
     def _make(self, journal: Path, keep: int) -> Path:
         with read(journal) as reader:
@@ -106,12 +159,12 @@ class Backups:
             with folder_lock(self.data.backups, wait=True):
                 number = max(map(_number, _backups_in(self.data.backups)), default=0) + 1
                 made = _write(self.data.backups / _name(number, reader.head().seq), reader.copy_to)
-                _prune(self.data.backups, keep)
+                _prune(_backups_in(self.data.backups), keep)
         return made
 
 
-def _prune(folder: Path, keep: int) -> None:
-    for old in _backups_in(folder)[:-keep]:
+def _prune(backups: list[Path], keep: int) -> None:
+    for old in backups[:-keep]:
         with suppress(OSError):
             old.unlink()
 
@@ -149,6 +202,28 @@ def _is_good(path: Path) -> bool:
     except FaroError:
         return False
     return True
+
+
+def _origin(journal: Path) -> str | None:
+    """What tells one record from another: the hash of row 1. Empty with no rows, and None if unreadable."""
+    with suppress(FaroError, OSError), read(journal) as reader:
+        return reader.hash_of(1)[:HASH_DIGITS]
+    return None
+
+
+def _answers(look: Callable[[], object]) -> bool:
+    """Whether a look at the stick ends in time, well or badly."""
+
+    def quietly() -> None:
+        with suppress(OSError):
+            look()
+
+    thread = Thread(target=quietly, name="backup stick", daemon=True)
+    thread.start()
+    thread.join(STICK_READ_SECONDS)
+    if hung := thread.is_alive():
+        log.warning("The backup stick is not answering, so its backups are passed over")
+    return not hung
 
 
 def _same(ours: Path, theirs: Path) -> bool:

@@ -3,7 +3,8 @@
 import logging
 import os
 import secrets
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -12,10 +13,11 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from faro_table.errors import Malformed, Refused, Unavailable
-from faro_table.files import folder_lock, make_folder, move_durably, read_text, write_atomically
+from faro_table.files import folder_lock, make_folder, move_durably, read_text, sync, write_atomically
 
 SERVICE_DATA = Path("/var/lib/faro-table")
 SHORTEST_PIN = 4
+SHORTEST_KEY = 32
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +39,23 @@ class DataFolder:
     @property
     def journal(self) -> Path:
         return self.path / "journal.sqlite3"
+
+    def journal_files(self) -> list[Path]:
+        """SQLite's log and its other files, and last the journal itself."""
+        return [*sorted(self.path.glob(f"{self.journal.name}-*"), reverse=True), self.journal]
+
+    def has_log(self) -> bool:
+        """Whether SQLite's log holds anything. After a clean stop it does not."""
+        log = Path(f"{self.journal}-wal")
+        return log.exists() and log.stat().st_size > 0
+
+    @property
+    def receipts(self) -> Path:
+        return self.path / "receipts"
+
+    @property
+    def losses(self) -> Path:
+        return self.path / "losses.json"
 
     @property
     def backups(self) -> Path:
@@ -73,18 +92,36 @@ class DataFolder:
                 ) from None
             yield
 
-    def set_aside(self, name: str) -> Path | None:
-        """Move a file, and any whose names begin with its name and a dash, into a new `replaced-N`."""
-        parts = [*sorted(self.path.glob(f"{name}-*"), reverse=True), self.path / name]
-        if not (parts := [part for part in parts if os.path.lexists(part)]):
+    def next_replaced(self) -> Path:
+        """A `replaced-N` that is not there yet."""
+        return next(path for n in count(1) if not (path := self.path / f"replaced-{n}").exists())
+
+    def set_aside(self, *names: str, into: Path | None = None) -> Path | None:
+        """Move the files that are there, in this order, into a new `replaced-N` or the one that is given."""
+        if not (present := [name for name in names if os.path.lexists(self.path / name)]):
             return None
-        kept = next(path for n in count(1) if not (path := self.path / f"replaced-{n}").exists())
+        kept = into or self.next_replaced()
         make_folder(kept, 0o700)
-        for part in parts:  # SQLite's log first: it must never meet another journal
+        for name in present:
             try:
-                move_durably(part, kept / part.name)
+                move_durably(self.path / name, kept / name)
             except OSError:  # it cannot be opened, but may still be renamed
-                part.replace(kept / part.name)
+                (self.path / name).replace(kept / name)
+        return kept
+
+    def keep_copies(self, files: Iterable[Path]) -> Path:
+        """Copy the files that are there into a new `replaced-N`, which appears whole or not at all.
+
+        The journal must not be open in this process: closing any handle on a file drops SQLite's locks on it.
+        """
+        draft = self.path / ".keeping"
+        try:
+            make_folder(draft, 0o700)
+            for file in filter(Path.is_file, files):
+                sync(Path(shutil.copy(file, draft)))
+            move_durably(draft, kept := self.next_replaced())
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
         return kept
 
     def pin(self) -> str:
@@ -109,8 +146,10 @@ class DataFolder:
         return pin
 
     def cookie_key(self) -> str:
-        """One that cannot be read is replaced, which only logs everyone out."""
-        return _secret_in(self.cookie_key_file, 1) or _keep(self.cookie_key_file, secrets.token_hex())
+        """One that is cut short or cannot be read is replaced, which only logs everyone out."""
+        return _secret_in(self.cookie_key_file, SHORTEST_KEY) or _keep(
+            self.cookie_key_file, secrets.token_hex()
+        )
 
 
 def _secret_in(path: Path, shortest: int) -> str | None:

@@ -43,6 +43,13 @@ class JournalReader:
         rows = self._db.execute("SELECT * FROM entries WHERE seq BETWEEN ? AND ? ORDER BY seq", (first, last))
         return map(Entry._make, rows)
 
+    def hash_of(self, seq: int) -> str:
+        """Empty if there is no such row."""
+        return str(next((entry.hash for entry in self.entries(seq, seq)), "")) if seq else FIRST_HASH
+
+    def has_hash(self, digest: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM entries WHERE hash = ?", (digest,)).fetchone())
+
     def openings(self) -> list[tuple[int, str]]:
         """The row and the kind, `deal` or `evening`, of each beginning that has not been undone."""
         query = "SELECT seq, opens FROM entries INDEXED BY openings WHERE opens IS NOT NULL ORDER BY seq"
@@ -139,6 +146,8 @@ def read(path: Path) -> Iterator[JournalReader]:
 
 def connect_to_read(path: Path) -> sqlite3.Connection:
     uri, log = f"{path.resolve().as_uri()}?mode=ro", Path(f"{path}-wal")
+    if Path(f"{path}-shm").exists():  # or SQLite would rebuild the index that a stopped table has left
+        uri += "&readonly_shm=1"
     db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
     try:
         db.execute("PRAGMA user_version")

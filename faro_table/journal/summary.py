@@ -9,6 +9,7 @@ from faro_table.errors import FaroError, quote
 from faro_table.game.events import BoughtIn, CashedOut, EveningBegun
 from faro_table.journal.entry import FIRST_HASH, Entry
 from faro_table.journal.reader import read
+from faro_table.journal.receipts import Receipt
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,11 @@ def summarise(path: Path) -> Summary:
         )
 
 
-def losses(journal: Path, backup: Summary) -> str:
-    """A sentence on what `journal` holds beyond the backup. It reads as much of a damaged one as it can."""
+def losses(journal: Path, backup: Summary, acknowledged: Receipt | None = None) -> str:
+    """A sentence on what `journal` holds beyond the backup. It reads as much of a damaged one as it can.
+
+    A journal that lacks the newest row `acknowledged` cannot tell all that would be missing.
+    """
     later: list[Entry] = []
     newest = None
     with suppress(FaroError), read(journal) as reader:
@@ -62,8 +66,9 @@ def losses(journal: Path, backup: Summary) -> str:
         ):
             for entry in reader.entries(backup.rows + 1):
                 later.append(entry)  # one by one, to keep what was read before an error
-            newest = reader.head().seq
-        elif reader.head().seq >= backup.rows:
+            if not acknowledged or reader.hash_of(acknowledged.seq).startswith(acknowledged.hash):
+                newest = reader.head().seq
+        elif not acknowledged and reader.head().seq >= backup.rows:
             return "The backup is of a different record, so all of the present one would be missing."
     lost = _in_words(later, backup.deals)
     if newest == backup.rows + len(later):
@@ -71,7 +76,8 @@ def losses(journal: Path, backup: Summary) -> str:
     if lost:
         return f"At least this would be missing: {lost}. The rest of the record cannot be read."
     since = f"after deal {backup.deals}" if backup.deals else "since then" if backup.rows else "so far"
-    return f"Whatever was played {since} would be missing. The record cannot say how much that is."
+    unknown = "" if acknowledged else " The record cannot say how much that is."
+    return f"Whatever was played {since} would be missing.{unknown}"
 
 
 def _in_words(later: Iterable[Entry], deals_kept: int) -> str:

@@ -19,6 +19,7 @@ from faro_table.journal.reader import (
     format_of,
     read,
 )
+from faro_table.journal.receipts import Receipt, Receipts
 
 _SCHEMA = f"""
     PRAGMA application_id = {APPLICATION_ID};
@@ -45,26 +46,23 @@ _SCHEMA = f"""
 class Journal(JournalReader):
     """The table's own handle. The caller must not use it from two threads at once."""
 
-    def __init__(self, db: sqlite3.Connection, path: Path | None = None) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, path: Path | None = None, receipts: Receipts | None = None
+    ) -> None:
         super().__init__(db)
         self._path = path
+        self._receipts = receipts
+        self._origin = self.hash_of(1)
         self.seq, self.hash, _ = self.head()
 
     @staticmethod
-    def open(path: Path) -> "Journal":
+    def open(path: Path, receipts: Receipts | None = None) -> "Journal":
         """Open the journal at `path`, or make one. A damaged one raises before anything is written."""
+        check_before_writing(path)
         if not path.exists():
-            if Path(f"{path}-wal").exists():
-                raise Damaged("The journal is missing, though its log is there.")
             with closing(_blank()) as blank:
                 write_atomically(path, blank.serialize(), 0o600)
-        with read(path) as reader:
-            reader.check_file()
-            reader.check_chain()
-        try:
-            return Journal(_connect(path), path)
-        except sqlite3.Error:  # the disk is full: the table starts, and says so, until `probe` succeeds
-            return Journal(connect_to_read(path), path)
+        return Journal(_connect(path), path, receipts)
 
     @staticmethod
     def in_memory() -> "Journal":
@@ -88,6 +86,8 @@ class Journal(JournalReader):
                 (entry.seq, digest, side_state, checksum(side_state)),
             )
         self.seq, self.hash = entry.seq, digest
+        self._origin = self._origin or digest
+        self._write_receipt(action, events)
 
     def save_side_state(self, side_state: str) -> None:
         """Change the side state alone, and add no entry. Raises as `append` does."""
@@ -96,16 +96,31 @@ class Journal(JournalReader):
 
     def probe(self) -> None:
         """Write about as much as an action does, and change nothing. Raises as `append` would."""
-        if self._path:  # a connection that was made on a failing disk stays read-only
+        try:
+            self._write_and_drop()
+        except Unavailable:
+            if self._path is None:
+                raise
+            # A connection made on a failing disk stays read-only, and so does one that is made beside it.
             with _disk():
-                self._db, stale = _connect(self._path), self._db
-            stale.close()
+                self._db.close()
+                self._db = _connect(self._path)
+            self._write_and_drop()
+        newest = next(self.entries(self.seq), None)
+        self._write_receipt(*((newest.action, newest.events) if newest else ()))
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _write_and_drop(self) -> None:
         with self._transaction():
             self._db.execute("CREATE TABLE probe AS SELECT randomblob(32768)")
             self._db.execute("DROP TABLE probe")
 
-    def close(self) -> None:
-        self._db.close()
+    def _write_receipt(self, action: str = "", events: Events = ()) -> None:
+        """For the newest row. Call it only after a commit, which proves that the row is on disk."""
+        if self._receipts:
+            self._receipts.write(Receipt.of(self.seq, self.hash, self._origin, action, events))
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -122,6 +137,16 @@ class Journal(JournalReader):
                 raise
 
 
+def check_before_writing(path: Path) -> None:
+    """Raise unless the journal at `path` is sound, or there is no trace of one."""
+    if path.exists():
+        with read(path) as reader:
+            reader.check_file()
+            reader.check_chain()
+    elif Path(f"{path}-wal").exists():
+        raise Damaged("The journal is missing, though its log is there.")
+
+
 def _opens(events: Events) -> str | None:
     match events:
         case (DealBegun(),):
@@ -134,6 +159,14 @@ def _opens(events: Events) -> str | None:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
+    """On a full disk it can only read. The table then runs, and says so, until `probe` succeeds."""
+    try:
+        return _connect_to_write(path)
+    except sqlite3.Error:
+        return connect_to_read(path)
+
+
+def _connect_to_write(path: Path) -> sqlite3.Connection:
     uri = f"{path.resolve().as_uri()}?mode=rw"
     db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=1)
     try:

@@ -201,6 +201,13 @@ class DemoView(TypedDict):
     paused: bool
 
 
+class LossView(TypedDict):
+    """Rows that the record has lost. It is shown until its `id` is sent to /api/losses/seen."""
+
+    id: str
+    words: str
+
+
 class DealerExtras(TypedDict):
     """The keys that come from outside the table, through `Table.show_dealer`."""
 
@@ -208,6 +215,7 @@ class DealerExtras(TypedDict):
     chip_sizes: NotRequired[list[int]]
     task: NotRequired[TaskView | None]
     demo: NotRequired[DemoView]
+    losses: NotRequired[list[LossView]]
 
 
 class DealerView(PhonesView, DealerExtras):

@@ -11,12 +11,13 @@ from faro_table.appliance.power import PowerSwitch
 from faro_table.appliance.wifi import Wifi
 from faro_table.casekeeper.colours import WALK_WORDS
 from faro_table.errors import Refused
-from faro_table.journal import portable
+from faro_table.journal import losses, portable
 from faro_table.table.view import Json
 from faro_table.web.addresses import addresses, url_of
 from faro_table.web.backups import backup_routes
 from faro_table.web.bundle import download_logs
 from faro_table.web.described import described
+from faro_table.web.losses import loss_routes
 from faro_table.web.site import dealer_only, is_organiser, organiser_only, site
 
 TRYING_SECONDS = 30
@@ -25,6 +26,7 @@ EVERYWHERE = "0.0.0.0"
 
 setup_pages = Blueprint("setup", __name__)
 setup_pages.register_blueprint(backup_routes)
+setup_pages.register_blueprint(loss_routes)
 setup_pages.add_url_rule("/api/logs", view_func=download_logs)
 
 
@@ -65,6 +67,7 @@ def status() -> Json:
     return {
         "restores": restoring.count if restoring else 0,
         "restored": restoring.outcome if restoring else "",
+        "losses": [loss.words for loss in losses.current(site().folder)],
         "devices": desk["devices"],
         "notices": desk["notices"],
         "dealing": table.state.dealing,

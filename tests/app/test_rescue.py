@@ -26,7 +26,7 @@ from faro_table.cli import main
 from faro_table.journal.writer import Journal
 
 opens = Journal.open
-Journal.open = lambda path: opens(path) if path.with_name("mended").exists() else {}["QS"]
+Journal.open = lambda path, *more: opens(path, *more) if path.with_name("mended").exists() else {}["QS"]
 main()
 """
 

@@ -1,3 +1,5 @@
+import os
+from contextlib import closing
 from threading import Event
 
 import pytest
@@ -8,6 +10,7 @@ from faro_table.journal.backups import Backups
 from faro_table.journal.entry import Damaged
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.verify import verify
+from tests.tables import TestTable
 
 
 @pytest.fixture
@@ -122,3 +125,53 @@ def test_with_no_good_backup_the_table_can_start_afresh(table, backups):
     assert verify(backups.restore(None) / table.path.name).rows == 1
     table.restart()
     assert table.view["seq"] == 0
+
+
+def last_year_s(backups, tmp_path, number):
+    """A backup on the stick from another SD card."""
+    other = DataFolder(tmp_path / f"other-{number}")
+    with closing(TestTable(other.journal)) as table:
+        table.play("buyin Eve 5")
+    return Backups(other).make_local().rename(backups.also / f"backup-{number:04}-row-1.sqlite3")
+
+
+def test_another_record_is_offered_only_to_a_table_that_has_none(table, backups, tmp_path):
+    theirs = last_year_s(backups, tmp_path, 90)
+    assert backups.newest_good() == theirs
+    table.play("buyin Ann 100")
+    assert backups.newest_good() is None
+    ours, copy = backups.make()
+    last_year_s(backups, tmp_path, 99)
+    ours.write_bytes(b"torn")
+    assert backups.newest_good() == copy
+
+
+def test_another_record_s_backups_are_never_pruned_from_the_stick(table, backups, tmp_path):
+    theirs = last_year_s(backups, tmp_path, 90)
+    for _ in range(4):
+        table.play("buyin Ann 100")
+        backups.make()
+    assert (theirs.exists(), len(names(backups.also))) == (True, 3)
+
+
+def test_a_stick_that_hangs_does_not_hide_an_older_local_backup(table, backups, monkeypatch):
+    monkeypatch.setattr("faro_table.journal.backups.STICK_READ_SECONDS", 0.05)
+    table.play("buyin Ann 100")
+    older = backups.make_local()
+    table.play("buyin Bo 100")
+    newest, copy = backups.make()
+    newest.write_bytes(b"torn")
+    copy.unlink()
+    os.mkfifo(copy)  # opening it waits for a writer
+    assert backups.newest_good() == older
+    copy.write_bytes(b"")
+
+
+def test_a_deal_that_ended_just_before_a_cut_is_backed_up_once_after_it(table, backups):
+    table.play("new; void")
+    for _ in range(2):
+        table.restart()
+        worker = BackupWorker(backups)
+        table.watch(worker.on_snapshot)
+        worker.back_up_if_due(table)
+        assert names(backups.data.backups) == ["backup-0001-row-2.sqlite3"]

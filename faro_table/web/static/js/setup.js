@@ -11,7 +11,7 @@ const GRADES = { ok: "✓ OK", warning: "! Warning", failed: "✗ Failed", skipp
 /**
  * @typedef {{devices: Record<string, {ok: boolean, message: string}>, dealing: boolean, trying: boolean,
  *   shoe: {heard: string, count: number, must_ask: boolean, asked: boolean},
- *   buttons: Record<string, {down: boolean, presses: number}>}} State
+ *   losses: string[], buttons: Record<string, {down: boolean, presses: number}>}} State
  */
 
 /** @type {(id: string) => any} */
@@ -55,6 +55,8 @@ function show(state) {
     const health = state.devices[row.dataset.device];
     if (health) showFinding(row, health.ok ? "ok" : "failed", health.message);
   }
+  element("losses").hidden = !state.losses.length;
+  say(element("losses").querySelector("p"), state.losses.join(" "));
   const { heard, count, must_ask: mustAsk, asked } = state.shoe;
   saidBefore = Math.min(saidBefore ?? count, count);
   if (element("heard")) {

@@ -116,6 +116,7 @@ type DealerView = {
   chip_sizes?: number[];
   task?: TaskView | null;
   demo?: DemoView;
+  losses?: LossView[];
   hold: HoldView | null;
   question: QuestionView | null;
   confirm: boolean;
@@ -264,6 +265,12 @@ type LineView = {
   words: string;
   detail: string;
   transfers: TransferView[];
+};
+
+/** Rows that the record has lost. It is shown until its `id` is sent to /api/losses/seen. */
+type LossView = {
+  id: string;
+  words: string;
 };
 
 type NoAuditView = {

@@ -1,9 +1,10 @@
 // What needs the dealer's eye but never stops the game: faults, a question, phones asking for a seat, notices.
 
+import { post } from "../api.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { _ } from "../language.js";
 import { seatRequests } from "./asking.js";
-import { open } from "./sheets.js";
+import { complain, open } from "./sheets.js";
 import { onTap } from "./taps.js";
 
 const NOTICE_MS = 20_000;
@@ -39,7 +40,7 @@ export function wireMessages(client) {
     }
     const fresh = key && key !== read && !state.desk.question?.reasons.includes(notice.message);
     const unread = fresh ? [{ key, kind: "notice", text: notice.message, buttons: { [_("OK")]: markRead } }] : [];
-    const messages = [...faults(state), ...question(client), ...seatRequests(client), ...unread];
+    const messages = [...losses(state), ...faults(state), ...question(client), ...seatRequests(client), ...unread];
     byId("messages").hidden = !messages.length && !byId("coach");
     syncList(
       byId("message-list"),
@@ -59,6 +60,19 @@ export function wireMessages(client) {
 function draw({ kind, buttons = {} }) {
   const drawn = Object.entries(buttons).map(([words, action]) => onTap(el("button", {}, words), action));
   return setAttributes(el("li.message", {}, el("p"), ...drawn), { "data-kind": kind });
+}
+
+/**
+ * @param {DealerStateView} state
+ * @returns {Message[]}
+ */
+function losses(state) {
+  return (state.desk.losses ?? []).map(({ id, words }) => ({
+    key: `loss ${id}`,
+    kind: "fault",
+    text: words,
+    buttons: { [_("OK")]: () => post("/api/losses/seen", { id }).catch((error) => complain(error.message)) },
+  }));
 }
 
 /**

@@ -1,0 +1,163 @@
+"""Rows that the table acknowledged and the journal no longer has. `losses.json` remembers each such loss."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Lock
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from faro_table.errors import Malformed, Unavailable
+from faro_table.files import MIB, read_text, write_atomically
+from faro_table.journal.entry import FIRST_HASH
+from faro_table.journal.folder import DataFolder
+from faro_table.journal.reader import read
+from faro_table.journal.receipts import Receipt
+from faro_table.language.text import Text, plural
+
+MOST_LOSSES = 20
+
+_writing = Lock()
+
+
+class Loss(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    """The hash of the newest row that was lost."""
+    ends_at: int = 0
+    """The newest row of the journal that was left."""
+    rows: int = 0
+    """How many were lost. Zero if that is not known."""
+    replaced: bool = False
+    """The journal that was left has other rows in their place."""
+    money: tuple[tuple[str, int], ...] = ()
+    """Each buy-in in order, and each cash-out as chips below zero."""
+    verbs: dict[str, int] = {}
+    """How many of the other actions began with each word."""
+    unknown: int = 0
+    """How many of the rows have no receipt."""
+    kept_in: str = ""
+    """The folder that has the files as they were found."""
+    restored: bool = False
+    """The organiser was told of it, and chose to carry on from a backup."""
+    seen: bool = False
+
+    @property
+    def headline(self) -> str:
+        if not self.rows:
+            return Text("The record once lost some actions, and the note of which ones is damaged.")
+        if self.replaced:
+            return Text(
+                "The record is not the one that this table wrote. Actions missing: {count}.", count=self.rows
+            )
+        return plural(
+            "The record has lost its last action.", "The record has lost its last {count} actions.", self.rows
+        )
+
+    @property
+    def missing(self) -> list[str]:
+        """A sentence for each kind of action, and then one for each buy-in and cash-out."""
+        verbs = Counter(self.verbs)
+        counts = [
+            Text("Events begun: {count}.", count=verbs.pop("event", 0)),
+            Text("Deals begun: {count}.", count=verbs.pop("new", 0)),
+            Text("Cards drawn: {count}.", count=verbs.pop("deal", 0) + verbs.pop("burn", 0)),
+            Text("Bets placed: {count}.", count=verbs.pop("bet", 0)),
+            Text("Earlier actions undone: {count}.", count=verbs.pop("undo", 0)),
+            Text("Other actions: {count}.", count=verbs.total()),
+            Text("Actions of which nothing is known: {count}.", count=self.unknown),
+        ]
+        money = [
+            Text("{name} bought in for {chips}.", name=name, chips=chips)
+            if chips > 0
+            else Text("{name} cashed out with {chips}.", name=name, chips=-chips)
+            for name, chips in self.money
+        ]
+        return [*(each for each in counts if each.facts["count"]), *money]
+
+    @property
+    def words(self) -> str:
+        kept = [f"The files are kept as they were found, in {self.kept_in}."] if self.kept_in else []
+        return " ".join([self.headline, *self.missing, *kept])
+
+
+class _File(BaseModel):
+    format: Literal[1] = 1
+    losses: list[Loss]
+
+
+def missing_from(journal: Path | None, receipts: Sequence[Receipt]) -> Loss | None:
+    """What `journal` lacks. Read the receipts first: a running table writes each one after its row."""
+    if not receipts:
+        return None
+    newest, hashes, ends_at = receipts[-1], {0: FIRST_HASH}, 0
+    if journal and journal.exists():
+        with read(journal) as reader:
+            ends_at = reader.head().seq
+            if reader.hash_of(newest.seq).startswith(newest.hash):
+                return None
+            hashes |= {each.seq: reader.hash_of(each.seq) for each in receipts if each.seq <= ends_at}
+            same_record = reader.hash_of(1).startswith(newest.origin)
+    else:
+        same_record = False
+    lost = [each for each in receipts if not hashes.get(each.seq, "").startswith(each.hash)]
+    if not lost:
+        return None
+    shared = min(ends_at, lost[0].seq - 1) if same_record else 0
+    standing = _not_undone(lost)
+    return Loss(
+        id=newest.hash,
+        ends_at=ends_at,
+        rows=newest.seq - shared,
+        replaced=shared < ends_at,
+        money=tuple((each.player, each.chips) for each in standing if each.player),
+        verbs=Counter(each.verb for each in standing if not each.player),
+        unknown=newest.seq - shared - len(lost),
+    )
+
+
+def _not_undone(lost: list[Receipt]) -> list[Receipt]:
+    """A buy-in that was undone must not be entered again."""
+    standing: list[Receipt] = []
+    for each in lost:
+        if each.verb == "undo" and standing and standing[-1].verb != "undo":
+            standing.pop()
+        elif each.verb != "#":  # a note, which undo passes over
+            standing.append(each)
+    return standing
+
+
+def recorded(folder: DataFolder) -> list[Loss]:
+    """Oldest first. The file is made only by a loss, so even a damaged one tells of one."""
+    return _read(folder) or ([Loss(id="damaged")] if folder.losses.exists() else [])
+
+
+def current(folder: DataFolder) -> list[Loss]:
+    """A loss is in the past once the dealer has seen it and another event has begun."""
+    if not (losses := recorded(folder)):
+        return []
+    with read(folder.journal) as reader:
+        began = max((seq for seq, opens in reader.openings() if opens == "evening"), default=0)
+    return [loss for loss in losses if not loss.seen or loss.ends_at >= began]
+
+
+def record(folder: DataFolder, loss: Loss) -> None:
+    """Add a loss, or replace the one that has its id."""
+    with _writing:
+        losses = {each.id: each for each in (*recorded(folder), loss)}
+        text = _File(losses=list(losses.values())[-MOST_LOSSES:]).model_dump_json()
+        try:
+            if folder.losses.exists() and not _read(folder):
+                folder.keep_copies([folder.losses])
+            write_atomically(folder.losses, f"{text}\n".encode(), 0o600)
+        except OSError as error:
+            raise Unavailable(f"That cannot be saved: {error.strerror}. Check the disk.", "disk") from None
+
+
+def _read(folder: DataFolder) -> list[Loss]:
+    try:
+        return _File.model_validate_json(read_text(folder.losses, 8 * MIB)).losses
+    except (ValidationError, Malformed):
+        return []

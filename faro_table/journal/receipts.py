@@ -1,0 +1,101 @@
+"""`receipts` in the data folder: a second, short note of the newest rows, by which a loss is noticed.
+
+SQLite drops the end of a damaged log without a word, and what is left is a sound journal. So each row gets a
+receipt. It is written after the row's commit, so it never names a row that a power cut could take. Nobody
+waits for it to reach the disk, so it adds no sync to a card's path.
+"""
+
+import json
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from faro_table.files import sync
+from faro_table.game.events import BoughtIn, CashedOut, Events
+
+FORMAT = 1
+LINES = 2048
+"""Row N has line N modulo this. SQLite's log holds fewer rows."""
+LINE_BYTES = 256
+HASH_DIGITS = 16
+SYNC_SECONDS = 2.0
+
+
+class Receipt(NamedTuple):
+    """It names no card, so it cannot give a hidden soda away."""
+
+    seq: int
+    hash: str
+    origin: str
+    """The hash of row 1, which tells this record from another table's."""
+    verb: str = ""
+    """The first word of the row's action."""
+    player: str = ""
+    chips: int = 0
+    """Bought by the player; below zero, cashed out."""
+
+    @staticmethod
+    def of(seq: int, hash: str, origin: str, action: str = "", events: Events = ()) -> "Receipt":
+        plain = Receipt(seq, hash[:HASH_DIGITS], origin[:HASH_DIGITS], action.partition(" ")[0])
+        match [event for event in events if isinstance(event, BoughtIn | CashedOut)]:
+            case [BoughtIn() as bought]:
+                return plain._replace(player=bought.player, chips=bought.chips)
+            case [CashedOut() as cashed]:
+                return plain._replace(player=cashed.player, chips=-cashed.chips)
+        return plain
+
+
+class Receipts:
+    """A receipt that cannot be written or read is passed over: it must never stop the game."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._unsynced = False
+        self._name_synced = False
+
+    def read(self) -> list[Receipt]:
+        """Oldest first."""
+        try:
+            with self._path.open("rb") as file:
+                data = file.read(LINES * LINE_BYTES)
+        except OSError:
+            return []
+        lines = (data[start : start + LINE_BYTES] for start in range(0, len(data), LINE_BYTES))
+        return sorted(filter(None, map(_parse, lines)))
+
+    def write(self, receipt: Receipt) -> None:
+        with suppress(OSError):
+            descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT, 0o600)
+            try:
+                os.pwrite(descriptor, _line(receipt), receipt.seq % LINES * LINE_BYTES)
+            finally:
+                os.close(descriptor)
+            self._unsynced = True
+
+    def sync(self) -> None:
+        """Call every `SYNC_SECONDS`, on a thread that no card waits for."""
+        if self._unsynced:
+            self._unsynced = False
+            with suppress(OSError):
+                sync(self._path)
+                if not self._name_synced:
+                    sync(self._path.parent)
+                    self._name_synced = True
+
+
+def _line(receipt: Receipt) -> bytes:
+    text = json.dumps([FORMAT, *receipt], ensure_ascii=False).encode()
+    line = b"%08x %s" % (zlib.crc32(text), text)
+    if len(line) >= LINE_BYTES:
+        return _line(receipt._replace(player=receipt.player[:-1]))
+    return line.ljust(LINE_BYTES - 1) + b"\n"
+
+
+def _parse(line: bytes) -> Receipt | None:
+    checksum, _, text = line.rstrip().partition(b" ")
+    if not text or checksum != b"%08x" % zlib.crc32(text):
+        return None
+    version, *fields = json.loads(text)
+    return Receipt(*fields) if version == FORMAT else None
