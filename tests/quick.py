@@ -23,6 +23,7 @@ SLOW_PATHS = (
     "tests/released/test_stored.py",
     "tests/shoe/camera/",
     "tests/test_installed.py",
+    "tests/test_power_cuts.py",
     "tests/test_simulation.py",
     "tests/vision/test_taught.py",
     "tests/web/room/test_hidden_soda.py",

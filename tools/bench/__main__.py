@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from tools.bench import crowd, evenings, kills, latency, papers, replay, simulate, soak, sources, startup
+from tools.bench.power import cuts
 
 COMPARED = {"startup": startup.measure, "latency": latency.measure}
 """These measure another source tree as well."""
@@ -21,6 +22,7 @@ ALONE = {
     "evenings": evenings.measure,
     "papers": papers.measure,
     "kills": kills.measure,
+    "power": cuts.measure,
     "simulate": simulate.measure,
     "soak": soak.measure,
 }

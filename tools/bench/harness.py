@@ -50,9 +50,8 @@ class Dealer:
 
     def call(self, path: str, body: object = None) -> Any:
         headers = {"Content-Type": "application/json", "Cookie": self._cookie}
-        self._http.request(
-            "POST" if body else "GET", path, json.dumps(body).encode() if body else None, headers
-        )
+        data = body if isinstance(body, bytes) else json.dumps(body).encode()
+        self._http.request("POST" if body else "GET", path, data if body else None, headers)
         response = self._http.getresponse()
         self._cookie = response.getheader("Set-Cookie", self._cookie).partition(";")[0]
         answer = json.loads(response.read())
