@@ -128,7 +128,7 @@ class Backups:
             move_durably(incoming, pending)  # from here on, the next start finishes what a power cut stops
             try:
                 self._back_up_restored(pending)
-            except FaroError:  # the disk is full, and nothing has been moved yet
+            except (FaroError, OSError):  # the disk is full, and nothing has been moved yet
                 remove_durably(pending)
                 raise
             return self._put_in_place(pending)
