@@ -1,5 +1,6 @@
 """Reading a journal. Any number of readers can run beside the table, and none changes the file."""
 
+import re
 import sqlite3
 import zlib
 from collections import deque
@@ -14,6 +15,8 @@ from faro_table.journal.entry import FIRST_HASH, Damaged, Entry
 FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"FARO")
 _END = 2**63 - 1
+_LOG_HEADER = re.compile(rb"\x37\x7f\x06[\x82\x83]....\0\0\x10\0", re.DOTALL)
+"""SQLite's magic number, its version, and a page size of 4096."""
 
 
 class Head(NamedTuple):
@@ -146,8 +149,8 @@ def read(path: Path) -> Iterator[JournalReader]:
 
 def connect_to_read(path: Path) -> sqlite3.Connection:
     uri, log = f"{path.resolve().as_uri()}?mode=ro", Path(f"{path}-wal")
-    if Path(f"{path}-shm").exists():  # or SQLite would rebuild the index that a stopped table has left
-        uri += "&readonly_shm=1"
+    if Path(f"{path}-shm").exists() and not _has_torn_header(log):
+        uri += "&readonly_shm=1"  # or SQLite would rebuild the index that a stopped table has left
     db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
     try:
         db.execute("PRAGMA user_version")
@@ -160,9 +163,22 @@ def connect_to_read(path: Path) -> sqlite3.Connection:
     return db
 
 
+def _has_torn_header(log: Path) -> bool:
+    """SQLite cannot read such a log unless it may rebuild the index: it tries for ten seconds, and fails.
+
+    That is a header with a salt, which is either all that the log holds or does not begin as one should.
+    """
+    try:
+        with log.open("rb") as file:
+            header, more = file.read(32), file.read(1)
+    except OSError:
+        return False
+    return any(header[16:24]) and not (more and _LOG_HEADER.match(header))
+
+
 def _cannot_reach(error: sqlite3.Error) -> bool:
     name = getattr(error, "sqlite_errorname", "")
-    return any(word in name for word in ("CANTOPEN", "READONLY", "IOERR", "FULL", "BUSY", "PERM"))
+    return any(word in name for word in ("CANTOPEN", "READONLY", "IOERR", "FULL", "BUSY", "PERM", "PROTOCOL"))
 
 
 def format_of(db: sqlite3.Connection) -> int:

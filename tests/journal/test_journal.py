@@ -1,5 +1,7 @@
+import shutil
 import sqlite3
 from contextlib import closing, suppress
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -134,3 +136,16 @@ def test_secrets_are_made_once_and_kept_private(tmp_path):
         assert (folder.pin(), folder.cookie_key()) == (folder.pin(), folder.cookie_key())
     assert len(folder.pin()) == 6
     assert [path for path in (folder.path, *folder.path.iterdir()) if path.stat().st_mode & 0o077] == []
+
+
+def test_a_log_whose_header_was_torn_by_a_cut_is_no_damage(table, tmp_path):
+    table.play("buyin Ann 100")
+    table.restart()
+    log = Path(f"{table.path}-wal").read_bytes()
+    torn = [log[:size] for size in (0, 20, 31, 32, 33, 100)]
+    torn += [log[:at] + bytes([log[at] ^ 0x55]) + log[at + 1 :] for at in range(32)]
+    for number, data in enumerate([*torn, Random(1).randbytes(32), Random(1).randbytes(9000)]):
+        journal = Path(shutil.copy(table.path, tmp_path / f"cut-{number}"))
+        Path(f"{journal}-wal").write_bytes(data)
+        Path(f"{journal}-shm").write_bytes(bytes(32768))
+        assert verify(journal).rows == 1
