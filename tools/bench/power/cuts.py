@@ -91,7 +91,7 @@ class Recording:
         for at, operation in self.operations:
             disk.do(at, operation)
         rebuilt = disk.files()
-        there = {
+        there: dict[PurePath, bytes | None] = {
             path.relative_to(real): None if path.is_dir() else path.read_bytes() for path in real.rglob("*")
         }
         wrong = [path for path in {*rebuilt, *there} if rebuilt.get(path, ...) != there.get(path, ...)]
