@@ -21,6 +21,8 @@ class Browser:
 
     def __init__(self, chromium):
         self._chromium = chromium
+        self.prepare = lambda context: None
+        """Called with each new device, before its first page loads."""
         self._contexts = []
         self._expected = []
         self.complaints = []
@@ -33,6 +35,7 @@ class Browser:
             viewport=viewport, has_touch=True, base_url=origin, locale=locale
         )
         self._contexts.append(context)
+        self.prepare(context)
         if dealer:
             cookies = served.dealer.cookies.items()
             context.add_cookies([{"name": name, "value": value, "url": origin} for name, value in cookies])
