@@ -50,7 +50,8 @@ _CENTRE = """
     return target.contains(document.elementFromPoint(...centre)) ? centre : null;"""
 _NOTE_ERRORS = """
     window.errors = [];
-    addEventListener("error", ({message}) => errors.push(message));
+    // A ResizeObserver's notice is no fault: it says only that one size will be reported in the next frame.
+    addEventListener("error", ({message}) => message.startsWith("ResizeObserver") || errors.push(message));
     addEventListener("unhandledrejection", ({reason}) => errors.push(String(reason)));
     console.error = (error) => errors.push(String(error));"""
 

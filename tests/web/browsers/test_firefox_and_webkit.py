@@ -69,6 +69,7 @@ def test_a_whole_deal_on_the_dealers_screen_the_board_and_a_phone(served, screen
     dealer.click("#done")
     phone.click(spot("3"))
     photograph("sheet", "phone")
+    assert 300 < phone.run("return document.querySelector('#slip').offsetHeight") < 600
     do(phone, "#place")
     table.play("bet Ann 5 K; bet Bob 5 3")
     deal(CARDS[1:3])
