@@ -8,7 +8,7 @@ from faro_table.game.cards import Rank, Suit
 from faro_table.game.deal import TURNS
 from faro_table.table.view import COLOURS, Json
 from faro_table.table.view_types import DealerStateView, SeatView, StateView
-from faro_table.web import answers, deck_views, wifi
+from faro_table.web import answers, deck_views, guest_views, wifi
 from faro_table.web.first_start.lamps import LampOrderView
 from faro_table.web.first_start.reader import ReaderSearchView
 from faro_table.web.first_start.steps import FirstStartView
@@ -19,7 +19,8 @@ FOLDER = Path(__file__).parents[1] / "faro_table/web/static/js"
 TYPES = (
     *(StateView, DealerStateView, SeatView),
     *(answers.AuditView, answers.NoAuditView, answers.ChancesView, answers.HistoryView),
-    *(answers.JoinView, answers.PreviewView, answers.ResultsView, answers.SlipView, answers.TicketsView),
+    *(answers.JoinView, answers.PreviewView, answers.ResultsView, answers.SlipView),
+    *(guest_views.GuestsView, guest_views.PrizesView),
     *(FirstStartView, ReaderSearchView, LampOrderView),
     *(deck_views.DecksView, deck_views.CameraView),
     answers.SettingsPageView,

@@ -36,7 +36,11 @@ _BY_SUFFIX = {".csv": Format.CSV, ".json": Format.JSON, ".faro": Format.SCRIPT}
     help="A file, or a folder to put it in. Default: standard output.",
 )
 @click.option(
-    "--chips-per-ticket", "rate", type=click.IntRange(1, MAX_CHIPS), metavar="N", help="Add raffle tickets."
+    "--chips-per-ticket",
+    "rate",
+    type=click.IntRange(1, MAX_CHIPS),
+    metavar="N",
+    help="Default: the event's own rate.",
 )
 def export(
     data_path: Path | None,

@@ -11,14 +11,16 @@ _NO_GUESTS = frozenset(("new", "deal", "burn", "bet", "call", "take", "reduce", 
 
 
 def guests_before(reader: JournalReader, row: int) -> State:
-    """A state that holds only the moves and the cashier's entries of the event that `row` belongs to.
-
-    No undo at or after `row` may reach back before it.
-    """
+    """Those of the event that `row` belongs to. No undo at or after `row` may reach back before it."""
     first = max((seq for seq, opens in reader.openings() if opens == "evening" and seq <= row), default=1)
+    return guests_in(reader, first, row)
+
+
+def guests_in(reader: JournalReader, first: int, end: int) -> State:
+    """A state that holds only the moves and the cashier's entries, from an event's first row up to `end`."""
     standing: list[Entry | None] = []
     entries: list[Entry] = []
-    for entry in reader.entries(first, row - 1):
+    for entry in reader.entries(first, end - 1):
         verb = entry.action.partition(" ")[0]
         if verb in CASHIER_VERBS:
             entries.append(entry)

@@ -53,6 +53,15 @@ class JournalReader:
     def has_hash(self, digest: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM entries WHERE hash = ?", (digest,)).fetchone())
 
+    def naming(self, first: int, last: int = _END) -> Entry | None:
+        """The newest of these rows that gives an event a name."""
+        row = self._db.execute(
+            "SELECT * FROM entries WHERE seq BETWEEN ? AND ? AND (action GLOB 'name *' OR opens = 'evening') "
+            "ORDER BY seq DESC LIMIT 1",
+            (first, last),
+        ).fetchone()
+        return Entry._make(row) if row else None
+
     def openings(self) -> list[tuple[int, str]]:
         """The row and the kind, `deal` or `evening`, of each beginning that has not been undone."""
         query = "SELECT seq, opens FROM entries INDEXED BY openings WHERE opens IS NOT NULL ORDER BY seq"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from faro_table.errors import FaroError, quote
 from faro_table.game.events import BoughtIn, CashedOut, EveningBegun
+from faro_table.game.guests.events import Counted, EveningNamed
 from faro_table.journal.entry import FIRST_HASH, Entry
 from faro_table.journal.reader import read
 from faro_table.journal.receipts import Receipt
@@ -39,7 +40,7 @@ def summarise(path: Path) -> Summary:
         openings = reader.openings()
         evenings = [seq for seq, opens in openings if opens == "evening"]
         start = max(evenings, default=0)
-        names = (_name(entry) for entry in reader.entries(start, start))
+        naming = reader.naming(start)
         deals = [seq for seq, opens in openings if opens == "deal"]
         unnamed_first = not evenings or any(seq < evenings[0] for seq in deals)
         at = next((entry.at for entry in reader.entries(rows, rows)), "")
@@ -47,7 +48,7 @@ def summarise(path: Path) -> Summary:
             rows,
             digest,
             len(evenings) + unnamed_first,
-            next(names, ""),
+            _name(naming) if naming else "",
             sum(seq > start for seq in deals),
             at,
         )
@@ -81,7 +82,7 @@ def losses(journal: Path, backup: Summary, acknowledged: Receipt | None = None) 
 
 
 def _in_words(later: Iterable[Entry], deals_kept: int) -> str:
-    deals, money, others, new_events = [0], 0, 0, []
+    deals, money, counts, others, new_events = [0], 0, 0, 0, []
     for entry in later:
         if entry.opens == "evening":
             deals.append(0)
@@ -90,6 +91,7 @@ def _in_words(later: Iterable[Entry], deals_kept: int) -> str:
         others += entry.action.startswith("deal ") and deals == [0]
         with suppress(FaroError):
             money += any(isinstance(event, BoughtIn | CashedOut) for event in entry.events)
+            counts += any(isinstance(event, Counted) for event in entry.events)
     parts = [f"the end of deal {deals_kept}"] if others else []
     if deals[0] > 0:
         first, last = deals_kept + 1, deals_kept + deals[0]
@@ -98,12 +100,16 @@ def _in_words(later: Iterable[Entry], deals_kept: int) -> str:
         parts.append(f"the event {quote(name)}, with {_count(count, 'deal')}")
     if money:
         parts.append("1 buy-in or cash-out" if money == 1 else f"{money} buy-ins or cash-outs")
+    if counts:
+        parts.append(f"{_count(counts, 'count')} by the cashier")
     return "; ".join(parts)
 
 
 def _name(entry: Entry) -> str:
     with suppress(FaroError):
-        return next((event.name for event in entry.events if isinstance(event, EveningBegun)), "")
+        return next(
+            (event.name for event in entry.events if isinstance(event, EveningBegun | EveningNamed)), ""
+        )
     return ""
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from faro_table.errors import Refused
 from faro_table.game import events as ev
 from faro_table.game.apply import apply
-from faro_table.game.guests.events import CashierEvent
+from faro_table.game.guests.events import CashierEvent, EveningNamed
 from faro_table.game.history import Action
 from faro_table.game.state import State
 from faro_table.journal.entry import FIRST_HASH, Damaged, Entry
@@ -119,8 +119,9 @@ def _played(reader: JournalReader, cuts: list[int]) -> bool:
 
 def _evening(reader: JournalReader, number: int, cuts: list[int]) -> Evening:
     first = next(reader.entries(cuts[0], cuts[0]), None)
-    match first.events if first else ():
-        case (ev.EveningBegun(name),):
+    naming = reader.naming(cuts[0], cuts[-1] - 1)
+    match naming.events if naming else ():
+        case (ev.EveningBegun(name) | EveningNamed(_, name),):
             pass
         case _:
             name = UNNAMED

@@ -3,15 +3,19 @@
 import json
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from typing import Any, NamedTuple, TextIO, assert_never
 
+from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.raffle import Raffle
+from faro_table.game.guests.standings import Guest
 from faro_table.journal.reader import JournalReader
 from faro_table.record import sheets
 from faro_table.record.deals import DealSummary
 from faro_table.record.evenings import Evening
-from faro_table.record.report import Report, Standing, report
+from faro_table.record.report import Report, report
 from faro_table.record.script import script
 
 JSON_FORMAT = 1
@@ -39,16 +43,22 @@ KINDS = {
 
 
 def export(
-    reader: JournalReader, evening: Evening, format: Format, out: TextIO, rate: int | None = None
+    reader: JournalReader,
+    evening: Evening,
+    format: Format,
+    out: TextIO,
+    rate: int | None = None,
+    others: Sequence[GuestBook] = (),
 ) -> None:
-    """`rate` is the chips that buy one raffle ticket. `out` must not translate line endings."""
+    """`rate` and `others` are as for `report`. `out` must not translate line endings."""
     match format:
         case Format.CSV:
-            sheets.write_csv(sheets.standings(report(reader, evening), rate), out)
+            sheets.write_csv(sheets.standings(report(reader, evening, rate, others)), out)
         case Format.LEDGER:
             sheets.write_csv(sheets.ledger(reader, evening), out)
         case Format.JSON:
-            print(json.dumps(_report(report(reader, evening), rate), ensure_ascii=False, indent=1), file=out)
+            figures = _report(report(reader, evening, rate, others))
+            print(json.dumps(figures, ensure_ascii=False, indent=1), file=out)
         case Format.SCRIPT:
             out.writelines(f"{line}\n" for line in script(reader, evening))
         case _:
@@ -60,30 +70,54 @@ def file_name(evening: Evening, format: Format) -> str:
     return "-".join(("faro", str(evening.number), *re.findall("[a-z0-9]+", plain))) + KINDS[format].ending
 
 
-def _report(report: Report, rate: int | None) -> dict[str, Any]:
-    evening = report.evening
+def _report(report: Report) -> dict[str, Any]:
+    evening, standings = report.evening, report.standings
+    finished_first = sorted(standings.guests, key=lambda guest: guest.seated and not guest.counted)
     return {
         "format": JSON_FORMAT,
         "event": {"number": evening.number, "name": evening.name, "began": evening.began or None},
         "bank": report.bank,
         "bought": report.bought,
         "cashed": report.cashed,
-        "chips_per_ticket": rate,
-        "standings": [_standing(standing, rate) for standing in report.standings],
+        "chips_per_ticket": standings.chips_per_ticket,
+        "starting_chips": standings.starting_chips,
+        "standings": [_standing(guest) for guest in finished_first],
+        "raffles": [_raffle(raffle) for raffle in standings.raffles],
         "splits": asdict(report.splits),
         "deals": [_deal(deal, course) for deal, course in zip(report.deals, report.course, strict=True)],
     }
 
 
-def _standing(standing: Standing, rate: int | None) -> dict[str, Any]:
+def _standing(guest: Guest) -> dict[str, Any]:
+    """Format 1's `result` is by the record alone. The guest's figure is `chips`, of which they `won` some."""
     return {
-        "name": standing.name,
-        "seated": standing.seated,
-        "bought": standing.bought,
-        "cash_outs": [each._asdict() for each in standing.cash_outs],
-        "holding": standing.holding,
-        "result": standing.result,
-        "tickets": standing.tickets(rate) if rate else None,
+        "name": guest.name,
+        "seated": guest.seated,
+        "bought": sum(move.brought for move in guest.moves),
+        "cash_outs": [
+            {"recorded": each.taken, "counted": each.counted} for each in guest.moves if not each.brought
+        ],
+        "holding": guest.holding,
+        "result": guest.recorded - guest.bought,
+        "tickets": guest.tickets,
+        "chips": guest.chips,
+        "won": guest.result,
+        "place": guest.place,
+        "counted": guest.counted,
+        "handed": guest.handed,
+        "number": guest.number,
+        "names": guest.names,
+    }
+
+
+def _raffle(raffle: Raffle) -> dict[str, Any]:
+    return {
+        "list": raffle.text,
+        "fingerprint": raffle.fingerprint,
+        "draws": [
+            {"words": each.words, "ticket": each.ticket, "guest": each.guest, "absent": raffle.absent(index)}
+            for index, each in enumerate(raffle.draws)
+        ],
     }
 
 

@@ -7,9 +7,8 @@ from functools import partial
 from faro_table.game import events as ev
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card
+from faro_table.game.guests.events import Counted
 from faro_table.record.evenings import PlayedAction
-
-BUY_IN, CASH_OUT = "buy-in", "cash-out"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +19,7 @@ class Movement:
     """The turns settled by then."""
     player: str
     what: str
-    """A bet's result, or `buy-in`, `cash-out`, `goodwill`, `claim` or `correction`."""
+    """A bet's result, or `buy-in`, `cash-out`, `goodwill`, `claim`, `correction` or `count`."""
     chips: int
     """The change in what the player has, in the rack and on the layout together."""
     place: Place | None = None
@@ -37,9 +36,11 @@ def movements(step: PlayedAction) -> Iterator[Movement]:
     for event in step.events:
         match event:
             case ev.BoughtIn(player, chips):
-                yield moved(player, BUY_IN, chips)
+                yield moved(player, "buy-in", chips)
             case ev.CashedOut(player, chips, counted):
-                yield moved(player, CASH_OUT, -chips, counted=counted)
+                yield moved(player, "cash-out", -chips, counted=counted)
+            case Counted(_, guest, counted):
+                yield moved(guest, "count", 0, counted=counted, note="withdrawn" if counted is None else "")
             case ev.GoodwillPaid(player, chips, reason):
                 yield moved(player, "goodwill", chips, note=reason)
             case ev.Claimed(player, owner, place, chips):

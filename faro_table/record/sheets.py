@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from faro_table.game.guests.events import Counted
 from faro_table.game.words import place_in_words
 from faro_table.journal.reader import JournalReader
 from faro_table.record.evenings import Evening, not_undone, stretches
@@ -17,12 +18,20 @@ Row = tuple[str | int | None, ...]
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
 
-def standings(report: Report, rate: int | None) -> Iterator[Row]:
-    columns = ("player", "bought", "cashed out", "still holds", "result", "counted less recorded")
-    yield (*columns, "tickets") if rate else columns
-    for each in report.standings:
-        row = each.name, each.bought, each.cashed, each.holding, each.result, each.over_count
-        yield (*row, each.tickets(rate)) if rate else row
+def standings(report: Report) -> Iterator[Row]:
+    rated = report.standings.chips_per_ticket is not None
+    yield (
+        *("player", "bought", "cashed out", "still holds", "result", "counted less recorded"),
+        *(("tickets", "tickets handed out") if rated else ()),
+        *("chips", "place", "guest number"),
+    )
+    for each in report.standings.guests:
+        brought, taken = sum(move.brought for move in each.moves), sum(move.taken for move in each.moves)
+        yield (
+            *(each.name, brought, taken, each.holding, each.result, each.over_count),
+            *((each.tickets, each.handed) if rated else ()),
+            *(each.chips, each.place, each.number),
+        )
 
 
 def ledger(reader: JournalReader, evening: Evening) -> Iterator[Row]:
@@ -41,7 +50,9 @@ def ledger(reader: JournalReader, evening: Evening) -> Iterator[Row]:
         "note",
     )
     for steps in stretches(reader, evening):
-        for each in (movement for step in not_undone(steps) for movement in movements(step)):
+        counts = (step for step in steps if isinstance(step.events[0], Counted))
+        standing = sorted([*not_undone(steps), *counts], key=lambda step: step.entry.seq)
+        for each in (movement for step in standing for movement in movements(step)):
             bet = each.place and place_in_words(each.place).replace("-", " & ")  # 9-10 would become a date
             cards = map(str, each.cards) if each.cards else (None, None)
             yield (

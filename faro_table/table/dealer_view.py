@@ -1,6 +1,7 @@
 """What the dealer alone may see: the `desk` key of the dealer's state."""
 
 from faro_table.table.ledger import Ledger
+from faro_table.table.newcomers import free_name
 from faro_table.table.notices import Notices
 from faro_table.table.phones import Phones
 from faro_table.table.questions import hold_view, question_view, safe_headline
@@ -14,6 +15,7 @@ def dealer_view(
 ) -> DealerView:
     state, shoe = ledger.state, ledger.side_state.shoe
     question = None if hold else question_view(shoe.question, state.deal)
+    colour = next(name for name in map(colour_name, state.free_seats()) if not state.find(name))
     return {
         "hold": hold_view(hold, shoe, state.deal),
         "question": question,
@@ -21,7 +23,7 @@ def dealer_view(
         "undo": safe_headline(standing[-1]) if (standing := ledger.history.standing) else None,
         "notices": list(notices.notices),
         "devices": notices.devices,
-        "next_name": next(name for name in map(colour_name, state.free_seats()) if not state.find(name)),
+        "next_name": free_name(ledger, colour),
         **phones.for_dealer(),
         **extras,
     }

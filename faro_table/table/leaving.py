@@ -1,7 +1,7 @@
 """What a phone is told when it has no seat."""
 
 from faro_table.language.text import Text, joined, plural, sentence
-from faro_table.table.handovers import Handovers
+from faro_table.table.ledger import Ledger
 from faro_table.table.seats import LeftSeat, Why
 from faro_table.table.view_types import LeftView
 
@@ -15,15 +15,22 @@ _WORDS = {
 }
 
 
-def left_view(left: LeftSeat, handovers: Handovers) -> LeftView:
-    words = _cashed_out(left.chips or 0, left.counted) if left.why is Why.CASHED_OUT else _WORDS[left.why]
-    if left.why is Why.CASHED_OUT and any(each.left == left.seq for each in handovers):
-        words = plural(
+def left_view(left: LeftSeat, ledger: Ledger) -> LeftView:
+    words = _after_cash_out(left, ledger) if left.why is Why.CASHED_OUT else _WORDS[left.why]
+    return {"why": left.why, "seq": left.seq, "chips": left.chips, "counted": left.counted, "words": words}
+
+
+def _after_cash_out(left: LeftSeat, ledger: Ledger) -> str:
+    """A guest is told their figure as it stands now: the cashier may have counted since."""
+    if any(each.left == left.seq for each in ledger.side_state.handovers):
+        return plural(
             "Your {count:,} chip goes with you. At the next table, ask for a seat under the same name.",
             "Your {count:,} chips go with you. At the next table, ask for a seat under the same name.",
             left.chips or 0,
         )
-    return {"why": left.why, "seq": left.seq, "chips": left.chips, "counted": left.counted, "words": words}
+    if guest := ledger.guests.standings(ledger.state).find(left.player):
+        return _cashed_out(guest.recorded, guest.chips)
+    return _cashed_out(left.chips or 0, left.counted)
 
 
 def _cashed_out(recorded: int, counted: int | None) -> str:

@@ -7,13 +7,15 @@ from dataclasses import replace
 from faro_table.game.commands import Command
 from faro_table.game.decide import decide
 from faro_table.game.events import EveningBegun, Events
-from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.commands import CloseRaffle
+from faro_table.game.guests.events import RaffleClosed
 from faro_table.game.history import Action, History
 from faro_table.game.script import format_line
 from faro_table.game.state import State
 from faro_table.journal.entry import Damaged
 from faro_table.journal.guests import guests_before
 from faro_table.journal.writer import Journal
+from faro_table.table.guests import Guests
 from faro_table.table.handovers import remark_on
 from faro_table.table.seats import seats_after
 from faro_table.table.share import began_as, share_after
@@ -28,8 +30,7 @@ class Ledger:
         self.journal = journal
         opening = journal.latest_opening()
         self.history = History(guests_before(journal, opening))
-        self.others: tuple[GuestBook, ...] = ()
-        """The books of the hall's other tables, as last heard."""
+        self.guests = Guests()
         self.began_as = began_as(journal)
         self.played = 0
         """The newest row that is not the cashier's."""
@@ -74,7 +75,10 @@ class Ledger:
         )
 
     def decide(self, command: Command) -> Action:
-        return self.history.next_action(self.seq + 1, command, decide(self.state, command, self.others))
+        events = decide(self.state, command, self.guests.others)
+        if isinstance(closed := events[0], RaffleClosed):
+            command = CloseRaffle(closed.entrants)  # a replay has no other tables to make the list from
+        return self.history.next_action(self.seq + 1, command, events)
 
     def act(self, command: Command, who: str, id: str | None, side_state: SideState) -> None:
         self.commit(self.decide(command), who, id, side_state)

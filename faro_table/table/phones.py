@@ -60,7 +60,7 @@ class Phones:
             "player": None,
             "request": request.id if request else None,
             "name": request.name if request else None,
-            "left": left_view(left, side_state.handovers) if left else None,
+            "left": left_view(left, self._ledger) if left else None,
         }
 
     def for_dealer(self) -> PhonesView:
@@ -75,7 +75,7 @@ class Phones:
             "request": request.id,
             "name": name,
             "seated": seated.name if (seated := state.find(name)) else None,
-            "free_name": free_name(state, name),
+            "free_name": free_name(self._ledger, name),
         }
         if self.travellers and (arrival := self.travellers.arrival(name)):
             view["arrival"] = arrival
@@ -161,8 +161,8 @@ class Phones:
         rack = self._hall().held_here(order.handover) if order.handover else None
         if rack:
             name = rack.player  # under any other name, the standings would count the chips twice
-        elif order.rename:
-            name = free_name(state, name)
+        elif order.rename and state.find(name):
+            name = free_name(self._ledger, name)
         seated = state.find(name)
         if seated and order.player is None:
             raise Refused(

@@ -35,6 +35,8 @@ class LeftSeat:
     """When it happened. Only undoing the cash-out in that row gives the seat back."""
     chips: int | None = None
     counted: int | None = None
+    player: str = ""
+    """Who was cashed out."""
 
 
 Left = tuple[LeftSeat, ...]
@@ -50,7 +52,7 @@ def seats_after(action: Action, seats: Seats, left: Left) -> tuple[Seats, Left]:
     for key, player in seats:
         if player not in action.after.players:
             if paid := _cash_out(action):
-                leaving = LeftSeat(key, Why.CASHED_OUT, action.seq, paid.chips, paid.counted)
+                leaving = LeftSeat(key, Why.CASHED_OUT, action.seq, paid.chips, paid.counted, player)
             else:
                 leaving = LeftSeat(key, Why.UNDONE, action.seq)
             seats, left = unseat(leaving, seats, left)

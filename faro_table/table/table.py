@@ -21,7 +21,6 @@ from faro_table.language.text import Text
 from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
 from faro_table.table import moving, orders
 from faro_table.table.dealer_view import dealer_view
-from faro_table.table.guests import StandingsCache
 from faro_table.table.handovers import Handover
 from faro_table.table.intake import Intake
 from faro_table.table.ledger import Ledger
@@ -56,7 +55,6 @@ class Table:
         self._intake = Intake(self._ledger, self._notices.notice)
         self._phones = Phones(self._ledger, clock)
         self._withdrawals = Withdrawals()
-        self._standings = StandingsCache()
         self._watchers: list[Watcher] = []
         self._configured = do.ChooseRules(rules or Rules())
         self._extras: DealerExtras = {}
@@ -74,16 +72,16 @@ class Table:
     @property
     def books(self) -> tuple[GuestBook, ...]:
         """This table's book, then those of the hall's other tables."""
-        return self.state.book, *self._ledger.others
+        return self.state.book, *self._ledger.guests.others
 
     @property
     def standings(self) -> Standings:
         """The event's guests, for every page and paper. Never ask in a watcher: a card would wait for it."""
-        return self._standings.of(self.books)
+        return self._ledger.guests.standings(self.state)
 
     def hear(self, others: tuple[GuestBook, ...]) -> None:
         """Take the newest books of the hall's other tables. It takes no lock, and writes nothing."""
-        self._ledger.others = others
+        self._ledger.guests.hear(others)
 
     def share(self) -> Share:
         """What the hall is told. All of it is on disk."""
@@ -166,6 +164,9 @@ class Table:
     def stop_asking(self, token: str) -> None:
         with self._changing():
             self._phones.cancel(token)
+
+    def player_of(self, token: str) -> str | None:
+        return self._phones.player_of(token)
 
     def seat_of(self, token: str) -> SeatView:
         """A phone's standing: its `player`, the `request` that it waits under, or why it `left`."""

@@ -110,10 +110,6 @@ class SlipView(TypedDict):
     """The organiser's, if any."""
 
 
-class TicketsView(TypedDict):
-    tickets: list[int]
-
-
 class ExportQuery(TypedDict, total=False):
     format: Format
     event: FromOne

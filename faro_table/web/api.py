@@ -7,6 +7,7 @@ from faro_table.game import commands as do
 from faro_table.game.apply import apply
 from faro_table.game.decide import decide
 from faro_table.game.events import Corrected
+from faro_table.game.guests.commands import OrganiserCommand
 from faro_table.game.history import Action
 from faro_table.language.text import Text
 from faro_table.table.moves_view import lines_view
@@ -38,7 +39,7 @@ def table_api(name: str, table: Table) -> Blueprint:
                 raise NotLoggedIn("Log in as the dealer, or ask the dealer for a seat.")
             phones.spend(token, Text("taps from one phone"))
         asked = parse_request(json_body())
-        if isinstance(order := asked.order(), do.NewEvening) and table is site().table:
+        if isinstance(order := asked.order(), do.NewEvening | OrganiserCommand) and table is site().table:
             require(Role.ORGANISER)
         snapshot = table.submit(order, Sender(id=asked.id, seen=asked.seen, token=token))
         with_desk = token is None and "desk" in request.args

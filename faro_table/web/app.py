@@ -11,6 +11,7 @@ from faro_table.errors import FaroError
 from faro_table.language.text import Text
 from faro_table.web.api import table_api
 from faro_table.web.camera import camera_pages
+from faro_table.web.cashier import cashier_pages
 from faro_table.web.closing import closing_pages
 from faro_table.web.dealer import dealer_pages
 from faro_table.web.decks import decks_pages
@@ -45,6 +46,7 @@ def table_pages() -> list[Blueprint]:
     return [
         dealer_pages,
         room_pages,
+        cashier_pages,
         closing_pages,
         hall_pages,
         settings_pages,

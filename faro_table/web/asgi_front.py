@@ -98,7 +98,7 @@ class AsgiFront:
         promised = int(headers.get("content-length", limit if "transfer-encoding" in headers else 0))
         with self._large_bodies if SMALL_BODY_BYTES < promised <= limit and not dealer else nullcontext():
             body = await _whole_body(receive, limit, promised)
-        seated = bool(cookies and self.site.table.seat_of(cookies.get(SEAT_COOKIE, ""))["player"])
+        seated = bool(cookies and self.site.table.player_of(cookies.get(SEAT_COOKIE, "")))
         pool = self._dealers if dealer else self._players if seated else self._strangers
         return await pool.serve(scope, body, send)
 

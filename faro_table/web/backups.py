@@ -10,8 +10,8 @@ from typing_extensions import TypedDict
 from faro_table.errors import Refused, Unavailable
 from faro_table.journal import portable
 from faro_table.journal.summary import summarise
+from faro_table.web.bodies import Body
 from faro_table.web.described import described
-from faro_table.web.requests import Body
 from faro_table.web.restoring import CheckedBackup, Restoring
 from faro_table.web.site import body_as, organiser_only, site
 

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from faro_table.game.cards import DECK, Card
+from faro_table.web.bodies import Body
 from faro_table.web.deck_views import (
     CameraView,
     CardFaceView,
@@ -18,7 +19,6 @@ from faro_table.web.deck_views import (
     TeachingView,
 )
 from faro_table.web.described import described
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, dealer_only, site
 
 # These load OpenCV, so the routes import what they need only once there is a camera.

@@ -6,36 +6,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask import Blueprint, Response, render_template, request
-from pydantic import Field
 
 from faro_table.errors import Malformed, quote, suggest
+from faro_table.game.commands import MAX_NAME
+from faro_table.game.guests.book import GuestBook
 from faro_table.game.narrator import rules_in_words
 from faro_table.game.odds import SPLITS_PER_DEAL
 from faro_table.game.rules import MAX_CHIPS
 from faro_table.journal.reader import JournalReader, read
 from faro_table.record.deals import MARKS
-from faro_table.record.evenings import evenings, find_evening
+from faro_table.record.evenings import Evening, evenings, find_evening
 from faro_table.record.export import KINDS, Format, export, file_name
 from faro_table.record.plot import plot
-from faro_table.record.report import CashOut, report
-from faro_table.web.answers import ExportQuery, TicketsView
+from faro_table.record.report import report
+from faro_table.web.answers import ExportQuery
 from faro_table.web.described import described
-from faro_table.web.requests import Body
-from faro_table.web.site import body_as, organiser_only, site
+from faro_table.web.site import organiser_only, site
 
 closing_pages = Blueprint("closing", __name__)
 
 _one_at_a_time = threading.Lock()
-
-
-class Rack(Body):
-    recorded: int
-    counted: int | None
-
-
-class AskForTickets(Body):
-    chips_per_ticket: int = Field(ge=1, le=MAX_CHIPS)
-    racks: list[Rack]
 
 
 @closing_pages.get("/closing")
@@ -43,7 +33,14 @@ class AskForTickets(Body):
 def closing() -> str:
     with read(site().folder.journal) as reader:
         *past, present = evenings(reader)
-    return render_template("closing.html", present=present, past=past[::-1], kinds=KINDS)
+    return render_template(
+        "closing.html",
+        present=present,
+        past=past[::-1],
+        kinds=KINDS,
+        longest_name=MAX_NAME,
+        most_chips=MAX_CHIPS,
+    )
 
 
 @closing_pages.get("/closing/report")
@@ -51,25 +48,16 @@ def closing() -> str:
 def printable_report() -> str:
     number, rate = _number("event"), _number("chips_per_ticket")
     with _journal() as reader:
-        figures = report(reader, find_evening(reader, number))
+        evening = find_evening(reader, number)
+        figures = report(reader, evening, rate, _other_tables(reader, evening))
     return render_template(
         "report.html",
         report=figures,
         plot=plot(figures.course) if figures.course else None,
-        rate=rate,
         marks=MARKS,
         splits_per_deal=SPLITS_PER_DEAL,
         rules_in_words=rules_in_words,
     )
-
-
-@closing_pages.post("/api/tickets")
-@organiser_only
-def tickets() -> TicketsView:
-    """The raffle tickets that each of these racks would get if it were cashed out."""
-    asked = body_as(AskForTickets)
-    cash_outs = (CashOut(rack.recorded, rack.counted) for rack in asked.racks)
-    return {"tickets": [each.tickets(asked.chips_per_ticket) for each in cash_outs]}
 
 
 @closing_pages.get("/api/export")
@@ -80,9 +68,13 @@ def download() -> Response:
     number, rate, format, text = _number("event"), _number("chips_per_ticket"), _format(), io.StringIO()
     with _journal() as reader:
         evening = find_evening(reader, number)
-        export(reader, evening, format, text, rate)
+        export(reader, evening, format, text, rate, _other_tables(reader, evening))
     attachment = {"Content-Disposition": f'attachment; filename="{file_name(evening, format)}"'}
     return Response(text.getvalue(), mimetype=KINDS[format].media_type, headers=attachment)
+
+
+def _other_tables(reader: JournalReader, evening: Evening) -> tuple[GuestBook, ...]:
+    return site().table.books[1:] if evening == find_evening(reader) else ()
 
 
 @contextmanager

@@ -14,9 +14,9 @@ from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.deck_store import LABELS
 from faro_table.shoe.labels import SHEETS, label_sheet
 from faro_table.shoe.reader_tasks import Check, Enrolment, ReaderTask, Replacement
+from faro_table.web.bodies import Body
 from faro_table.web.deck_views import DeckActionView, DecksView, ImportQuery, ImportView, ReaderTaskView
 from faro_table.web.described import described
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, dealer_only, site
 
 

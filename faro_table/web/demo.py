@@ -7,8 +7,8 @@ from flask import Blueprint
 from typing_extensions import TypedDict
 
 from faro_table.table.view_types import DemoView
+from faro_table.web.bodies import Body
 from faro_table.web.described import described
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, dealer_only
 
 Cards = Literal["next", "rest", "wrong"]

@@ -10,10 +10,10 @@ from faro_table.errors import Unavailable
 from faro_table.table.view_types import SeatView
 from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE
 from faro_table.web.answers import LoginView
+from faro_table.web.bodies import Body
 from faro_table.web.described import ANYONE, described
 from faro_table.web.language import translated_page
 from faro_table.web.login_record import Role
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, is_dealer, is_organiser, organiser_only, set_cookie, site
 
 login = Blueprint("login", __name__)

@@ -7,8 +7,8 @@ from faro_table.journal import losses
 from faro_table.language.text import Text, joined
 from faro_table.table.view import Json
 from faro_table.table.view_types import LossView
+from faro_table.web.bodies import Body
 from faro_table.web.described import described
-from faro_table.web.requests import Body
 from faro_table.web.site import Site, body_as, dealer_only, site
 
 MOST_SENTENCES = 10

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
@@ -11,21 +11,12 @@ from faro_table.game.cards import Card
 from faro_table.game.rules import Option, Rules
 from faro_table.game.spots import Call, parse_spot
 from faro_table.table import orders
+from faro_table.web.bodies import CommandBody
+from faro_table.web.cashier_requests import CashierRequest
 from faro_table.web.site import malformed
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
-
-
-class _Request(Body):
-    id: str = Field(min_length=1, max_length=128, description="Yours to choose. A repeat does nothing.")
-    seen: int | None = Field(
-        default=None, description="The `seq` last shown. Refused if a card has shown since."
-    )
-
-
-class _ByPlayer(_Request):
+class _ByPlayer(CommandBody):
     player: str
 
     @property
@@ -42,7 +33,7 @@ class _AtPlace(_ByPlayer):
         return Place(parse_spot(self.spot), self.copper)
 
 
-class Plain(_Request):
+class Plain(CommandBody):
     type: Literal["new", "burn", "void", "undo", "dismiss", "confirm", "withdraw"]
 
     def order(self) -> orders.Order:
@@ -60,7 +51,7 @@ _PLAIN: dict[str, orders.Order] = {
 }
 
 
-class NewEvent(_Request):
+class NewEvent(CommandBody):
     type: Literal["event"]
     name: str
 
@@ -68,7 +59,7 @@ class NewEvent(_Request):
         return do.NewEvening(do.check_name(self.name))
 
 
-class ChooseRules(_Request):
+class ChooseRules(CommandBody):
     type: Literal["rules"]
     preset: str = Field(default="classic", examples=["parlour"])
     options: dict[str, Option] = Field(default_factory=dict, examples=[{"soda": "hidden"}])
@@ -103,7 +94,7 @@ class Goodwill(_ByPlayer):
         return do.Goodwill(self.name, do.check_chips(self.chips), do.check_reason(self.reason))
 
 
-class Deal(_Request):
+class Deal(CommandBody):
     type: Literal["deal"]
     card: str = Field(examples=["QS", "9"])
 
@@ -160,7 +151,7 @@ class Claim(_AtPlace):
         return do.ClaimBet(self.name, do.check_name(self.owner), self.place)
 
 
-class PutCard(_Request):
+class PutCard(CommandBody):
     type: Literal["fix", "insert"]
     position: int
     card: str
@@ -171,7 +162,7 @@ class PutCard(_Request):
         return kind(self.position, Card.parse(self.card), self.settle)
 
 
-class RemoveCard(_Request):
+class RemoveCard(CommandBody):
     type: Literal["remove"]
     position: int
     settle: bool = False
@@ -180,7 +171,7 @@ class RemoveCard(_Request):
         return do.RemoveCard(self.position, self.settle)
 
 
-class SwapCards(_Request):
+class SwapCards(CommandBody):
     type: Literal["swap"]
     position: int = Field(description="From 1, the soda. This card and the next change places.")
     settle: bool = False
@@ -189,7 +180,7 @@ class SwapCards(_Request):
         return do.SwapCards(self.position, self.settle)
 
 
-class Admit(_Request):
+class Admit(CommandBody):
     type: Literal["admit"]
     request: str
     chips: int
@@ -213,7 +204,7 @@ class Leave(_ByPlayer):
         return orders.Leave(self.name)
 
 
-class Decline(_Request):
+class Decline(CommandBody):
     type: Literal["decline"]
     request: str
 
@@ -228,7 +219,7 @@ class Revoke(_ByPlayer):
         return orders.Revoke(self.name)
 
 
-class AllowPhones(_Request):
+class AllowPhones(CommandBody):
     type: Literal["phones"]
     allowed: bool
 
@@ -238,7 +229,7 @@ class AllowPhones(_Request):
 
 _Game = Plain | NewEvent | ChooseRules | BuyIn | CashOut | Goodwill | Deal | PutCard | RemoveCard | SwapCards
 _Wager = Bet | CallTurn | ChangeBet | Move | Claim
-Request = _Game | _Wager | Admit | Leave | Decline | Revoke | AllowPhones
+Request = _Game | _Wager | Admit | Leave | Decline | Revoke | AllowPhones | CashierRequest
 
 Command = Annotated[Request, Field(discriminator="type")]
 

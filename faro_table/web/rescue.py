@@ -13,9 +13,9 @@ from faro_table.table.view import Json
 from faro_table.web.app import create_app
 from faro_table.web.asgi import Receive, Scope, Send, send_json
 from faro_table.web.asgi_front import AsgiFront
+from faro_table.web.bodies import Body
 from faro_table.web.bundle import download_logs
 from faro_table.web.failures import body_of, status_of
-from faro_table.web.requests import Body
 from faro_table.web.site import Site, body_as, is_organiser, organiser_only
 
 _STILL_SERVED = ("/api/login", "/api/logout", "/api/rescue", "/api/logs")

@@ -123,7 +123,7 @@ def slip_terms() -> SlipView:
 
 
 def _own_player(state: State) -> Player:
-    name = site().table.seat_of(request.cookies.get(SEAT_COOKIE, ""))["player"]
+    name = site().table.player_of(request.cookies.get(SEAT_COOKIE, ""))
     if name is None or (player := state.find(name)) is None:
         raise Forbidden(Text("This phone has no seat. Ask the dealer for one."))
     return player

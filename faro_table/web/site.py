@@ -69,7 +69,7 @@ def is_organiser() -> bool:
 def seat_token() -> str | None:
     """The token of the calling phone, if the dealer has admitted it."""
     token = request.cookies.get(SEAT_COOKIE)
-    return token if token and site().table.seat_of(token)["player"] else None
+    return token if token and site().table.player_of(token) else None
 
 
 def dealer_only(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnValue]:

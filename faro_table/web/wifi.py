@@ -10,8 +10,8 @@ from faro_table.appliance.own_addresses import LOCAL_NAME, own_addresses
 from faro_table.appliance.wifi import TRIAL_MINUTES, Action, Request, Stage, Wifi
 from faro_table.errors import FaroError
 from faro_table.web.addresses import url_of
+from faro_table.web.bodies import Body
 from faro_table.web.described import described
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, is_dealer, organiser_only, site
 
 wifi_pages = Blueprint("wifi", __name__)

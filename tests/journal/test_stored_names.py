@@ -53,7 +53,7 @@ STORED = {
     "Tap": "at at_hold?",
     "Loose": "corrected? draw lying?",
     "Question": "reasons since",
-    "LeftSeat": "chips? counted? key? seq? why?",
+    "LeftSeat": "chips? counted? key? player? seq? why?",
     "Why": "cancelled cashed_out declined lapsed replaced revoked undone",
 }
 """A class's fields, with `?` after each that a row may lack; or an enum's values."""

@@ -43,7 +43,7 @@ def test_the_last_deal_can_be_mended_again_after_a_restart(table):
     assert number == 1 and headlines.count("Undone: Deal 2 begins, under classic rules.") == 2
     report = report_of(table)
     assert [(deal.number, deal.bank) for deal in report.deals] == [(1, 10), (2, 0)]
-    assert [(each.name, each.result) for each in report.standings] == [("Ann", -10)]
+    assert [(each.name, each.result) for each in report.standings.guests] == [("Ann", -10)]
     assert [row["what"] for row in sheet(table, "ledger")] == ["buy-in", "correction"]
     assert len(json.loads(exported(table, "json"))["deals"]) == 2
 

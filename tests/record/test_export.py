@@ -47,8 +47,12 @@ def test_any_evening_replays_to_the_same_state_and_its_papers_add_up(rules, seed
         assert replayed(table) == state
 
     held = Counter({name: player.rack + player.staked for name, player in state.players.items()})
-    assert Counter({each.name: each.holding for each in report.standings}) == held
-    assert sum(each.result for each in report.standings) == -state.bank == -report.course[-1][-1]
+    assert Counter({each.name: each.holding for each in report.standings.guests}) == held
+    assert (
+        sum(each.recorded - each.bought for each in report.standings.guests)
+        == -state.bank
+        == -report.course[-1][-1]
+    )
     for row in ledger:
         held[row["player"]] -= int(row["chips"])
     assert not any(held.values())
@@ -82,8 +86,9 @@ def test_the_standings_keep_plain_names_and_numbers_as_they_are(table):
     table.play('buyin "Zoë O\'Hara-Lee" 50; new; bet "Zoë O\'Hara-Lee" 9 Q; deal 3H QS 9D')
     table.play('cashout "Zoë O\'Hara-Lee" 40')
     assert exported(table, "csv", rate=10) == (
-        "\ufeffplayer,bought,cashed out,still holds,result,counted less recorded,tickets\r\n"
-        "Zoë O'Hara-Lee,50,41,0,-9,-1,4\r\n"
+        "\ufeffplayer,bought,cashed out,still holds,result,counted less recorded,tickets,"
+        "tickets handed out,chips,place,guest number\r\n"
+        "Zoë O'Hara-Lee,50,41,0,-10,-1,4,0,40,1,\r\n"
     )
 
 

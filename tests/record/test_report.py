@@ -10,7 +10,7 @@ from tests.tables import FOSTER
 
 
 def standing(table, name="Ann"):
-    return next(each for each in report_of(table).standings if each.name == name)
+    return report_of(table).standings.find(name)
 
 
 def listed(table):
@@ -20,15 +20,15 @@ def listed(table):
 
 def test_a_table_where_nothing_has_happened_has_an_empty_report(table):
     report = report_of(table)
-    assert (report.standings, report.deals, report.bank, report.splits.deals) == ([], [], 0, 0)
+    assert (report.standings.guests, report.deals, report.bank, report.splits.deals) == ((), [], 0, 0)
 
 
 def test_a_new_event_leaves_the_old_one_readable(table):
     table.play(f"{FOSTER}\ncashout Ann\nevent Fair\nbuyin Bo 7\nnew\nvoid\nnew")
     assert listed(table) == [(1, "The first event", 1), (2, "Fair", 2)]
     old, new = report_of(table, 1), report_of(table)
-    assert ([each.name for each in old.standings], old.bank) == (["Ann"], 10)
-    assert ([each.name for each in new.standings], new.bank) == (["Bo"], 0)
+    assert ([each.name for each in old.standings.guests], old.bank) == (["Ann"], 10)
+    assert ([each.name for each in new.standings.guests], new.bank) == (["Bo"], 0)
     assert [deal.ending for deal in new.deals] == ["void", "in progress"]
     with pytest.raises(FaroError, match="no event 3"):
         report_of(table, 3)
@@ -50,34 +50,36 @@ def test_fosters_deal_is_tabbed_in_his_notation(table):
 
 def test_a_player_who_leaves_and_returns_has_one_standing(table):
     table.play("buyin Ann 100; new; bet Ann 10 9; deal 3H QS 9D; cashout Ann; buyin ANN 30")
-    (ann,) = report_of(table).standings
-    assert (ann.name, ann.bought, ann.cashed, ann.holding, ann.result, ann.seated) == (
-        "Ann",
-        130,
-        110,
-        30,
-        10,
-        True,
-    )
+    (ann,) = report_of(table).standings.guests
+    assert (ann.name, ann.bought, ann.chips, ann.holding, ann.result) == ("Ann", 100, 110, 30, 10)
 
 
 def test_what_was_undone_is_in_no_figure(table):
     table.play("buyin Bo 5; undo; buyin Ann 100; new; bet Ann 10 9; deal 3H 9S 9D; undo; deal 2C")
     table.play("cashout Ann; undo")
     report = report_of(table)
-    assert [(each.name, each.cash_outs, each.result) for each in report.standings] == [("Ann", [], -10)]
+    assert [(each.name, each.seated, each.result) for each in report.standings.guests] == [("Ann", True, -10)]
     assert (report.course, report.deals[0].splits, report.deals[0].cards_undone) == ([[0, 10]], 0, 1)
 
 
 def test_the_real_chips_decide_the_tickets(table):
-    table.play("buyin Ann 100; cashout Ann 89; buyin Ann 25; cashout Ann")
-    assert (standing(table).over_count, standing(table).tickets(10)) == (-11, 8 + 2)
+    table.play("rate 10; buyin Ann 100; cashout Ann 89; buyin Ann 25; cashout Ann")
+    assert (standing(table).over_count, standing(table).tickets) == (-11, 8)
 
 
-def test_a_player_who_leaves_owing_gets_no_tickets(table):
-    table.play("buyin Ann 10; new; bet Ann 10 9; deal 3H QS 9D; cashout Ann; fix 3 2D settle; cashout Ann")
+def test_chips_paid_in_error_earn_no_tickets(table):
+    table.play(
+        "rate 1; buyin Ann 10; new; bet Ann 10 9; deal 3H QS 9D; cashout Ann; fix 3 2D settle; cashout Ann"
+    )
     ann = standing(table)
-    assert ([each.recorded for each in ann.cash_outs], ann.result, ann.tickets(1)) == ([20, -10], 0, 20)
+    assert ([each.taken for each in ann.moves], ann.result, ann.tickets) == ([0, 20, -10], 0, 10)
+
+
+def test_each_event_keeps_its_own_name_rate_and_counts(table):
+    table.play("rate 100; count Ann 500; name Spring; event Autumn; rate 10; count Bo 70; new; name Winter")
+    assert listed(table) == [(1, "Spring", 0), (2, "Winter", 1)]
+    tickets = [[(each.name, each.tickets) for each in report_of(table, n).standings.guests] for n in (1, 2)]
+    assert tickets == [[("Ann", 5)], [("Bo", 7)]]
 
 
 def test_a_deal_lists_its_corrections_and_the_hash_that_the_board_showed(table):

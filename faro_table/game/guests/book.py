@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from faro_table.game.guests.chain import Chain
-from faro_table.game.guests.events import CashierEvent
+from faro_table.game.guests.events import CashierEvent, Counted
 from faro_table.game.guests.stamps import NEVER, Stamp
 from faro_table.game.names import name_key
 
@@ -41,6 +41,14 @@ class GuestBook:
     def latest(self) -> Stamp:
         return max(
             self.moves[-1].stamp if self.moves else NEVER, self.entries[-1].stamp if self.entries else NEVER
+        )
+
+    @property
+    def name_keys(self) -> frozenset[str]:
+        """Of everyone who has sat down or been counted."""
+        counted = (each for each in self.entries if type(each) is Counted)
+        return frozenset(
+            map(name_key, [*(each.guest for each in self.moves), *(each.guest for each in counted)])
         )
 
 

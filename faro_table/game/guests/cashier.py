@@ -76,11 +76,9 @@ def _entrants(books: Sequence[GuestBook]) -> do.Entrants:
     now = standings(books)
     if now.chips_per_ticket is None:
         raise Refused("There are no tickets yet. Set the chips that buy one ticket first.", "no_rate")
-    drawn = {now.find(draw.guest) for raffle in now.raffles for draw in raffle.draws}
-    entrants = [(each.name, each.tickets) for each in now.guests if each.tickets and each not in drawn]
-    if not entrants:
+    if not (entrants := now.entrants):
         raise Refused("No guest who could be drawn has a ticket. Count their chips first.", "no_tickets")
-    return tuple(sorted(entrants, key=lambda each: name_key(each[0])))
+    return entrants
 
 
 def _checked(entrants: do.Entrants) -> do.Entrants:

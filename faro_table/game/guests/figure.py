@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from faro_table.game.guests.book import Move
 from faro_table.game.guests.events import Counted
+from faro_table.game.guests.stamps import Stamp
 
 
 class Figure(NamedTuple):
@@ -18,14 +19,14 @@ class Figure(NamedTuple):
 
 
 def figure_of(steps: Iterable[Move | Counted], holding: int, starting_chips: int) -> Figure:
-    """`holding` is what the guest has at the tables now.
+    """`steps` are in order. `holding` is what the guest has at the tables now.
 
     A buy-in is taken first from the chips that the guest carries. The cashier's count stands until the guest
     buys in again, which carries it into play, or until a dealer counts the same chips at a cash-out.
     """
     bought = carried = starting_chips
     gain, count, rack_counted = 0, None, False
-    for step in sorted(steps, key=_order):
+    for step in steps:
         if isinstance(step, Counted):
             count = None if step.chips is None else step
             continue
@@ -47,8 +48,8 @@ def tickets_for(chips: int, chips_per_ticket: int) -> int:
     return max(0, chips) // chips_per_ticket
 
 
-def _order(step: Move | Counted) -> tuple[int, ...]:
-    """Only tables that had not heard each other can give equal stamps. Any fixed order will do for those."""
+def in_order(step: Move | Counted) -> tuple[Stamp, int, int, int, str]:
+    """Only tables that had not heard each other give equal stamps, and any fixed order will do."""
     if isinstance(step, Counted):
-        return *step.stamp, -1 if step.chips is None else step.chips, step.held
-    return *step.stamp, step.brought, step.taken, -1 if step.counted is None else step.counted
+        return step.stamp, -1 if step.chips is None else step.chips, step.held, 0, step.guest
+    return step.stamp, step.brought, step.taken, -1 if step.counted is None else step.counted, step.guest

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from faro_table.game.guests.book import GuestBook, Move
+from faro_table.game.guests.commands import Entrants
 from faro_table.game.guests.events import Counted, PrizesShown, RateSet, TicketsHanded
-from faro_table.game.guests.figure import figure_of, tickets_for
+from faro_table.game.guests.figure import figure_of, in_order, tickets_for
 from faro_table.game.guests.merges import Merges
 from faro_table.game.guests.raffle import Raffle, raffles_of
 from faro_table.game.guests.stamps import NEVER, Stamp
@@ -28,9 +29,12 @@ class Guest:
     counted: bool
     seated: bool
     tickets: int | None
-    """None if the event has no rate."""
+    """None if the event has no rate. A guest who is still playing has none until their chips are counted."""
     handed: int
     """The tickets that they have been given."""
+    holding: int
+    """By the record, in racks and on layouts now."""
+    moves: tuple[Move, ...]
     place: int = 0
     """From 1. Guests with equal results share a place."""
 
@@ -47,6 +51,12 @@ class Guest:
         """The chips won."""
         return self.chips - self.bought
 
+    @property
+    def over_count(self) -> int | None:
+        """Chips counted less chips recorded, for a guest who sat down and was counted."""
+        gap = self.chips - self.recorded
+        return gap if self.moves and (self.counted or gap) else None
+
 
 @dataclass(frozen=True)
 class Standings:
@@ -58,6 +68,13 @@ class Standings:
     """Oldest first."""
     prizes_shown: bool | None = None
     """None until the organiser shows or hides them, or closes a raffle."""
+
+    @property
+    def entrants(self) -> Entrants:
+        """Who would be on a raffle's list if it were closed now."""
+        drawn = {self.find(draw.guest) for raffle in self.raffles for draw in raffle.draws}
+        entrants = [(each.name, each.tickets) for each in self.guests if each.tickets and each not in drawn]
+        return tuple(sorted(entrants, key=lambda each: name_key(each[0])))
 
     def find(self, name: str) -> Guest | None:
         return self._by_key.get(name_key(name))
@@ -76,19 +93,30 @@ class _Account:
     racks: list[int] = field(default_factory=list)
     handed: int = 0
 
+    def guest(self, key: str, chips_per_ticket: int | None, starting_chips: int) -> Guest:
+        steps, holding, seated = sorted(self.steps, key=in_order), sum(self.racks), bool(self.racks)
+        bought, chips, recorded, counted = figure_of(steps, holding, starting_chips)
+        final = chips if counted or not seated else 0
+        return Guest(
+            names=_names(key, self.spellings),
+            bought=bought,
+            chips=chips,
+            recorded=recorded,
+            counted=counted,
+            seated=seated,
+            tickets=tickets_for(final, chips_per_ticket) if chips_per_ticket else None,
+            handed=self.handed,
+            holding=holding,
+            moves=tuple(step for step in steps if isinstance(step, Move)),
+        )
+
 
 def standings(books: Sequence[GuestBook], chips_per_ticket: int | None = None) -> Standings:
-    """The same for the books in any order. `chips_per_ticket` is for an event that has no rate of its own."""
+    """The same for the books in any order. `chips_per_ticket` takes the place of the event's own rate."""
     rate = _latest(books, RateSet) or RateSet(NEVER, 0, 0)
-    chips_per_ticket = rate.chips_per_ticket or chips_per_ticket
-    guests = []
-    for key, account in _accounts(books).items():
-        bought, chips, recorded, counted = figure_of(account.steps, sum(account.racks), rate.starting_chips)
-        played = account.racks or any(type(step) is Move for step in account.steps)
-        if played or counted or account.handed:
-            tickets = tickets_for(chips, chips_per_ticket) if chips_per_ticket else None
-            names, seated = _names(key, account.spellings), bool(account.racks)
-            guests.append(Guest(names, bought, chips, recorded, counted, seated, tickets, account.handed))
+    chips_per_ticket = chips_per_ticket or rate.chips_per_ticket or None
+    named = (each.guest(key, chips_per_ticket, rate.starting_chips) for key, each in _accounts(books).items())
+    guests = [each for each in named if each.moves or each.seated or each.counted or each.handed]
     raffles = sorted((each for book in books for each in raffles_of(book)), key=lambda r: (r.stamp, repr(r)))
     shown = _latest(books, PrizesShown)
     if raffles and (shown is None or shown.stamp <= raffles[-1].stamp):
@@ -131,7 +159,10 @@ def _names(own_key: str, spellings: list[tuple[Stamp, str]]) -> tuple[str, ...]:
 
 
 def _ranked(guests: list[Guest]) -> tuple[Guest, ...]:
-    guests.sort(key=lambda guest: (-guest.result, -guest.chips, name_key(guest.names[0])))
+    def order(guest: Guest) -> tuple[int, int, Stamp, str]:
+        return -guest.result, -guest.chips, guest.moves[0].stamp if guest.moves else NEVER, guest.names[0]
+
+    guests.sort(key=order)
     places: dict[int, int] = {}
     return tuple(replace(each, place=places.setdefault(each.result, n)) for n, each in enumerate(guests, 1))
 

@@ -3,32 +3,33 @@
 from typing import assert_never
 
 from faro_table.game.guests import events as ev
+from faro_table.language.text import Text
 
 
-def entry_in_words(entry: ev.CashierEvent) -> str:
+def entry_in_words(entry: ev.CashierEvent) -> Text:
     match entry:
-        case ev.Counted(_, guest, None):
-            return f"The count for {guest} is withdrawn."
-        case ev.Counted(_, guest, chips):
-            return f"The cashier counts {chips} for {guest}."
-        case ev.TicketsHanded(_, guest, more):
-            return f"Tickets handed to {guest}: {more}."
-        case ev.Merged(_, guest, None):
-            return f"{guest} is a separate guest again."
-        case ev.Merged(_, guest, into):
-            return f"{guest} is the same guest as {into}."
+        case ev.Counted(_, name, None):
+            return Text("The count for {name} is withdrawn.", name=name)
+        case ev.Counted(_, name, chips):
+            return Text("The cashier counts {chips} for {name}.", chips=chips, name=name)
+        case ev.TicketsHanded(_, name, more):
+            return Text("Tickets handed to {name}: {tickets}.", name=name, tickets=more)
+        case ev.Merged(_, name, None):
+            return Text("{name} is a separate guest again.", name=name)
+        case ev.Merged(_, name, into):
+            return Text("{name} is the same guest as {other}.", name=name, other=into)
         case ev.RateSet(_, rate, starting):
-            return f"Chips for one ticket: {rate}. Chips that each guest starts with: {starting}."
+            return Text("Chips for one ticket: {rate}. Starting chips: {chips}.", rate=rate, chips=starting)
         case ev.EveningNamed(_, name):
-            return f"The event is named {name}."
-        case ev.PrizesShown(_, shown):
-            return "The board shows the winners." if shown else "The board stops showing the winners."
+            return Text("The event is named {name}.", name=name)
+        case ev.PrizesShown(shown=True):
+            return Text("The board shows the winners.")
+        case ev.PrizesShown():
+            return Text("The board stops showing the winners.")
         case ev.RaffleClosed():
-            return "The raffle's list is closed."
-        case ev.WinnerDrawn(guest=guest, again=again):
-            return (
-                f"The winner is absent, and the redraw gives {guest}."
-                if again
-                else f"The raffle draws {guest}."
-            )
+            return Text("The raffle's list is closed.")
+        case ev.WinnerDrawn(guest=name, again=True):
+            return Text("The winner is absent, and the redraw gives {name}.", name=name)
+        case ev.WinnerDrawn(guest=name):
+            return Text("The raffle draws {name}.", name=name)
     assert_never(entry)

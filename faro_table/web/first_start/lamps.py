@@ -9,9 +9,9 @@ from typing_extensions import TypedDict
 
 from faro_table.casekeeper.by_sight import MOST_ANSWERS, Question, work_out
 from faro_table.errors import FaroError, Refused, Unavailable
+from faro_table.web.bodies import Body
 from faro_table.web.described import described
 from faro_table.web.first_start.progress import read_progress, save_progress
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, organiser_only, site
 
 lamp_order_pages = Blueprint("lamp_order", __name__)

@@ -7,8 +7,8 @@ from typing_extensions import TypedDict
 from faro_table.devices.reader_search import Stage
 from faro_table.settings.paths import LONGEST, check_paths
 from faro_table.shoe.ports import keyboards, serial_ports
+from faro_table.web.bodies import Body
 from faro_table.web.described import described
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, organiser_only, site
 
 reader_search_pages = Blueprint("reader_search", __name__)

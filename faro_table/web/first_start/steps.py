@@ -13,6 +13,7 @@ from faro_table.game.commands import MAX_NAME, NewEvening, check_name
 from faro_table.journal.reader import read
 from faro_table.language.text import Text
 from faro_table.record.evenings import UNNAMED, find_evening
+from faro_table.web.bodies import Body
 from faro_table.web.described import described
 from faro_table.web.first_start.lamps import stop_asking
 from faro_table.web.first_start.progress import StepName, read_progress, save_progress
@@ -26,7 +27,6 @@ from faro_table.web.first_start.standing import (
     standings,
     way_of_reading,
 )
-from faro_table.web.requests import Body
 from faro_table.web.site import body_as, organiser_only, site
 
 first_start_pages = Blueprint("first_start", __name__)
@@ -115,7 +115,7 @@ def name_event() -> FirstStartView:
     name = check_name(body_as(EventName).name)
     if name != _event_name():
         if has_had_play(site().table.state):
-            raise Refused("This event has had play, so its name stays. Close up begins the next.")
+            raise Refused("This event has had play, so rename it in Close up.")
         site().table.submit(NewEvening(name))
     return _view()
 

@@ -17,30 +17,49 @@ def cells(row):
 def test_an_evening_is_closed_up_reported_saved_and_followed_by_another(served, browser):
     served.play(f"{FOSTER}\nbuyin <b>Bo 45\nnew\nbet Ann 10 9\ndeal 3H QS")
     page = browser.open(served, "/closing")
+    page.get_by_label("Name of this event").fill("Winter fair")
+    with page.expect_navigation():
+        tap(page, "Rename")
     expect(page.locator("#everyone")).to_be_disabled()
     tap(page, "Void the deal")
-    page.get_by_label("One raffle ticket").fill("20")
+    tap(page, "Cancel")
+    assert served.table.state.dealing
+    tap(page, "Void the deal")
+    tap(page, "Void it")
+    page.get_by_label("Chips for one raffle ticket").fill("20")
     page.get_by_label("Counted for Ann").fill("178")
-    cells(page.locator("#players tr").first).to_have_text(["Ann", "190", "", "−12", "8", "Cash out"])
+    expect(page.locator("#everyone")).to_be_enabled()
+    page.locator("#everyone").dblclick()
+    actions = page.locator("#guests td button")
+    expect(actions).to_have_text(["Hand out 2 tickets", "Hand out 8 tickets"])
+    expect(page.locator("#problem")).to_be_empty()
     assert (serious_violations(page), small_targets(page)) == ([], [])
-    tap(page, "Cash everyone out")
-    expect(page.locator("#players button")).to_have_text(["Cashed out"] * 2)
+    tap(page, "Hand out 8")
+    expect(page.locator("#totals")).to_contain_text("2 tickets to hand out")
+
+    page.reload()
+    ann = ["Ann", "190count 12 short", "", "178−22 · place 2", "88 handed", ""]
+    cells(page.locator("#guests tr").last).to_have_text(ann)
+    expect(page.get_by_label("Counted for Ann")).to_have_value("178")
 
     page.get_by_label("Its name").fill("Spring <fair>")
     tap(page, "Begin it")
+    tap(page, "Begin the next")
     past = page.locator("#past")
     expect(past).to_contain_text("2 deals")
-    expect(page.get_by_label("One raffle ticket")).to_have_value("20")
+    served.play("rate 1")
     with page.expect_download() as saving:
         tap(past, "Standings", "link")
-    assert saving.value.suggested_filename == "faro-1-the-first-event-standings.csv"
+    assert saving.value.suggested_filename == "faro-1-winter-fair-standings.csv"
     assert saving.value.path().read_text().splitlines()[1:] == [
-        "<b>Bo,45,45,0,0,,2",
-        "Ann,200,190,0,-10,-12,8",
+        "<b>Bo,45,45,0,0,,2,0,45,1,",
+        "Ann,200,190,0,-22,-12,8,8,178,2,",
     ]
 
     tap(past, "Report", "link")
-    cells(page.locator("#standings tr").last).to_have_text(["Ann", "200", "190", "−10", "12 short", "8"])
+    cells(page.locator("#standings tr").last).to_have_text(
+        ["2. Ann", "200", "178", "−22", "12 short", "8 (8 handed)"]
+    )
     expect(page.locator("#splits")).to_contain_text("saw 1 split, against 1.5 expected at 25/17 a deal")
     expect(page.locator("#splits")).to_contain_text("So few deals prove little")
     assert serious_violations(page) == []
@@ -49,15 +68,26 @@ def test_an_evening_is_closed_up_reported_saved_and_followed_by_another(served, 
     assert "<b>Bo" in printed and "The bank through the evening" in printed and "Print" not in printed
 
 
-def test_a_count_that_cannot_be_read_cashes_nobody_out(served, browser):
-    served.play("buyin Ann 5; buyin Bo 5")
+def test_a_count_or_a_rate_that_cannot_be_read_changes_nothing(served, browser):
+    served.play("buyin Ann 5; buyin Bo 5; rate 4")
     page = browser.open(served, "/closing")
+    page.get_by_label("Chips for one raffle ticket").fill("2.5")
     page.get_by_label("Counted for Bo").fill("-3")
+    expect(page.locator("#problem")).to_contain_text("The rate was not changed")
     tap(page, "Cash everyone out")
     expect(page.get_by_label("Counted for Bo")).to_be_focused()
-    page.locator("#players button").first.tap()
-    expect(page.locator("#players button")).to_have_text(["Cashed out", "Cash out"])
-    assert list(served.table.state.players) == ["Bo"]
+    assert (len(served.table.state.players), served.table.standings.chips_per_ticket) == (2, 4)
+
+
+def test_the_dealers_count_is_shown_and_is_not_used_again_for_a_guest_who_returns(served, browser):
+    served.play("buyin Ann 100; cashout Ann 60")
+    page = browser.open(served, "/closing")
+    expect(page.get_by_label("Counted for Ann")).to_have_value("60")
+    served.play("buyin Ann 60; goodwill Ann 5 spilt")
+    expect(page.get_by_label("Counted for Ann")).to_have_value("")
+    tap(page, "Cash everyone out")
+    expect(page.locator("#guests td button")).to_be_hidden()
+    assert [(each.chips, each.counted) for each in served.table.standings.guests] == [(65, False)]
 
 
 def test_the_report_of_a_deal_in_progress_keeps_its_soda_hidden(served):

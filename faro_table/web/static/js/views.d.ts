@@ -148,6 +148,14 @@ type DifferenceView = {
   chips: number;
 };
 
+type DrawView = {
+  words: string;
+  ticket: number;
+  out_of: number;
+  guest: string;
+  absent: boolean;
+};
+
 type FirstStartView = {
   /** Whether the dealer's screen offers first start. */
   offered: boolean;
@@ -166,6 +174,44 @@ type GroupView = {
   title: string;
   note: string;
   lines: LineView[];
+};
+
+type GuestView = {
+  name: string;
+  number: number | null;
+  place: number;
+  chips: number;
+  result: number;
+  /** Their own, then each name or number that was merged into it. */
+  names: string[];
+  /** Null for a guest who never sat down. */
+  recorded: number | null;
+  over_count: number | null;
+  counted: boolean;
+  seated: boolean;
+  /** Their name at this table, if they are seated here. */
+  player: string | null;
+  tickets: number | null;
+  handed: number;
+};
+
+type GuestsView = {
+  /** Those that match `find`, or else all, by name. */
+  guests: GuestView[];
+  /** How many were left off. */
+  more: number;
+  exact: GuestView | null;
+  /** For another person with the name of `exact`. */
+  free_name: string | null;
+  total: number;
+  counted: number;
+  /** And not counted. */
+  seated: number;
+  tickets_owed: number;
+  chips_per_ticket: number | null;
+  starting_chips: number;
+  /** Guests who never sat down are counted, and all their chips are taken for winnings. */
+  needs_starting_chips: boolean;
 };
 
 type HealthView = {
@@ -237,6 +283,14 @@ type LayoutPile = {
   player: string;
   spot: string;
   copper: boolean;
+};
+
+type LeaderView = {
+  name: string;
+  number: number | null;
+  place: number;
+  chips: number;
+  result: number;
 };
 
 /** Why a phone has no seat. */
@@ -317,6 +371,13 @@ type PreviewView = {
   lines: LineView[];
 };
 
+type PrizesView = {
+  /** Whether the board gives its whole screen to the winners. */
+  shown: boolean;
+  leaders: LeaderView[];
+  raffle: RaffleView | null;
+};
+
 type QuestionView = {
   reasons: string[];
   ask: string;
@@ -326,6 +387,15 @@ type QuestionView = {
 type RackPile = {
   at: "rack";
   player: string;
+};
+
+type RaffleView = {
+  fingerprint: string;
+  guests: number;
+  tickets: number;
+  /** Tickets have changed since the list was closed. */
+  outdated: boolean;
+  draws: DrawView[];
 };
 
 type ReaderPortView = {
@@ -474,10 +544,6 @@ type TaughtDeckView = {
   cards: number;
   indexed: boolean;
   taught_here: boolean;
-};
-
-type TicketsView = {
-  tickets: number[];
 };
 
 type TransferView = {

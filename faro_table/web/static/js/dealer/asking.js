@@ -35,6 +35,11 @@ function question(client, { request, name, seated, free_name }) {
   const yes = { [_("Admit")]: () => admit({ rename: true }) };
   const no = { [_("Decline")]: () => client.send({ type: "decline", request }) };
   const asks = _("Phone {request}: {name} asks for a seat.", { request, name });
+  if (!seated && free_name !== name) {
+    const text = `${asks} ${_("A guest of that name has been here before.")}`;
+    const another = { [_("Another guest: {name}", { name: free_name })]: () => admit({ player: free_name }) };
+    return { key: `${key} ${free_name}`, kind: "choice", text, buttons: { ...yes, ...another, ...no } };
+  }
   if (!seated) return { key, kind: "question", text: asks, buttons: { ...yes, ...no } };
   if (key !== handingOver) {
     const text = `${asks} ${_("{seated} is seated already, so Admit seats them as {name}.", { seated, name: free_name })}`;

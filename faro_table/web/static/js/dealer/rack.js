@@ -3,6 +3,7 @@
 import { closeDialog, isOpen } from "../draw/dialog.js";
 import { byId, el, setText, syncList } from "../draw/dom.js";
 import { _ } from "../language.js";
+import { showGuest } from "./guest.js";
 import { closeAll, onSubmit, tell } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -31,6 +32,7 @@ export function wireRack(hand) {
     if (!now) return closeDialog(byId("player"));
     const { name, rack, staked, bought } = (player = now);
     setText(byId("player-title"), name);
+    showGuest(name);
     setText(byId("standing"), _("{rack} in the rack, {staked} on the layout, {bought} bought.", { rack, staked, bought }));
     setText(
       byId("cash-out-due"),

@@ -4,9 +4,9 @@ import { get } from "../api.js";
 import { byId, el, setText } from "../draw/dom.js";
 import { theCard } from "../draw/words.js";
 import { _, plural } from "../language.js";
+import { inFours } from "./words.js";
 
 const MOST_LISTED = 2;
-const HASH_DIGITS = 16;
 
 let shown = null;
 
@@ -17,7 +17,7 @@ export async function showAudit(state) {
   const [heading, line] = cardsInWords(state);
   setText(byId("audit-title"), heading);
   setText(byId("accounted"), line);
-  setText(byId("hash"), state.seal.slice(0, HASH_DIGITS).match(/.{4}/g).join(" "));
+  setText(byId("hash"), inFours(state.seal));
   list([state.corrections ? plural("{count} correction.", "{count} corrections.", state.corrections) : _("No corrections.")]);
   try {
     /** @type {AuditView} */

@@ -15,11 +15,11 @@ import { follow } from "../live.js";
 import { Chances } from "./chances.js";
 import { Lesson } from "./lesson.js";
 import { Picker } from "./picker.js";
+import { showPrizes } from "./prizes.js";
 import { showAudit } from "./audit.js";
 import { Voice } from "./voice.js";
 import { callOf, signOf, signed } from "./words.js";
 
-const MOST_LEADERS = 5;
 const MOST_RESULTS = 8;
 const MOST_STAKES_ON_A_CALL = 4;
 const ASK_ADDRESS_MS = 30_000;
@@ -48,7 +48,7 @@ function show(now) {
   byId("join").hidden = !state.phones;
   for (const piece of pieces) piece.show(state);
   showSign();
-  showLeaders();
+  showPrizes(state);
   showResults();
   showCalls();
   showChances();
@@ -60,13 +60,6 @@ function show(now) {
 function showSign() {
   const { kind, words } = signOf(state, state ? link : "lost");
   setText(setAttributes(byId("sign"), { "data-kind": kind }), words);
-}
-
-/** Ranked by chips won, so that a large buy-in gives no advantage. */
-function showLeaders() {
-  const leaders = [...state.players].sort((one, other) => other.result - one.result).slice(0, MOST_LEADERS);
-  byId("leading").hidden = !leaders.length;
-  showPlayers(byId("leaders"), leaders.map((player) => ({ ...player, chips: player.result })));
 }
 
 /** Who won and lost on the latest turn, until the next begins. */

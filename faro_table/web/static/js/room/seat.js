@@ -4,6 +4,8 @@ import { get, post } from "../api.js";
 
 const WAITING_MS = 1500;
 const SETTLED_MS = 4000;
+/** The stream does not tell of a count at another table. */
+const RECOUNT_MS = 5000;
 
 export class Seat {
   /** @type {SeatView | undefined} Unknown until the table has answered once. */
@@ -87,6 +89,7 @@ export class Seat {
   #take(standing) {
     const before = this.standing;
     if (standing.request) this.#checkIn(WAITING_MS);
+    else if (standing.left?.why === "cashed_out") this.#checkIn(RECOUNT_MS);
     if (JSON.stringify(standing) === JSON.stringify(before)) return;
     this.standing = standing;
     this.onChange(before);

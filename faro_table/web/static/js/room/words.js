@@ -11,6 +11,14 @@ export function signed(chips) {
 }
 
 /**
+ * @param {string} hash
+ * @returns {string} Its first 16 digits, in groups of four.
+ */
+export function inFours(hash) {
+  return hash.slice(0, 16).replace(/(.{4})(?=.)/g, "$1 ");
+}
+
+/**
  * @param {StateView} state
  * @param {import("../live.js").Link} link
  * @returns {{kind: string, words: string}} The sign that says whether bets can be made.

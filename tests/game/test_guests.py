@@ -1,0 +1,225 @@
+"""A guest's one figure, at one table and over several."""
+
+import random
+import unicodedata
+from collections import Counter
+from contextlib import suppress
+from itertools import permutations
+
+import pytest
+
+from faro_table import FaroError, Game
+from faro_table.game.apply import apply
+from faro_table.game.commands import BuyIn
+from faro_table.game.decide import decide
+from faro_table.game.guests import book
+from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.raffle import Raffle
+from faro_table.game.guests.search import search
+from faro_table.game.guests.standings import standings
+from faro_table.game.script import format_line, parse_line, parse_script
+from faro_table.game.state import State
+from faro_table.journal.codec import Codec
+
+WINS_10 = "new; bet Ann 10 9; deal 3H QS 9D; void"
+
+
+def played(script):
+    game = Game()
+    game.play(script.replace(";", "\n"))
+    return game
+
+
+def after(script):
+    return standings([played(script).state.book])
+
+
+class Hall:
+    def __init__(self):
+        self.states = dict.fromkeys("ABC", State())
+
+    def play(self, table, script, *, in_touch=True):
+        for _, command in parse_script(script.replace(";", "\n")):
+            others = [state.book for name, state in self.states.items() if name != table and in_touch]
+            self.states[table] = apply(self.states[table], decide(self.states[table], command, others))
+
+    @property
+    def books(self):
+        return [state.book for state in self.states.values()]
+
+    def figure(self, name):
+        guest = standings(self.books).find(name)
+        return guest.chips, guest.result
+
+
+@pytest.mark.parametrize(
+    ("script", "chips", "result"),
+    [
+        ("buyin Ann 500; cashout Ann;" * 4, 500, 0),
+        ("buyin Ann 500; cashout Ann; buyin Ann 100", 500, 0),
+        ("buyin Ann 500; cashout Ann; buyin Ann 700", 700, 0),
+        ("buyin Ann 500; buyin Ann 500", 1000, 0),
+        (f"buyin Ann 100; {WINS_10}; cashout Ann; buyin Ann 110; {WINS_10}", 120, 20),
+        ("buyin Ann 500; cashout Ann 2000", 2000, 1500),
+        ("buyin Ann 500; cashout Ann 0; buyin Ann 500; cashout Ann 800", 800, -200),
+        ("buyin Ann 500; count Ann 2000; cashout Ann", 2000, 1500),
+        ("buyin Ann 500; count Ann 2000; cashout Ann 600", 600, 100),
+        ("buyin Ann 500; cashout Ann 600; count Ann 6000; count Ann 650", 650, 150),
+        ("buyin Ann 500; cashout Ann 600; count Ann 6000; uncount Ann", 600, 100),
+        (f"buyin Ann 500; cashout Ann; count Ann 2000; buyin Ann 2000; {WINS_10}", 2010, 1510),
+        ("buyin Ann 100; count Ann 60; buyin Ann 50", 110, -40),
+        ("count Ann 0; rate 10 500", 0, -500),
+        ("rate 10 500; buyin Ann 100; cashout Ann 0", 400, -100),
+        ("buyin Annie 100; cashout Annie; buyin Ann 100; cashout Ann 130; merge Annie Ann", 130, 30),
+        ("buyin Annie 100; buyin Ann 100; merge Annie Ann", 200, 0),
+        ("count Ann 70; count 17 90; merge 17 Ann", 90, 90),
+        ("count Ann 70; count 17 90; merge 17 Ann; unmerge 017", 70, 70),
+    ],
+)
+def test_a_guest_has_one_figure(script, chips, result):
+    ann = after(script).find("ann")
+    assert (ann.chips, ann.result) == (chips, result)
+
+
+def test_the_best_result_leads_and_equal_ones_share_a_place():
+    guests = after(
+        "buyin Al 9000; buyin Bo 5; buyin Cy 500; cashout Cy 2000; buyin Di 9; cashout Di 0"
+    ).guests
+    assert [(each.place, each.name) for each in guests] == [(1, "Cy"), (2, "Al"), (2, "Bo"), (4, "Di")]
+
+
+def test_a_withdrawn_count_leaves_no_guest_behind():
+    assert after("count Anm 50; uncount Anm").guests == ()
+
+
+def test_a_number_becomes_a_named_guests_and_tickets_handed_add_up():
+    (guest,) = after('rate 10; count 17 90; tickets 17 4; tickets Cy 2; merge Cy "#17"; tickets Cy 9').guests
+    assert (guest.name, guest.number, guest.tickets, guest.handed) == ("Cy", 17, 9, 9)
+
+
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [
+        *(("Big Bo", name) for name in ("Big  Bo", "Big\u00a0Bo", "Big\u200b Bo", "\ufeffBIG\u3000bo\u2060")),
+        *(
+            ("Big Bo", name)
+            for name in ("\uff22ig B\u00ado", "Big Bo\u200d", "Big Bo\ufe0f", "Big Bo \u3164")
+        ),
+        ("Zoë", unicodedata.normalize("NFD", "ZOË")),
+        ("Strauß", "STRAUSS"),
+        ("O'Hara", "O\u2019Hara"),
+    ],
+)
+def test_names_that_look_alike_are_one_guests(first, again):
+    game = Game()
+    game.act(BuyIn(first, 5))
+    game.act(BuyIn(again, 5))
+    assert list(game.players) == [first]
+    game.play(f'cashout "{again}"\ncount "{again}" 7')
+    assert [(each.name, each.chips) for each in standings([game.state.book]).guests] == [(first, 7)]
+
+
+@pytest.mark.parametrize(
+    "name", ["\u200b", "\u3164", "\u2800 \u2800", "\u00a0\ufe0f", "\u0301", "\u115f\u1160"]
+)
+@pytest.mark.parametrize("line", ['buyin "{}" 5', 'count "{}" 5', 'name "{}"'])
+def test_a_name_that_looks_blank_is_refused(name, line):
+    with pytest.raises(FaroError, match="is empty"):
+        played(line.format(name))
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("merge Ann ANN", "same guest already"),
+        ("merge 17 Ann; merge 17 Bo", "belongs to Ann"),
+        ("count Ann 5; raffle", "Set the chips"),
+        ("rate 10; count Ann 5; raffle", "has a ticket"),
+        ("draw 7", "not closed"),
+        ("raffle Ann 1; redraw 7", "no redraw"),
+        ("raffle Ann 1; draw 7; draw 8", "has been drawn"),
+        ("raffle Ann 1 ann 2", "each guest once"),
+        ("rate 2.5", "whole number"),
+        ("count Ann 5; undo", "nothing to undo"),
+    ],
+)
+def test_a_refusal_says_why(script, words):
+    with pytest.raises(FaroError, match=words):
+        played(script)
+
+
+def test_each_entry_has_a_line_that_reads_back():
+    lines = 'count "Big Bo" 0;uncount 7;tickets Al 3;merge 7 Al;unmerge 7;rate 10;rate 0 500;name "#1";prizes'
+    crowd = "raffle " + " ".join(f'"Guest {n}" {n}' for n in range(1, 1001))
+    for line in (*lines.split(";"), "prizes off", "raffle", crowd, 'draw "QS 7H"', "redraw 12"):
+        assert [format_line(command) for command in parse_line(line)] == [line]
+
+
+def test_the_cashier_finds_a_guest_by_number_by_a_part_or_by_a_slip():
+    guests = after('count Zoë 1; count "Joanna Smith" 1; count Ann 1; count 117 1; count 17 1; merge 17 Zoë')
+    found = {
+        typed: [each.name for each in search(guests, typed)] for typed in ("ann", "zoe", "#17", "joana smith")
+    }
+    assert found == {
+        "ann": ["Ann", "Joanna Smith"],
+        "zoe": ["Zoë"],
+        "#17": ["Zoë", "117"],
+        "joana smith": ["Joanna Smith"],
+    }
+
+
+def test_the_draw_is_weighted_by_tickets():
+    raffle = Raffle((1, 0), (("Ann", 1), ("Bo", 3), ("Cy", 6)))
+    wins = Counter(raffle.draw((2, 0), str(call), again=False).guest for call in range(5000))
+    assert [round(wins[name] / 500) for name in ("Ann", "Bo", "Cy")] == [1, 3, 6]
+
+
+def test_a_guest_who_was_drawn_is_on_no_later_list():
+    first, second = after("rate 1; count Ann 5; raffle; draw 1; count Bo 2; merge Ann Annie; raffle").raffles
+    assert (first.draws[0].guest, second.entrants) == ("Ann", (("Bo", 2),))
+
+
+def test_chips_carried_from_table_to_table_count_once():
+    hall = Hall()
+    hall.play("B", "buyin Bo 1; cashout Bo;" * 5)
+    hall.play("B", f"buyin Ann 500; {WINS_10}; cashout Ann")
+    hall.play("A", "buyin Ann 510; cashout Ann 0")
+    hall.play("B", f"buyin ANN 100; {WINS_10}")
+    assert hall.figure("Ann") == (110, -490)
+
+
+def test_a_count_is_corrected_at_any_table_and_outranks_play_that_had_not_heard_of_it():
+    hall = Hall()
+    hall.play("A", "count Bo 1; count Cy 1; count Ann 900")
+    hall.play("B", "count Ann 90")
+    hall.play("C", f"buyin Ann 50; {WINS_10}; cashout Ann;" * 4, in_touch=False)
+    assert hall.figure("Ann") == (90, 40)
+    hall.play("C", f"buyin Ann 50; {WINS_10}")
+    assert hall.figure("Ann") == (100, 50)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_standings_are_the_same_for_the_books_in_any_order(seed):
+    chance, hall, codec = random.Random(seed), Hall(), Codec(GuestBook)
+    lines = "buyin A N;cashout A;cashout A N;count A N;uncount A;tickets A N;merge A B;unmerge A;rate N;undo"
+    for _ in range(80):
+        words = {"A": chance.choice(["Ann", "ANN", "Bo", "7"]), "B": chance.choice(["Ann", "Bo", "07"])}
+        words["N"] = str(chance.randint(1, 4))
+        line = chance.choice([*lines.split(";"), "raffle", "draw N", "prizes off"])
+        with suppress(FaroError):
+            script = " ".join(words.get(word, word) for word in line.split())
+            hall.play(chance.choice("ABC"), script, in_touch=chance.random() < 0.3)
+        sent = [codec.loads(codec.dumps(each)) for each in hall.books]
+        assert {standings(books) for books in permutations(sent)} == {standings(hall.books)}
+
+
+def test_a_book_sums_its_oldest_moves_and_keeps_the_figure(monkeypatch):
+    script = (
+        f"buyin Ann 100; {WINS_10}; cashout Ann 90; buyin Ann 30; cashout Ann; buyin Ann 200; cashout Ann 7;"
+        * 3
+    )
+    whole = after(script).find("Ann")
+    monkeypatch.setattr(book, "MOST_MOVES", 3)
+    summed = after(script).find("Ann")
+    assert (summed.chips, summed.bought, summed.recorded) == (whole.chips, whole.bought, whole.recorded)
+    assert len(summed.moves) == 4
