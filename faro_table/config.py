@@ -29,6 +29,7 @@ DEFAULT_PORT = 8000
 SECRETS = ("web.pin", "web.organiser_pin", "hall.password")
 """No answer, download or message gives their values."""
 MOST_CHIP_SIZES = 6
+MOST_ORIGINS = 16
 
 
 class BadSetting(Malformed):
@@ -60,6 +61,16 @@ def _spoken(code: str) -> str:
     return language.code
 
 
+def _origin(text: str) -> str:
+    """As a browser sends it: in lower case, with no final slash and no usual port."""
+    found = re.fullmatch(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?/?", text.strip().lower())
+    if found is None:
+        raise ValueError("give a site's origin with no path or wildcard, such as http://localhost:5173")
+    scheme, host, port = found.groups("")
+    return f"{scheme}://{host}{'' if (scheme, port) in (('http', ':80'), ('https', ':443')) else port}"
+
+
+Origin = Annotated[str, Field(max_length=256), AfterValidator(_origin)]
 Pin = Annotated[str, Field(min_length=4, max_length=64), BeforeValidator(_digits_as_text)]
 Chips = Annotated[int, Field(ge=1, le=MAX_CHIPS, strict=True)]
 
@@ -72,6 +83,8 @@ class WebSettings(_Section):
     """Guards settings, closing up and shutting down. Left out, the dealer's PIN does."""
     names: tuple[str, ...] = ()
     """Public host names by which the table is reached. Addresses and local names need no listing."""
+    origins: Annotated[tuple[Origin, ...], Field(max_length=MOST_ORIGINS)] = ()
+    """Other sites whose pages may read the public routes."""
 
     @model_validator(mode="after")
     def _two_pins(self) -> Self:

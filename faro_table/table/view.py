@@ -65,7 +65,7 @@ def public_view(
         "seq": seq,
         "phase": state.phase,
         "turn": len(deal.turns),
-        "cards": [_text(card) for card in deal.shown],
+        "cards": [card_text(card) for card in deal.shown],
         "tab": {str(rank): fates for rank, fates in tab.items()},
         "players": [_player(player, dead) for player in state.players.values()],
         "bank": state.bank,
@@ -74,7 +74,7 @@ def public_view(
         "open": state.dealing and not deal.locked and not frame.held,
         "held": frame.held,
         "voided": deal.voided,
-        "hock": _text(deal.hock),
+        "hock": card_text(deal.hock),
         "cases": [str(rank) for rank, fates in tab.items() if len(fates) == 3 and state.dealing],
         "dead": [str(rank) for rank in sorted(dead) if state.dealing],
         "lamps": frame.lamps,
@@ -94,7 +94,7 @@ def _fates(frame: LampFrame, rank: Rank) -> str:
     return frame.lamps[(rank - 1) * LAMPS_PER_RANK : rank * LAMPS_PER_RANK].rstrip(OFF + CASE)
 
 
-def _text(card: Card | None) -> str | None:
+def card_text(card: Card | None) -> str | None:
     return str(card) if card else None
 
 

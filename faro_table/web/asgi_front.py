@@ -18,15 +18,19 @@ from faro_table.language.text import Text
 from faro_table.table.table import Table
 from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE, NotLoggedIn
 from faro_table.web.asgi import App, Message, Quota, Receive, Scope, Send, send_json
+from faro_table.web.connection import Connection
+from faro_table.web.events import Events
 from faro_table.web.failures import body_of, status_of
 from faro_table.web.origins import check_origin
 from faro_table.web.probes import answer_probe
+from faro_table.web.sharing import answer_preflight, may_read, shared_with
 from faro_table.web.site import Site
 from faro_table.web.stream import Pick, Streams
 
 MOST_BODY_BYTES = 64 * 1024
 SMALL_BODY_BYTES = 2048
 """No page of the room sends more. Only a few larger bodies from strangers are waited for at once."""
+EVENTS = "/api/events"
 UPLOADS = "/api/decks"
 """Under here the dealer may send a whole deck file."""
 RESTORE = "/api/restore/check"
@@ -66,7 +70,8 @@ class AsgiFront:
             WorkerPool(app, 2, 256),
         )
         self._large_bodies = Quota(16, _BUSY)
-        self.streams = Streams(lambda: site.devices.lamps.wait_until_lit())
+        self.streams = Streams(Events(site), lambda: site.devices.lamps.wait_until_lit())
+        site.table.watch(self.streams.events.follow)
         self._views: dict[str, tuple[Table, Pick, bool]] = {}
         for api, table in (("/api", site.table), *((each.api, each.table) for each in site.practices.all)):
             self._views[f"{api}/dealer"] = table, lambda now: now, True
@@ -74,13 +79,17 @@ class AsgiFront:
         self._views["/api"] = site.table, lambda now: now.public, False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        if may_read(scope, headers, self.site.config.web.origins):
+            send = shared_with(headers["origin"], send)
+            if scope["method"] == "OPTIONS":
+                return await answer_preflight(send)
         try:
-            await self._serve(scope, receive, send)
+            await self._serve(scope, headers, receive, send)
         except FaroError as error:
             await send_json(send, status_of(error), body_of(error, _language_asked(scope)))
 
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    async def _serve(self, scope: Scope, headers: dict[str, str], receive: Receive, send: Send) -> None:
         if await answer_probe(scope, headers.get("host", ""), send):
             return None
         check_origin(scope["method"], headers, {name.lower() for name in self.site.config.web.names})
@@ -88,7 +97,7 @@ class AsgiFront:
         is_dealer = partial(self.site.access.is_dealer, cookies.get(DEALER_COOKIE) if cookies else None)
 
         view, _, last = scope["path"].rpartition("/")
-        if last in ("state", "stream") and view in self._views:
+        if (last in ("state", "stream") and view in self._views) or scope["path"] == EVENTS:
             return await self._show(view, last, is_dealer, scope, receive, send)
 
         dealer = is_dealer()
@@ -106,7 +115,7 @@ class AsgiFront:
         self, view: str, how: str, is_dealer: Callable[[], bool], scope: Scope, receive: Receive, send: Send
     ) -> None:
         table, pick, private = self._views[view]
-        channel = self.streams.channel(table, pick, _language_asked(scope))
+        channel = self.streams.channel(table, pick, language := _language_asked(scope))
         if scope["method"] != "GET":
             wrong = FaroError("This address answers only to GET.", "method_not_allowed")
             await send_json(send, 405, body_of(wrong), (b"allow", b"GET"))
@@ -114,10 +123,12 @@ class AsgiFront:
             raise NotLoggedIn("Log in as the dealer first.")
         elif how == "state":
             await send_json(send, 200, channel.json)
+        elif how == "events":
+            with self.streams.place(is_dealer()):
+                await self.streams.events.serve(Connection.of(scope), receive, send, language)
         else:
-            await self.streams.serve(
-                channel, is_dealer(), scope, receive, send, is_dealer if private else None
-            )
+            with self.streams.place(is_dealer()):
+                await channel.serve(Connection.of(scope), receive, send, is_dealer if private else None)
 
 
 def _language_asked(scope: Scope) -> Language:

@@ -27,6 +27,11 @@ _OF_THE_ASGI_FRONT: tuple[Route, ...] = (
         "get",
         Operation("The state, at once and on every change.", ANYONE, files=("text/event-stream",)),
     ),
+    (
+        "/api/events",
+        "get",
+        Operation("Named events: card, turn, deal_end, correction.", ANYONE, files=("text/event-stream",)),
+    ),
     ("/api/dealer/state", "get", Operation("The state, with the dealer's `desk`.", answer=DealerStateView)),
 )
 

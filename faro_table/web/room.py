@@ -48,6 +48,12 @@ def board() -> str:
     return render_template("board.html")
 
 
+@room_pages.get("/overlay")
+@translated_page
+def overlay() -> str:
+    return render_template("overlay.html")
+
+
 @room_pages.get("/join")
 @translated_page
 def phone() -> str:

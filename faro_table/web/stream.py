@@ -7,29 +7,19 @@ from functools import partial
 from faro_table.language.catalogue import Language
 from faro_table.table.snapshot import Public, Snapshot
 from faro_table.table.table import Table
-from faro_table.web.asgi import Quota, Receive, Scope, Send, start
+from faro_table.web.asgi import Quota, Receive, Send
 from faro_table.web.connection import Connection
+from faro_table.web.events import Events
+from faro_table.web.sse import BEAT, begin, chunk, end, until_it_leaves
 
 MOST_STREAMS = 500
 MOST_DEALER_STREAMS = 32
 HEARTBEAT_SECONDS = 1.0
 
 
-def _chunk(text: bytes) -> bytes:
-    """One piece of an HTTP body that is sent in chunks. An empty one ends the body."""
-    return b"%x\r\n%s\r\n" % (len(text), text)
-
-
-_BEAT, _END = _chunk(b":\n\n"), _chunk(b"")
-
 Pick = Callable[[Snapshot], Snapshot | Public]
 LoggedIn = Callable[[], bool]
 """Whether a viewer of a private stream may still see it."""
-
-
-def _end(viewer: Connection) -> None:
-    viewer.offer(_END)
-    viewer.transport.close()
 
 
 class Channel:
@@ -59,24 +49,23 @@ class Channel:
     def beat(self) -> None:
         self._end_logged_out()
         for viewer in self._viewers:
-            viewer.offer(_BEAT)
+            viewer.offer(BEAT)
 
     def close(self) -> None:
         for viewer in self._viewers:
-            _end(viewer)
+            end(viewer)
 
     async def serve(
         self, viewer: Connection, receive: Receive, send: Send, logged_in: LoggedIn | None
     ) -> None:
-        await send(start(200, b"text/event-stream"))
+        await begin(send)
         self._viewers[viewer] = b""
         if logged_in:
             self._logins[viewer] = logged_in
         viewer.on_drained = catch_up = partial(self._send_newest, [viewer])
         try:
             catch_up()
-            while (await receive())["type"] != "http.disconnect":
-                pass
+            await until_it_leaves(receive)
         finally:
             viewer.on_drained = None
             del self._viewers[viewer]
@@ -85,21 +74,22 @@ class Channel:
     def _end_logged_out(self) -> None:
         for viewer, logged_in in self._logins.items():
             if not logged_in():
-                _end(viewer)
+                end(viewer)
 
     def _send_newest(self, viewers: Collection[Connection]) -> None:
         if viewers and (view := self._pick(self._table.snapshot)) is not self._shown:
-            self._shown, self._chunk = view, _chunk(b"data: %s\n\n" % view.json_in(self._language))
-        chunk, sent = self._chunk, self._viewers
+            self._shown, self._chunk = view, chunk(b"data: %s\n\n" % view.json_in(self._language))
+        newest, sent = self._chunk, self._viewers
         for viewer in viewers:
-            if sent[viewer] is not chunk and viewer.offer(chunk):
-                sent[viewer] = chunk
+            if sent[viewer] is not newest and viewer.offer(newest):
+                sent[viewer] = newest
 
 
 class Streams:
     """Every channel, with the limits on how many may listen. The dealer has a separate limit."""
 
-    def __init__(self, wait_for_lamps: Callable[[], None]) -> None:
+    def __init__(self, events: Events, wait_for_lamps: Callable[[], None]) -> None:
+        self.events = events
         self._wait_for_lamps = wait_for_lamps
         self._channels: dict[tuple[Table, Pick, Language], Channel] = {}
         self._for_room, self._for_dealer = (
@@ -123,27 +113,23 @@ class Streams:
         while True:
             also()
             await asyncio.sleep(HEARTBEAT_SECONDS)
-            for channel in self._channels.values():
+            for channel in self._all:
                 channel.beat()
 
     def close(self) -> None:
         self._loop = None
-        for channel in self._channels.values():
+        for channel in self._all:
             channel.close()
 
-    async def serve(
-        self,
-        channel: Channel,
-        dealer: bool,
-        scope: Scope,
-        receive: Receive,
-        send: Send,
-        logged_in: LoggedIn | None,
-    ) -> None:
-        with self._for_dealer if dealer else self._for_room:
-            await channel.serve(Connection.of(scope), receive, send, logged_in)
+    def place(self, dealer: bool) -> Quota:
+        """Hold it for as long as a stream is open."""
+        return self._for_dealer if dealer else self._for_room
+
+    @property
+    def _all(self) -> list[Channel | Events]:
+        return [*self._channels.values(), self.events]
 
     def _refresh(self) -> None:
         self._wait_for_lamps()
-        for channel in self._channels.values():
+        for channel in self._all:
             channel.refresh()

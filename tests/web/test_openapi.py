@@ -11,6 +11,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_off_the_description(se
             *(Path(sys.executable).with_name("schemathesis"), "run", f"{served.url}/api/openapi.json"),
             *("--header", f"Cookie: faro_dealer={served.dealer.cookies['faro_dealer']}"),
             *("--checks", checks, "--phases", "examples,coverage,fuzzing", "--exclude-path", "/api/stream"),
+            *("--exclude-path", "/api/events"),
             # These would end its login or write to any folder. tests/settings holds them to the description.
             *("--exclude-path-regex", "^/api/logout", "--exclude-name", "POST /api/settings"),
             *("--seed", "1", "--max-examples", "40", "--generation-database", "none", "--no-color"),

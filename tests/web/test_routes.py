@@ -14,7 +14,7 @@ ANYONE = {
     *("GET /login", "POST /api/login", "POST /api/logout", "GET /static/1", "GET /api/openapi.json"),
     *("GET /board", "GET /join", "GET /join.svg", "GET /rules", "GET /api/join", "GET /api/chances"),
     *("GET /api/state", "GET /api/stream", "GET /api/audit", "GET /api/seat", "POST /api/seat"),
-    *("POST /api/seat/cancel", "GET /api/prizes", "GET /api/hall"),
+    *("POST /api/seat/cancel", "GET /overlay", "GET /api/prizes", "GET /api/hall"),
 }
 LOGGING_IN_AND_OUT = {"POST /api/login", "POST /api/logout", "POST /api/logout/organiser"}
 PLAYERS = {"POST /api/commands", "GET /api/seat/results", "GET /api/seat/slip"}

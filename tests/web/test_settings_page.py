@@ -23,7 +23,14 @@ def save(form):
 
 def test_every_key_but_the_networks_has_a_field():
     offered = {field.key for column in columns() for each in column for field in each.fields}
-    assert set(all_values(Config())) - offered == {RULES, *SECRETS, "web.host", "web.port", "web.names"}
+    assert set(all_values(Config())) - offered == {
+        RULES,
+        *SECRETS,
+        "web.host",
+        "web.port",
+        "web.names",
+        "web.origins",
+    }
 
 
 def test_cameras_and_sticks_are_found(tmp_path):

@@ -1,0 +1,82 @@
+"""The named events, from a real table."""
+
+import pytest
+
+from faro_table import MockShoe
+from faro_table.game.cards import Card
+from faro_table.shoe.source import Doubt, Read
+from faro_table.table.announcements import announcements
+from tests.tables import play
+
+DECK = [str(card) for card in MockShoe(["3H", "QS", "9D"])]
+
+
+@pytest.fixture
+def heard(table):
+    """`heard()` gives the events since it was last called."""
+    states = []
+    table.watch(lambda snapshot: states.append(snapshot.public))
+
+    def since():
+        found = [each for at in range(1, len(states)) for each in announcements(states[at - 1], states[at])]
+        del states[:-1]
+        return found
+
+    return since
+
+
+def in_short(events):
+    return [facts.get("card", name) for name, facts in events]
+
+
+def test_a_whole_deal(table, heard):
+    play(table, f"buyin Ann 100; new; bet Ann 10 9; bet Ann 3 Q; deal {' '.join(DECK)}")
+    events = heard()
+    assert [facts["card"] for name, facts in events if name == "card"] == DECK
+    assert [facts["turn"] for name, facts in events if name == "turn"] == list(range(1, 26))
+    assert in_short(events[-3:]) == ["turn", "deal_end", DECK[-1]]
+    assert events[3].facts == {
+        "seq": 7,
+        "deal": 1,
+        "turn": 1,
+        "loser": "QS",
+        "winner": "9D",
+        "split": False,
+        "call": "Take the queens, pay the nines",
+        "gains": [{"player": "Ann", "gain": 7}],
+    }
+    assert (events[-2].facts["hock"], len(events[-2].facts["seal"])) == (DECK[-1], 64)
+
+
+def test_a_hidden_soda_is_not_named_until_it_is_turned_up(table, heard):
+    play(table, f"rules classic soda=hidden; new; deal {' '.join(DECK[:48])}; fix 3 9D; undo")
+    events = heard()
+    assert events[0].facts["card"] is None and "3H" not in str(events)
+    play(table, f"deal {DECK[48]}")
+    assert in_short(heard()) == [DECK[48], "turn", "3H"]
+
+
+def test_cards_that_waited_behind_a_hold_are_each_announced(table, heard):
+    play(table, "new; deal 3H")
+    for seen in (Doubt("Blurred."), Read(Card.parse("9D")), Read(Card.parse("5C"))):
+        table.see(seen)
+    assert in_short(heard()) == ["3H"]
+    play(table, "deal Q")
+    assert in_short(heard()) == ["Q", "9D", "turn", "5C"]
+
+
+@pytest.mark.parametrize(
+    ("script", "names", "cards"),
+    [
+        ("undo", ["correction"], ["3H", "QS"]),
+        ("fix 2 KS settle", ["correction"], ["3H", "KS", "9D"]),
+        ("void; undo", ["deal_end", "correction"], ["3H", "QS", "9D"]),
+        ("void; new; undo", ["deal_end", "correction"], ["3H", "QS", "9D"]),
+    ],
+)
+def test_what_is_taken_back_is_announced_as_a_correction(table, heard, script, names, cards):
+    play(table, "new; deal 3H QS 9D")
+    heard()
+    play(table, script)
+    events = heard()
+    assert ([name for name, _ in events], events[-1].facts["cards"]) == (names, cards)
