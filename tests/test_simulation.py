@@ -9,11 +9,11 @@ from dataclasses import replace
 import pytest
 
 from faro_table.game import commands as do
-from faro_table.game import moves
 from faro_table.shoe.protocols import faro
 from faro_table.table import intake, ledger
 from faro_table.table.reconcile import dealer, rulings, shoe
 from faro_table.table.reconcile.log import Step
+from faro_table.wording import moves
 from tools.simulation import faults
 from tools.simulation.evening import play_evening
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from faro_table.cli.options import config_option
-from faro_table.game.narrator import rules_in_words
 from faro_table.game.odds import figures, warnings
 from faro_table.game.rules import Rules
 from faro_table.game.script import parse_option
+from faro_table.wording.narrator import rules_in_words
 
 
 @click.command()

@@ -11,10 +11,10 @@ from faro_table.errors import FaroError
 from faro_table.files import read_text
 from faro_table.game.decide import decide
 from faro_table.game.history import Action, History
-from faro_table.game.narrator import tell
 from faro_table.game.script import MAX_SCRIPT, at_line, parse_script
 from faro_table.game.state import State
 from faro_table.table.view import lamp_frame, public_view
+from faro_table.wording.narrator import tell
 
 
 @click.command()

@@ -5,11 +5,11 @@ from itertools import permutations
 from faro_table.errors import Malformed, Refused
 from faro_table.game import commands as do
 from faro_table.game import events as ev
+from faro_table.game.bet_words import place_in_words
 from faro_table.game.bets import Bet, Place
 from faro_table.game.deal import BEFORE_LAST_TURN, Deal
 from faro_table.game.spots import Call, Spot
 from faro_table.game.state import Player, State
-from faro_table.game.words import place_in_words
 from faro_table.language.text import Text, joined
 
 MAX_BETS = 200

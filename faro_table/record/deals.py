@@ -7,11 +7,11 @@ from faro_table.game import commands as do
 from faro_table.game import events as ev
 from faro_table.game.cards import RANKS, Card, Rank
 from faro_table.game.deal import BEFORE_HOCK, FATES, Cards, Deal
-from faro_table.game.narrator import cards_to_hide, correction_in_words
 from faro_table.game.rules import Rules
 from faro_table.journal.reader import JournalReader
 from faro_table.language.text import Text, joined, sentence
 from faro_table.record.evenings import PlayedAction, find_evening, not_undone, steps_of
+from faro_table.wording.narrator import cards_to_hide, correction_in_words
 
 MARKS = {"S": "·", "L": "0", "W": "1", "X": "×", "H": "–"}
 """Foster's notation: a dot for the soda, a 0 for a loss, a 1 for a win, a cross for each card

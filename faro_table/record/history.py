@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from faro_table.game import commands as do
 from faro_table.game.deal import Deal
 from faro_table.game.history import Action, History
-from faro_table.game.narrator import cards_to_hide, corrected_turn, tell
 from faro_table.journal.entry import Entry
 from faro_table.language.text import Text
+from faro_table.wording.narrator import cards_to_hide, corrected_turn, tell
 
 
 @dataclass

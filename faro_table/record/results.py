@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from faro_table.game.bet_words import place_in_words
 from faro_table.game.bets import Outcome, Place, Result
 from faro_table.game.card_words import bare, several, the
 from faro_table.game.cards import Rank
@@ -11,7 +12,6 @@ from faro_table.game.deal import Deal
 from faro_table.game.rules import Rules
 from faro_table.game.spots import Call, HighCard, Ranks
 from faro_table.game.state import Player, State
-from faro_table.game.words import place_in_words
 from faro_table.language.text import Text, joined, plural
 
 

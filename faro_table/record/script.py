@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from faro_table.game import commands as do
 from faro_table.game import events as ev
-from faro_table.game.narrator import cards_to_hide
 from faro_table.game.script import format_line
 from faro_table.journal.reader import JournalReader
 from faro_table.record.evenings import Evening, PlayedAction, stretches
+from faro_table.wording.narrator import cards_to_hide
 
 
 def script(reader: JournalReader, evening: Evening) -> Iterator[str]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from faro_table.game.bet_words import place_in_words
 from faro_table.game.guests.events import Counted
-from faro_table.game.words import place_in_words
 from faro_table.journal.reader import JournalReader
 from faro_table.record.evenings import Evening, not_undone, stretches
 from faro_table.record.movements import movements

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from faro_table.game.deal import FATES, Deal
-from faro_table.game.words import call_of_turn
 from faro_table.table.snapshot import Public
 from faro_table.table.view import Json, card_text
+from faro_table.wording.calls import call_of_turn
 
 Name = Literal["card", "turn", "deal_end", "correction"]
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import islice
 
 from faro_table.game.history import Action
-from faro_table.game.moves import MoveLine, heading_of, lines_of, on_the_list
 from faro_table.game.transfers import Pile
 from faro_table.table.view_types import MAX_GROUPS, GroupView, LineView, PileView
+from faro_table.wording.moves import MoveLine, heading_of, lines_of, on_the_list
 
 
 def moves_view(listed: Sequence[Action]) -> list[GroupView]:

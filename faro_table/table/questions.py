@@ -8,13 +8,13 @@ from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Deal
 from faro_table.game.history import Action
-from faro_table.game.narrator import headline
 from faro_table.game.script import format_line
-from faro_table.game.words import position_in_words
 from faro_table.language.text import Text, joined, plural, with_facts_changed
 from faro_table.table.reconcile.log import Draw, Question, ShoeLog
 from faro_table.table.reconcile.rulings import Hold, ask_for_soda
 from faro_table.table.view_types import AccountsView, HoldView, QuestionView
+from faro_table.wording.calls import position_in_words
+from faro_table.wording.narrator import headline
 
 MOST_CARDS_ASKED = 6
 MOST_BETS_NAMED = 12

@@ -10,9 +10,9 @@ from typing_extensions import TypedDict  # before Python 3.12, pydantic cannot r
 
 from faro_table.game.bets import Result
 from faro_table.game.deal import TURNS, Phase
-from faro_table.game.moves import Kind
 from faro_table.game.rules import Option, Rules
 from faro_table.table.seats import Why
+from faro_table.wording.moves import Kind
 
 MAX_GROUPS = 100
 """The list of chips to move keeps its newest groups: enough for a deal's turns and every seat's cash-out."""

@@ -10,7 +10,6 @@ from flask import Blueprint, Response, render_template, request
 from faro_table.errors import Malformed, quote, suggest
 from faro_table.game.commands import MAX_NAME
 from faro_table.game.guests.book import GuestBook
-from faro_table.game.narrator import rules_in_words
 from faro_table.game.odds import SPLITS_PER_DEAL
 from faro_table.game.rules import MAX_CHIPS
 from faro_table.journal.reader import JournalReader, read
@@ -22,6 +21,7 @@ from faro_table.record.report import report
 from faro_table.web.answers import ExportQuery
 from faro_table.web.described import described
 from faro_table.web.site import organiser_only, site
+from faro_table.wording.narrator import rules_in_words
 
 closing_pages = Blueprint("closing", __name__)
 

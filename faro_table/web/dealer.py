@@ -3,11 +3,11 @@
 from flask import Blueprint, Response, make_response, render_template, request
 
 from faro_table.game import odds
-from faro_table.game.narrator import PRESET_NAMES
 from faro_table.game.rules import MAX_CHIPS, PRESETS, Option, Rules
 from faro_table.web.language import translated_page
 from faro_table.web.practice import PRACTICE_COOKIE
 from faro_table.web.site import dealer_only, set_cookie, site
+from faro_table.wording.narrator import PRESET_NAMES
 
 dealer_pages = Blueprint("dealer", __name__)
 

@@ -8,12 +8,13 @@ from flask import Flask, g, request
 from flask.json.provider import DefaultJSONProvider
 from markupsafe import Markup, escape
 
+from faro_table.game.bet_words import BET_NAMES
 from faro_table.game.card_words import SUITS, bare, the
 from faro_table.game.cards import DECK, Card, Rank
-from faro_table.game.words import BET_NAMES, position_in_words
 from faro_table.language.catalogue import ENGLISH, Language, find, languages
 from faro_table.language.text import Text, plural
 from faro_table.web.site import site
+from faro_table.wording.calls import position_in_words
 
 P = ParamSpec("P")
 Answer = TypeVar("Answer")

@@ -12,9 +12,9 @@ from faro_table import FaroError, Game, MockShoe
 from faro_table.game.cards import DECK
 from faro_table.game.commands import Correction
 from faro_table.game.history import History
-from faro_table.game.narrator import tell
 from faro_table.game.script import parse_line
 from faro_table.table.view import lamp_frame, public_view
+from faro_table.wording.narrator import tell
 from tests.evenings import HOUSE_RULES, random_command
 from tests.tables import DEALS, FOSTER
 

@@ -12,9 +12,9 @@ from faro_table import FaroError
 from faro_table.game.cards import DECK
 from faro_table.game.decide import decide
 from faro_table.game.history import History
-from faro_table.game.moves import on_the_list
 from faro_table.game.script import parse_line
 from faro_table.table.moves_view import MAX_GROUPS, moves_view
+from faro_table.wording.moves import on_the_list
 from tests.evenings import HOUSE_RULES, random_command
 
 SEATED = "buyin Ann 100; buyin Bo 100; new; deal 3H"

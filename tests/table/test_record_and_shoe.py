@@ -370,7 +370,7 @@ def test_a_failing_watcher_fails_no_order_and_stops_no_other_watcher(table, capl
 
 
 def test_an_error_in_wording_fails_neither_an_action_nor_the_next_start(table, monkeypatch):
-    monkeypatch.setattr("faro_table.game.narrator._headline", lambda *_: 1 / 0)
+    monkeypatch.setattr("faro_table.wording.narrator._headline", lambda *_: 1 / 0)
     table.play("buyin Ann 100; new; bet Ann 10 9; deal 3H QS 9D; undo")
     table.restart()
     assert (cards(table), table.desk["undo"]) == ("3H QS", "deal")

@@ -3,10 +3,10 @@
 import jsonschema_rs
 import pytest
 
+from faro_table.game.bet_words import place_in_words
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card
 from faro_table.game.spots import parse_spot
-from faro_table.game.words import place_in_words
 from faro_table.shoe.source import Doubt, Gap, Read
 from tests.served import PIN
 from tools import page_sources

@@ -6,9 +6,9 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from faro_table.devices.factory import Rig
+from faro_table.game.bet_words import place_in_words
 from faro_table.game.commands import DealCard, PlaceBet
 from faro_table.game.script import parse_script
-from faro_table.game.words import place_in_words
 from faro_table.shoe.reader import open_reader
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.shoe.source import Doubt

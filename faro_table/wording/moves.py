@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 
 from faro_table.game import commands as do
 from faro_table.game import events as ev
+from faro_table.game.bet_words import place_in_words
 from faro_table.game.history import Action
 from faro_table.game.transfers import CASHIER, Pile, Transfer, piles, rack, stake, transfers
-from faro_table.game.words import call_of_turn, place_in_words, step_in_words, steps_in_words
 from faro_table.language.text import Text, joined
+from faro_table.wording.calls import call_of_turn, step_in_words, steps_in_words
 
 Kind = Literal["take", "pay", "stay"]
 _ORDER: tuple[Kind, ...] = ("take", "pay", "stay")

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from faro_table.game import commands as do
 from faro_table.game import events as ev
+from faro_table.game.bet_words import place_in_words
 from faro_table.game.bets import Bet, Outcome, Result
 from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import BEFORE_HOCK, BEFORE_LAST_TURN, Deal
 from faro_table.game.guests.events import CashierEvent
-from faro_table.game.guests.words import entry_in_words
 from faro_table.game.history import Action
 from faro_table.game.rules import Rules
 from faro_table.game.settlement import one_for_each_stake
 from faro_table.game.state import State
-from faro_table.game.words import call_of_turn, in_order_of_settling, place_in_words, to_do
 from faro_table.language.text import Noun, Text, joined, sentence
+from faro_table.wording.calls import call_of_turn, in_order_of_settling, to_do
+from faro_table.wording.guests import entry_in_words
 
 _FATES = {
     Result.WON: Text("{name}'s {chips} on {place} wins: {steps}."),
