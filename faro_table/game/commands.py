@@ -9,6 +9,7 @@ from faro_table.game.cards import Card
 from faro_table.game.guests.commands import CashierCommand
 from faro_table.game.names import name_key
 from faro_table.game.rules import MAX_CHIPS, Rules
+from faro_table.language.text import Noun, Text
 
 MAX_NAME = 40
 MAX_REASON = 120
@@ -148,32 +149,50 @@ Command = TableCommand | CashierCommand
 
 def check_chips(chips: int, least: int = 1) -> int:
     if chips > MAX_CHIPS:
-        raise Malformed(f"The limit is {MAX_CHIPS:,} chips in one action. Use fewer.", "limit")
+        raise Malformed(
+            Text("The limit is {limit:,} chips in one action. Use fewer.", limit=MAX_CHIPS), "limit"
+        )
     if chips < least or type(chips) is not int:
-        raise Malformed(f"Chips are whole numbers from {least} up.")
+        raise Malformed(Text("Chips are whole numbers from {least} up.", least=least))
     return chips
 
 
 def check_name(name: str) -> str:
-    return _check_text(name, "name", MAX_NAME)
+    return _check_text(name, Noun("the name"), MAX_NAME)
 
 
 def check_reason(reason: str) -> str:
-    return _check_text(reason, "reason", MAX_REASON)
+    return _check_text(reason, Noun("the reason"), MAX_REASON)
 
 
 def check_words(words: str) -> str:
-    return _check_text(words, "call from the room", MAX_NAME)
+    return _check_text(words, Noun("the call from the room"), MAX_NAME)
 
 
-def _check_text(text: str, what: str, limit: int) -> str:
+def _check_text(text: str, what: Noun, limit: int) -> str:
     text = unicodedata.normalize("NFC", text.strip())
     if not any(character.isprintable() for character in name_key(text[: limit + 1])):
-        raise Malformed(f"The {what} is empty. Give one of up to {limit} characters.")
+        raise Malformed(
+            Text("{what} is empty. Give one of up to {limit} characters.", what=what, limit=limit)
+        )
     if len(text) > limit:
-        raise Malformed(f"The {what} {quote(text)} is over the limit of {limit} characters.", "limit")
+        raise Malformed(
+            Text(
+                "{what} {text} is over the limit of {limit} characters.",
+                what=what,
+                text=quote(text),
+                limit=limit,
+            ),
+            "limit",
+        )
     if not text.isprintable() and any(_disruptive(character) for character in text):
-        raise Malformed(f"The {what} {quote(text)} holds a line break or a control character. Leave it out.")
+        raise Malformed(
+            Text(
+                "{what} {text} holds a line break or a control character. Leave it out.",
+                what=what,
+                text=quote(text),
+            )
+        )
     return text
 
 

@@ -20,6 +20,7 @@ from faro_table.journal.reader import (
     read,
 )
 from faro_table.journal.receipts import Receipt, Receipts
+from faro_table.language.text import Text
 
 _SCHEMA = f"""
     PRAGMA application_id = {APPLICATION_ID};
@@ -189,7 +190,10 @@ def _disk() -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         raise Unavailable(
-            f"The journal cannot be written ({error}), so nothing was changed. "
-            "Free some space, or check that the disk is not read-only.",
+            Text(
+                "The journal cannot be written ({error}), so nothing was changed. "
+                "Free some space, or check that the disk is not read-only.",
+                error=error,
+            ),
             "disk",
         ) from error

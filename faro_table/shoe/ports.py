@@ -15,6 +15,7 @@ import serial
 from serial.tools.list_ports import comports
 
 from faro_table.errors import Unavailable
+from faro_table.language.text import Text, joined
 
 DEV = Path("/dev")
 EVIOCGRAB = 0x40044590
@@ -127,14 +128,16 @@ def open_serial(path: str | None, baud: int) -> SerialPort:
         number = error.args[0] if error.args and isinstance(error.args[0], int) else errno.ENOTTY
         raise Unavailable(_cannot_open(path, number, "a serial port", "dialout", serial_ports)) from None
     except ValueError:
-        raise Unavailable(f"{path} cannot run at {baud} baud. Change the speed in Settings.") from None
+        raise Unavailable(
+            Text("{path} cannot run at {baud} baud. Change the speed in Settings.", path=path, baud=baud)
+        ) from None
 
 
 def open_keyboard(path: str | None) -> Port:
     """Open an evdev device and grab it, so that what the reader types reaches no other program."""
     if path is None:
         choices = ", ".join(keyboard.path for keyboard in keyboards()) or "none is plugged in"
-        raise Unavailable(f"In Settings, choose the reader's port: {choices}.")
+        raise Unavailable(Text("In Settings, choose the reader's port: {choices}.", choices=choices))
     descriptor = None
     try:
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
@@ -151,13 +154,15 @@ def _only_usb_port() -> str:
         case [only]:
             return only
         case []:
-            raise Unavailable("No USB reader is plugged in. Plug it in, or choose its port in Settings.")
+            raise Unavailable(
+                Text("No USB reader is plugged in. Plug it in, or choose its port in Settings.")
+            )
         case several:
             raise Unavailable(f"In Settings, choose the reader's port, one of: {', '.join(several)}.")
 
 
 def _unplugged(path: str) -> str:
-    return f"There is no reader on {path}. Plug it in; until then, enter cards by hand."
+    return Text("There is no reader on {path}. Plug it in; until then, enter cards by hand.", path=path)
 
 
 def _missing(path: str, ports: list[PortInfo]) -> str:
@@ -165,7 +170,8 @@ def _missing(path: str, ports: list[PortInfo]) -> str:
     others = [port for port in ports if port.path != path]
     others = [port for port in others if port.usb] or others
     names = ", ".join(f"{port.path} ({port.description})" for port in others[:PORTS_NAMED])
-    return _unplugged(path) + (f" If it is one of these, choose it in Settings: {names}." if names else "")
+    offer = Text("If it is one of these, choose it in Settings: {names}.", names=names)
+    return joined([_unplugged(path), offer if names else ""])
 
 
 def _cannot_open(

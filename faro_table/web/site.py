@@ -15,6 +15,7 @@ from faro_table.devices.reader_search import ReaderSearch
 from faro_table.errors import Forbidden, Malformed, quote
 from faro_table.hall.hall import Hall
 from faro_table.journal.folder import DataFolder
+from faro_table.language.text import Text
 from faro_table.settings.live import LiveSettings
 from faro_table.table.table import Table
 from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE, Access, NotLoggedIn
@@ -86,7 +87,9 @@ def require(role: Role) -> None:
     if not _has(role):
         who = site().access.highest_role if role is Role.ORGANISER else role
         if is_dealer():
-            raise Forbidden("Only the organiser can do that. Give their PIN under Menu → Settings first.")
+            raise Forbidden(
+                Text("Only the organiser can do that. Give their PIN under Menu → Settings first.")
+            )
         if seat_token():
             raise Forbidden(f"Only the {who} can do that.")
         raise NotLoggedIn(f"Log in as the {who} first.")
