@@ -44,7 +44,7 @@ def faults(catalogue: Catalog, source: Catalog) -> Iterator[str]:
             yield f"Not translated: {wanted.id!r}"
         elif len(forms) != (catalogue.num_plurals if wanted.pluralizable else 1):
             yield f"The wrong number of plural forms: {wanted.id!r}"
-        elif any(_marks(form) != _marks(_forms(wanted.id)[-1]) for form in forms):
+        elif not _fit(forms, _forms(wanted.id)):
             yield f"Its placeholders or asterisks differ from the English: {wanted.id!r}"
         elif _files(found) != _files(wanted):
             yield f"Used in other files now: {wanted.id!r}"
@@ -79,6 +79,12 @@ def _is_text(message: Message) -> bool:
 
 def _forms(words: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
     return (words or "",) if words is None or isinstance(words, str) else tuple(words)
+
+
+def _fit(forms: tuple[str, ...], english: tuple[str, ...]) -> bool:
+    """A plural's first form may leave its count out only if the English does."""
+    first_fits = _marks(forms[0]) in map(_marks, english)
+    return first_fits and all(_marks(form) == _marks(english[-1]) for form in forms[1:])
 
 
 def _marks(pattern: str) -> tuple[set[tuple[str, str]], int]:
