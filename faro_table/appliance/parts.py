@@ -22,6 +22,7 @@ WIFI_WATCH = UNITS / "faro-table-wifi.path"
 WIFI_SERVICE = UNITS / "faro-table-wifi.service"
 PROBE_SERVICE = UNITS / "faro-table-probes.service"
 TV_SERVICE = UNITS / "faro-table-tv.service"
+HALL_CONFIG = Path("/etc/mosquitto/conf.d/faro-table-hall.conf")
 HOTSPOT_NAMES = Path("/etc/NetworkManager/dnsmasq-shared.d/faro-table-names.conf")
 
 
@@ -34,6 +35,8 @@ class Part:
     """Units that would cut off the installer's own SSH or console if they were started now."""
     leftovers: tuple[Path, ...] = ()
     """Other files that go when the part does."""
+    read_by: str | None = None
+    """Another package's service, which reads these files when it starts."""
 
     def is_in(self, machine: Machine) -> bool:
         return any(machine.file(path).exists() for path in self.files)
@@ -50,6 +53,9 @@ class Part:
     def start(self) -> Iterator[InstallStep]:
         if units := [unit.name for unit in (*self.start_now, *self.start_at_boot)]:
             yield Run(["systemctl", "enable", *units], "")
+        if self.read_by:
+            yield Run(["systemctl", "enable", self.read_by], "")
+            yield Run(["systemctl", "restart", self.read_by], "")
         for unit in self.start_now:
             yield Run(["systemctl", "restart", unit.name], "")
 
@@ -59,6 +65,8 @@ class Part:
             yield Run(["systemctl", "disable", "--now", *there], "")
         for path in (*self.leftovers, *self.files):
             yield Remove(path, "")
+        if self.read_by and self.is_in(machine):
+            yield Run(["systemctl", "try-restart", self.read_by], "")
 
 
 TABLE = Part(
@@ -98,5 +106,13 @@ TV = Part(
     },
     start_at_boot=(TV_SERVICE,),
 )
-ALL = (TV, HOTSPOT, TABLE)
+HALL = Part(
+    {
+        HALL_CONFIG: "makes Mosquitto the hall's broker, with a password",
+        places.HALL_ACCOUNT.with_suffix(".acl"): "lets each table write only its own topics",
+    },
+    leftovers=(places.HALL, places.HALL_ACCOUNT),
+    read_by="mosquitto",
+)
+ALL = (TV, HOTSPOT, HALL, TABLE)
 """The table is last, so that it starts when all else is ready."""

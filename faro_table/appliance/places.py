@@ -27,4 +27,6 @@ WIFI_REQUEST = SHUTDOWN_FILE.with_name("wifi-request")
 WIFI_REACHED = SHUTDOWN_FILE.with_name("wifi-reached")
 """The table makes this when the dealer has reached it through the network that is on trial."""
 WIFI_STATUS = SETTINGS / "wifi-status.json"
+HALL = SETTINGS / "hall.json"
+HALL_ACCOUNT = Path("/etc/mosquitto/faro-table-hall.passwd")
 FIRMWARE_BEFORE = SETTINGS / "radio-firmware.json"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from faro_table.appliance import (
     boot_config,
+    broker,
     card,
     local_name,
     parts,
@@ -48,6 +49,7 @@ def install(
     uart: bool | None = None,
     extras: Collection[Part] = (),
     own_urls: Sequence[str] = (),
+    hall: Iterable[InstallStep] = (),
 ) -> list[InstallStep]:
     """`config` is copied into place. With none, the installed one stays, or a blank one is made.
 
@@ -66,6 +68,7 @@ def install(
         Write(places.CARD, card.draw(url, hotspot).encode(), "the table card, to print"),
         MakeDataFolder(places.DATA, "the data folder, with the dealer's PIN; what is there is kept"),
         *boot_config.pin_note(machine),
+        *hall,
         *(step for part in wanted for step in part.make_users()),
         Run(["chgrp", "-R", places.USER, str(places.SETTINGS)], "lets the table read its config"),
         Run(["chown", "-R", f"{places.USER}:", str(places.DATA)], "gives it the data folder"),
@@ -105,6 +108,8 @@ def obstacles(
     for_tv = ([tv.COMPOSITOR], [tv.X_SERVER], tv.BROWSERS)
     if parts.TV in extras and not all(_has_any(machine, *names) for names in for_tv):
         yield "The TV needs more: `sudo apt install cage chromium xwayland`."
+    if parts.HALL in extras and not machine.file(broker.PROGRAM).exists():
+        yield "The hall's broker needs more: `sudo apt install mosquitto`."
 
 
 def shortfalls(machine: Machine, hotspot: Hotspot | None) -> Iterator[str]:

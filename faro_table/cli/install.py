@@ -6,11 +6,12 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
 import faro_table
-from faro_table.appliance import card, parts, places, plan
+from faro_table.appliance import broker, card, parts, places, plan
 from faro_table.appliance.hotspot import ADDRESS, Hotspot
 from faro_table.appliance.own_addresses import own_addresses
 from faro_table.appliance.steps import InstallStep, Machine, execute
@@ -40,6 +41,8 @@ THIS_MACHINE = Path("/")
     "--uart/--no-uart", default=None, help="For a reader on header pins 8 and 10. Default: as it is."
 )
 @click.option("--tv/--no-tv", default=None, help="The board on the Pi's own HDMI. Default: as it is.")
+@click.option("--hall/--no-hall", default=None, help="Be the broker for several tables. Default: as it is.")
+@click.option("--hall-password", metavar="TEXT", help="Default: made once, and kept.")
 @click.option("--undo", is_flag=True, help="Take it all out again, but for the config and the stored events.")
 @click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -58,6 +61,8 @@ def install(
     wifi_password: str | None,
     uart: bool | None,
     tv: bool | None,
+    hall: bool | None,
+    hall_password: str | None,
     undo: bool,
     dry_run: bool,
     yes: bool,
@@ -84,9 +89,16 @@ def install(
     wifi = _wifi(machine, hotspot, wifi_name, wifi_password, country)
     config = _config(machine, config_path)
     url = _url(wifi, config.web.port)
-    extras = _extras(machine, {parts.TV: tv})
+    extras = _extras(machine, {parts.TV: tv, parts.HALL: hall})
+    if hall_password is not None and parts.HALL not in extras:
+        raise click.UsageError("--hall-password goes with --hall.")
+    secret = broker.HallPassword.choose(machine, hall_password) if parts.HALL in extras else None
+    asked = hall or hall_password or (hall is False and parts.HALL.is_in(machine))
+    joining = broker.steps(machine, config, secret) if asked else ()
     python, code = Path(sys.executable), Path(faro_table.__file__).parent
-    steps = plan.install(machine, python, config_path, wifi, url, uart, extras, _own_urls(config.web))
+    steps = plan.install(
+        machine, python, config_path, wifi, url, uart, extras, _own_urls(config.web), joining
+    )
     for obstacle in plan.obstacles(machine, (python, code), wifi, extras):
         if real and not dry_run:
             raise Refused(obstacle)
@@ -97,6 +109,11 @@ def install(
     if _agreed(machine, steps, dry_run, yes):
         _carry_out(machine, steps)
         _welcome(url, wifi, _pin(config, DataFolder(machine.file(places.DATA))), machine)
+        if secret:
+            click.echo(
+                f"At each other table, open Settings and give the address {urlsplit(url).hostname} "
+                f"and the password {secret.password}"
+            )
         if uart:
             click.echo("The reader's port is /dev/serial0 on a Pi 4, and /dev/ttyAMA0 on a Pi 5.")
         if restart:
