@@ -1,7 +1,7 @@
 """A whole table on simulated hardware, with a simulated dealer and crowd."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,11 +9,14 @@ from tempfile import TemporaryDirectory
 from flask import Blueprint
 
 from faro_table.app.running import App, running_table
-from faro_table.config import Config
+from faro_table.config import DEFAULT_PORT, Config, TableSettings, WebSettings
 from faro_table.devices.contract import Job
 from faro_table.devices.factory import Rig
 from faro_table.devices.supervisor import Supervisor
-from faro_table.journal.folder import DataFolder
+from faro_table.errors import Malformed
+from faro_table.hall.broker import Broker
+from faro_table.hall.settings import HallSettings
+from faro_table.journal.folder import DataFolder, new_pin
 from faro_table.shoe.mock import MockShoe
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.sim.box import Box, MockBox
@@ -22,10 +25,20 @@ from faro_table.sim.hand import SimulatedHand
 from faro_table.sim.lamps import SimulatedLamps
 from faro_table.sim.passer import CardPasser
 from faro_table.sim.readers.shoe import SimulatedShoe
+from faro_table.sim.traveller import Traveller
 from faro_table.table.table import Table
 from faro_table.web.demo import demo_blueprint
 
 LOOPBACK = "127.0.0.1"
+SALOONS = {
+    "Long Branch": "Alice Bat Chalk Dora",
+    "Oriental": "Eleanor Frank Gus Hattie",
+    "Alhambra": "Ike Josie Kitty Luke",
+    "Crystal Palace": "Mattie Ned Opal Pearl",
+    "Bird Cage": "Quincy Rose Sam Tess",
+    "Occidental": "Una Virgil Wyatt Zeke",
+}
+"""The tables of a demo hall, each with its guests."""
 
 
 def _camera(data: Path, seed: int) -> Box:
@@ -45,21 +58,60 @@ DEMOS: dict[str, tuple[ShoeSettings, Callable[[Path, int], Box]]] = {
 @contextmanager
 def running_demo(shoe: str, seed: int | None, host: str | None, port: int | None) -> Iterator[App]:
     """Its data folder is thrown away afterwards."""
+    config = Config().listening_on(host or LOOPBACK, port)
+    with _scratch() as data, _table(Path(data), config, shoe, seed) as app:
+        yield app
+
+
+@contextmanager
+def running_hall(
+    count: int, shoe: str, seed: int | None, host: str | None, port: int | None
+) -> Iterator[list[App]]:
+    """Several tables on ports that follow each other, with a broker of their own."""
+    first_port = DEFAULT_PORT if port is None else port
+    if first_port + count - 1 > 65535:
+        raise Malformed(f"{count} tables need {count} ports in a row, up to 65535. Give a lower --port.")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(_scratch()))
+        hall = HallSettings(broker=stack.enter_context(Broker(folder)).address)
+        # A browser sends one cookie to every port of a host, so one login must be good at all the tables.
+        web, cookie_key = WebSettings(pin=new_pin()), DataFolder(folder).cookie_key()
+        apps = []
+        for number, (name, guests) in enumerate(list(SALOONS.items())[:count]):
+            (data := folder / str(number)).mkdir()
+            DataFolder(data).cookie_key_file.write_text(cookie_key)
+            config = Config(table=TableSettings(name=name), hall=hall, web=web)
+            config = config.listening_on(host or LOOPBACK, first_port and first_port + number)
+            own_seed = None if seed is None else seed + number
+            apps.append(stack.enter_context(_table(data, config, shoe, own_seed, guests.split())))
+        apps[0].supervisor.start(traveller=Job(Traveller([app.table for app in apps], seed).run))
+        yield apps
+
+
+def _scratch() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="faro-demo-", ignore_cleanup_errors=True)
+
+
+@contextmanager
+def _table(
+    data: Path, config: Config, shoe: str, seed: int | None, guests: Sequence[str] = ()
+) -> Iterator[App]:
     (settings, make_box), strip = DEMOS[shoe], SimulatedLamps()
-    config = Config(shoe=settings, casekeeper=strip.settings).listening_on(host or LOOPBACK, port)
+    config = config.model_copy(update={"shoe": settings, "casekeeper": strip.settings})
     skip_pin = config.web.host in (LOOPBACK, "localhost", "::1")
     with (
-        TemporaryDirectory(prefix="faro-demo-", ignore_cleanup_errors=True) as data,
-        closing(make_box(Path(data), seed or 0)) as box,
+        closing(make_box(data, seed or 0)) as box,
         running_table(
-            config, DataFolder(Path(data)), Rig(box.shoe, strip.header), partial(_deal, box, seed), skip_pin
+            config, DataFolder(data), Rig(box.shoe, strip.header), partial(_deal, box, seed, guests), skip_pin
         ) as app,
     ):
         yield app
 
 
-def _deal(box: Box, seed: int | None, table: Table, supervisor: Supervisor) -> Iterator[Blueprint]:
-    dealer = Demo(table, SimulatedHand(table, box, MockShoe(seed)), box.tasks, seed)
+def _deal(
+    box: Box, seed: int | None, guests: Sequence[str], table: Table, supervisor: Supervisor
+) -> Iterator[Blueprint]:
+    dealer = Demo(table, SimulatedHand(table, box, MockShoe(seed)), box.tasks, seed, names=guests)
     passer = CardPasser(box)
     supervisor.start(demo=Job(dealer.run), passer=Job(passer.run))
     yield demo_blueprint(dealer.pause, dealer.draw, dealer.wait_for_visitor, passer.ask)

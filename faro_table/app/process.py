@@ -4,13 +4,14 @@ import gc
 import resource
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import cycle
 from threading import Event
 
 from faro_table.app import logs
 from faro_table.appliance.watchdog import Watchdog
+from faro_table.table.table import Table
 from faro_table.web.server import WebServer
 
 BEATS_A_SECOND = 4
@@ -26,7 +27,9 @@ def until_signalled() -> Event:
     return stop
 
 
-def serve(server: WebServer, stop: Event, done: Callable[[], bool] = lambda: False) -> None:
+def serve(
+    server: WebServer, stop: Event, done: Callable[[], bool] = lambda: False, beside: Sequence[Table] = ()
+) -> None:
     """The main loop. systemd's watchdog is fed only while both the table and the server answer."""
     _tune()
     watchdog = Watchdog.from_environment()
@@ -34,7 +37,8 @@ def serve(server: WebServer, stop: Event, done: Callable[[], bool] = lambda: Fal
     beats = cycle(range(BEATS_A_SECOND))
     while not stop.wait(1 / BEATS_A_SECOND):
         if next(beats) == 0:
-            server.site.table.tick()
+            for table in (server.site.table, *beside):
+                table.tick()
         if server.responsive:
             watchdog.feed()
         if done():

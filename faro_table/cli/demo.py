@@ -1,8 +1,10 @@
 """`faro-table demo`: a whole table on simulated hardware."""
 
+from contextlib import ExitStack
+
 import click
 
-from faro_table.app.demo import DEMOS, running_demo
+from faro_table.app.demo import DEMOS, SALOONS, running_demo, running_hall
 from faro_table.app.process import serve, until_signalled
 from faro_table.cli.options import host_option, port_option
 from faro_table.cli.serving import announce
@@ -13,9 +15,20 @@ from faro_table.cli.serving import announce
 @click.option("--seed", type=int, metavar="N", help="Deal the same cards and bets each time.")
 @host_option("Default: this computer alone. Give 0.0.0.0 to let a tablet and phones in.")
 @port_option
-def demo(shoe: str, seed: int | None, host: str | None, port: int | None) -> None:
+@click.option(
+    "--tables",
+    type=click.IntRange(1, len(SALOONS)),
+    default=1,
+    metavar="N",
+    help=f"A hall of up to {len(SALOONS)} tables, on ports in a row. It needs Mosquitto.",
+)
+def demo(shoe: str, seed: int | None, host: str | None, port: int | None, tables: int) -> None:
     """Run a whole table on simulated hardware, in a throwaway data folder."""
     stop = until_signalled()
-    with running_demo(shoe, seed, host, port) as app:
-        announce(app, app.site.access.pin)
-        serve(app.server, stop)
+    with ExitStack() as stack:
+        if tables == 1:
+            first, *others = [stack.enter_context(running_demo(shoe, seed, host, port))]
+        else:
+            first, *others = stack.enter_context(running_hall(tables, shoe, seed, host, port))
+        announce(first, first.site.access.pin, others)
+        serve(first.server, stop, beside=[app.table for app in others])

@@ -1,7 +1,7 @@
 """The demo's dealer: deal after deal with a simulated crowd, until a visitor takes over."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import Event
 from typing import Any
 
@@ -33,12 +33,13 @@ class Demo:
         tasks: TaskSlot[Any],
         seed: int | None = None,
         clock: Callable[[], float] = time.monotonic,
+        names: Sequence[str] = (),
     ) -> None:
         self._table = table
         self._hand = hand
         self._tasks = tasks
         self._clock = clock
-        self._crowd = Crowd([str(colour_name(seat)) for seat in range(PLAYERS)], seed)
+        self._crowd = Crowd(list(names) or [str(colour_name(seat)) for seat in range(PLAYERS)], seed)
         self._next_deal_at = clock()
         self._paused = False
         self.pause(False)
