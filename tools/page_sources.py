@@ -12,6 +12,7 @@ from faro_table.web import answers, deck_views, guest_views, wifi
 from faro_table.web.first_start.lamps import LampOrderView
 from faro_table.web.first_start.reader import ReaderSearchView
 from faro_table.web.first_start.steps import FirstStartView
+from faro_table.web.hall import HallTablesView
 from faro_table.web.openapi import schemas_of
 
 FOLDER = Path(__file__).parents[1] / "faro_table/web/static/js"
@@ -25,6 +26,7 @@ TYPES = (
     *(deck_views.DecksView, deck_views.CameraView),
     answers.SettingsPageView,
     *(wifi.WifiView, wifi.WifiDirections),
+    HallTablesView,
 )
 """These, and every type inside them, can be named in any JSDoc comment without an import."""
 

@@ -10,6 +10,7 @@ from faro_table.cli.options import data_option
 from faro_table.errors import Malformed
 from faro_table.files import write_atomically
 from faro_table.game.rules import MAX_CHIPS
+from faro_table.hall.parts import remembered_parts
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import read
 from faro_table.record.evenings import evenings, find_evening
@@ -59,7 +60,10 @@ def export(
                 click.echo(f"{each.number:>3}  {each.began[:10]:<10}  deals: {each.deals:<3}  {each.name}")
             return
         evening = find_evening(reader, number)
-        write_export(reader, evening, format, text, rate)
+        tables = remembered_parts(journal.parent, evening.cuts[0])
+        write_export(reader, evening, format, text, rate, tables)
+    if (others := [each.name for each in tables if not each.here]) and format in (Format.CSV, Format.JSON):
+        click.echo(f"The standings include these tables, as last heard: {', '.join(others)}.", err=True)
     if out is None:
         sys.stdout.buffer.write(text.getvalue().encode())
     else:

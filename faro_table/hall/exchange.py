@@ -4,8 +4,8 @@ It runs on a thread of its own and looks at the table from outside, so a card ne
 """
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from math import inf
 from pathlib import Path
 
@@ -37,20 +37,18 @@ class Exchange:
         self,
         table: Table,
         folder: Path,
-        settings: HallSettings,
         name: Callable[[], str],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._table, self._folder, self._name, self._clock = table, folder, name, clock
         self._signer, self._memory = Signer.of(folder), Memory.read(folder)
         self._neighbours = Neighbours(clock)
-        self.link = Link(settings, self._signer.id, self._will)
+        self.link: Link | None = None
         self._connection: str | None = None
         self._number = 0
         self._number_from(max(self._memory.number, int(time.time()) * _RUN))  # the clock only ever raises it
-        for message in self._memory.summaries:
-            with suppress(ValueError):
-                self._neighbours.take_summary(Signed.read(message.encode()), ())
+        for signed in self._memory.signed():
+            self._neighbours.take_summary(signed, ())
         self._draft: Summary | None = None
         self._fresh_at: dict[str, float] = {}
         """When each summary was last heard or sent, by its key."""
@@ -68,9 +66,18 @@ class Exchange:
     def too_large(self) -> bool:
         return len(self._own.message) > MOST_BYTES
 
-    def step(self) -> None:
-        connection = self.link.connection
-        for received in self.link.received():
+    @contextmanager
+    def linked(self, settings: HallSettings) -> Iterator[Link]:
+        """Call `step` often meanwhile, from one thread."""
+        with Link(settings, self._signer.id, self._will) as link:
+            self.link = link
+            yield link
+            self.step(link)
+        self.save()
+
+    def step(self, link: Link) -> None:
+        connection = link.connection
+        for received in link.received():
             with suppress(ValueError):
                 self._take(received)
         if connection != self._connection:
@@ -81,7 +88,7 @@ class Exchange:
         self._take_stock()
         self._pass_racks()
         if connection:
-            self._send(connection)
+            self._send(link, connection)
         if self._unsaved and self._clock() >= self._save_at:
             self.save()
 
@@ -90,7 +97,7 @@ class Exchange:
         self._news = True
 
     def save(self) -> None:
-        self._memory.number = self._number
+        self._memory.table, self._memory.number = self._signer.id, self._number
         self._memory.summaries = tuple(each.message.decode() for each in self._neighbours.summaries.values())
         self._memory.save(self._folder)
         rest = sum(map(len, self._memory.summaries)) / SAVED_BYTES_A_SECOND
@@ -193,22 +200,22 @@ class Exchange:
                         self._table.pass_on(held.pop(id), table, to.summary.name)
         self._take_stock()
 
-    def _send(self, connection: str) -> None:
+    def _send(self, link: Link, connection: str) -> None:
         now = self._clock()
         for key in [key for key in self._to_send if now >= self._fresh_at.get(key, -inf) + RESEND_SECONDS]:
             self._to_send.remove(key)
             self._fresh_at[key] = now
             if key == self._own.key:
-                self.link.publish(SUMMARY, self._own.message, retain=True)
+                link.publish(SUMMARY, self._own.message, retain=True)
             elif signed := self._neighbours.summaries.get(key):
-                self.link.publish(RELAY, signed.message)
+                link.publish(RELAY, signed.message)
         if now >= self._beat_at + BEAT_SECONDS:
             self._beat_at = now
             has = {each.key: each.summary.number for each in (*self.members.candidates, self._own)}
             presence = Presence(
                 number=self._next_number(), online=True, connection=connection, has=has, wants=self._wants
             )
-            self.link.publish(PRESENCE, self._signer.sign(presence.line()), retain=True)
+            link.publish(PRESENCE, self._signer.sign(presence.line()), retain=True)
 
     def _will(self, connection: str) -> bytes:
         return self._signer.sign(Presence(online=False, connection=connection).line())

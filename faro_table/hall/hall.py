@@ -2,12 +2,14 @@
 
 from collections import deque
 from pathlib import Path
-from threading import Event
-from typing import TYPE_CHECKING, NamedTuple
+from threading import Event, Lock
+from typing import TYPE_CHECKING
 
 from faro_table.errors import Refused
+from faro_table.game.guests.book import GuestBook
 from faro_table.hall.members import Members
 from faro_table.hall.messages import Signed
+from faro_table.hall.parts import Part, parts_of
 from faro_table.hall.settings import HallSettings
 from faro_table.hall.troubles import racks_held_twice, troubles
 from faro_table.language.text import joined
@@ -22,14 +24,6 @@ HALL = "hall"
 STEP_SECONDS = 0.1
 
 
-class Member(NamedTuple):
-    key: str
-    name: str
-    online: bool
-    here: bool
-    """It is this table."""
-
-
 class Hall:
     """Any thread may call."""
 
@@ -37,11 +31,15 @@ class Hall:
         self._table, self._folder = table, folder
         self._name = ""
         self._exchange: Exchange | None = None
+        self._joining = Lock()
         self._removals: deque[Signed] = deque()
 
     def use(self, name: str, settings: HallSettings) -> None:
+        """With a broker, the hall is as it was last heard from the moment that this returns."""
         self._name = name
-        if settings.broker is None:
+        if settings.broker:
+            self._join()
+        else:
             self._exchange = None
             self._table.hear(())
             self._table.expect(None)
@@ -52,27 +50,22 @@ class Hall:
         return exchange.members if (exchange := self._exchange) else None
 
     @property
-    def tables(self) -> list[Member]:
-        """Each record that the standings count. One that its table no longer keeps is not online."""
-        if (members := self.members) is None:
-            return [Member("", self._name, online=True, here=True)]
-        playing = {each.summary.name for each in members.counted if members.is_playing(each)}
-        return [
-            Member(
-                each.key,
-                self._name if each is members.own else each.summary.name,
-                online,
-                each is members.own,
-            )
-            for each in members.counted
-            if (online := members.is_playing(each)) or each.summary.record or each.summary.name not in playing
-        ]
+    def tables(self) -> list[Part]:
+        """Each record that the standings count."""
+        members = self.members
+        parts = parts_of(members) if members else [Part("", "", online=True, here=True, book=GuestBook())]
+        own_book = self._table.state.book
+        return [each._replace(name=self._name, book=own_book) if each.here else each for each in parts]
+
+    @property
+    def out_of_touch(self) -> list[str]:
+        return [each.name for each in self.tables if not each.online]
 
     @property
     def troubles(self) -> list[str]:
         if (exchange := self._exchange) is None:
             return []
-        found = [exchange.link.fault] if exchange.link.fault else []
+        found = [exchange.link.fault] if exchange.link and exchange.link.fault else []
         if exchange.too_large:
             found.append("This table’s event is too large to share with the hall. Begin a new event.")
         seated = set(self._table.state.players)
@@ -80,7 +73,7 @@ class Hall:
 
     def publish(self, topic: str, payload: bytes, *, retain: bool = False) -> None:
         """Send on `faro/ID/topic`. It never waits: with no broker in reach, the message is dropped."""
-        if exchange := self._exchange:
+        if (exchange := self._exchange) and exchange.link:
             exchange.link.publish(topic, payload, retain=retain)
 
     def remove(self, key: str) -> None:
@@ -93,23 +86,25 @@ class Hall:
 
     def attend(self, settings: HallSettings, lookout: Lookout, stop: Event) -> None:
         """The work of the hall's device."""
-        from faro_table.hall.exchange import Exchange  # a table that is alone never loads paho
-
-        self._exchange = exchange = Exchange(self._table, self._folder, settings, lambda: self._name)
+        exchange = self._join()
         told: object = None
-        with exchange.link as link:
+        with exchange.linked(settings) as link:
             while not stop.wait(STEP_SECONDS):
                 while self._removals:
                     exchange.remove(self._removals.popleft())
-                exchange.step()
+                exchange.step(link)
                 if (link.connection or link.fault) and told != (now := (link.fault, exchange.members)):
                     told, found = now, self.troubles
                     lookout.health(HALL, not found, joined(found[:2]) or self._in_words())
-            exchange.step()
-        exchange.save()
+
+    def _join(self) -> "Exchange":
+        from faro_table.hall.exchange import Exchange  # a table that is alone never loads paho
+
+        with self._joining:
+            self._exchange = self._exchange or Exchange(self._table, self._folder, lambda: self._name)
+            return self._exchange
 
     def _in_words(self) -> str:
-        tables = self.tables
-        if silent := [each.name for each in tables if not each.online]:
+        if silent := self.out_of_touch:
             return f"In touch with the broker. Out of touch: {', '.join(silent)}."
-        return f"In touch with the broker. Tables at this event: {len(tables)}."
+        return f"In touch with the broker. Tables at this event: {len(self.tables)}."

@@ -1,6 +1,7 @@
 """`hall.json` in the data folder, so that a table which starts with the broker down still has the hall."""
 
 import logging
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
@@ -8,7 +9,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from faro_table.files import write_atomically
-from faro_table.hall.messages import Id, Number
+from faro_table.hall.messages import Id, Number, Signed
 
 FILE_NAME = "hall.json"
 
@@ -21,6 +22,8 @@ class Memory(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     format: Literal[1] = 1
+    table: Id = ""
+    """This table's id."""
     number: Number = 0
     """Of a recent message from this table."""
     followed: str = ""
@@ -41,6 +44,11 @@ class Memory(BaseModel):
         except (OSError, ValueError):
             log.warning("%s cannot be read, so the hall is learnt again", FILE_NAME)
             return cls()
+
+    def signed(self) -> Iterator[Signed]:
+        for message in self.summaries:
+            with suppress(ValueError):
+                yield Signed.read(message.encode())
 
     def save(self, folder: Path) -> None:
         with suppress(OSError):  # the dealer is told of a failing disk by the journal

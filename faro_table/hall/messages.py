@@ -47,6 +47,8 @@ class Summary(_Message):
     """Made at the event's first guest, and kept in backups. Empty until then."""
     book: GuestBook
     handovers: Annotated[tuple[Handover, ...], Field(max_length=MOST_HANDOVERS)] = ()
+    first_row: int = 1
+    """Where the event begins in that table's journal."""
     follows: bool = False
     """The table has no event of its own yet, and has taken the name of the others'."""
     ended: Annotated[tuple[Id, ...], Field(max_length=2 * MOST_SUMMARIES)] = ()

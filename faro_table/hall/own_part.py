@@ -16,11 +16,12 @@ def summarise(name: str, share: Share, memory: Memory) -> Summary:
     renamed = [each.name for each in share.book.entries if type(each) is EveningNamed]
     return Summary.model_construct(
         name=name,
-        event=(share.began_as or memory.followed, *renamed[1 - MOST_EVENT_NAMES :]),
+        event=(share.beginning.name or memory.followed, *renamed[1 - MOST_EVENT_NAMES :]),
         record=share.record,
         book=share.book,
         handovers=share.handovers,
-        follows=not (share.began_as or renamed or share.book.moves or share.book.entries),
+        first_row=share.beginning.row,
+        follows=not (share.beginning.name or renamed or share.book.moves or share.book.entries),
         ended=(*share.past_records, *memory.ended),
         removed=dict(memory.removed),
     )
@@ -38,7 +39,7 @@ def end_earlier_event(share: Share, kept: Collection[Signed], memory: Memory) ->
     """If a new event has the name of an earlier one, the other tables' records of that one are past too."""
     if not share.past_records or share.past_records[-1] == memory.ended_after:
         return
-    same_name = [each.summary for each in kept if name_key(share.began_as) in each.summary.event_keys]
+    same_name = [each.summary for each in kept if name_key(share.beginning.name) in each.summary.event_keys]
     own = {each.record for each in same_name} & set(share.past_records)
     still_in_it = (each.record for each in same_name if each.record and own.isdisjoint(each.ended))
     memory.ended = tuple(still_in_it) if own else ()

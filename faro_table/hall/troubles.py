@@ -54,5 +54,5 @@ def _copies(members: Members) -> Iterator[str]:
         if one.record == other.record:
             yield (
                 f"{one.name} and {other.name} began as copies of one record, so its play counts twice. "
-                "Begin a new event, or remove the one that is gone on the Hall page."
+                "Begin a new event, or remove the one that is gone under Close up."
             )

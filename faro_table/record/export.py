@@ -8,9 +8,9 @@ from dataclasses import asdict
 from enum import StrEnum
 from typing import Any, NamedTuple, TextIO, assert_never
 
-from faro_table.game.guests.book import GuestBook
 from faro_table.game.guests.raffle import Raffle
 from faro_table.game.guests.standings import Guest
+from faro_table.hall.parts import Part
 from faro_table.journal.reader import JournalReader
 from faro_table.record import sheets
 from faro_table.record.deals import DealSummary
@@ -48,16 +48,16 @@ def export(
     format: Format,
     out: TextIO,
     rate: int | None = None,
-    others: Sequence[GuestBook] = (),
+    tables: Sequence[Part] = (),
 ) -> None:
-    """`rate` and `others` are as for `report`. `out` must not translate line endings."""
+    """`rate` and `tables` are as for `report`. `out` must not translate line endings."""
     match format:
         case Format.CSV:
-            sheets.write_csv(sheets.standings(report(reader, evening, rate, others)), out)
+            sheets.write_csv(sheets.standings(report(reader, evening, rate, tables)), out)
         case Format.LEDGER:
             sheets.write_csv(sheets.ledger(reader, evening), out)
         case Format.JSON:
-            figures = _report(report(reader, evening, rate, others))
+            figures = _report(report(reader, evening, rate, tables))
             print(json.dumps(figures, ensure_ascii=False, indent=1), file=out)
         case Format.SCRIPT:
             out.writelines(f"{line}\n" for line in script(reader, evening))
@@ -83,6 +83,7 @@ def _report(report: Report) -> dict[str, Any]:
         "starting_chips": standings.starting_chips,
         "standings": [_standing(guest) for guest in finished_first],
         "raffles": [_raffle(raffle) for raffle in standings.raffles],
+        "tables": [{"name": each.name, "online": each.online, "bank": each.bank} for each in report.tables],
         "splits": asdict(report.splits),
         "deals": [_deal(deal, course) for deal, course in zip(report.deals, report.course, strict=True)],
     }

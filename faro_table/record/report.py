@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from faro_table.game.guests.book import GuestBook
 from faro_table.game.guests.standings import Standings, standings
 from faro_table.game.state import State
+from faro_table.hall.parts import Part
 from faro_table.journal.guests import guests_in
 from faro_table.journal.reader import JournalReader
 from faro_table.record.deals import DealSummary, deal_summary
-from faro_table.record.evenings import Evening, PlayedAction, not_undone, stretches
+from faro_table.record.evenings import UNNAMED, Evening, PlayedAction, not_undone, stretches
 from faro_table.record.splits import Splits, compare_splits
 
 
@@ -26,6 +26,8 @@ class Report:
     bought: int
     cashed: int
     splits: Splits
+    tables: list[Part]
+    """Empty for a table that was alone."""
 
     @property
     def holding(self) -> int:
@@ -33,9 +35,9 @@ class Report:
 
 
 def report(
-    reader: JournalReader, evening: Evening, rate: int | None = None, others: Sequence[GuestBook] = ()
+    reader: JournalReader, evening: Evening, rate: int | None = None, tables: Sequence[Part] = ()
 ) -> Report:
-    """Reads one deal at a time. `rate` takes the place of the event's own; `others` are the other tables'."""
+    """Reads one deal at a time. `rate` takes the place of the event's own; `tables` are the hall's."""
     deals, course, state = [], [], State()
     for number, steps in enumerate(stretches(reader, evening)):
         if number:
@@ -46,8 +48,11 @@ def report(
     book = replace(guests_in(reader, evening.cuts[0], evening.cuts[-1]), players=state.players).book
     finished = [deal for deal in deals if deal.ending == "finished"]
     splits = compare_splits(sum(deal.splits for deal in finished), len(finished))
-    guests = standings([book, *others], rate)
-    return Report(evening, guests, deals, course, state.bank, state.bought, state.cashed, splits)
+    parts = [each._replace(book=book) if each.here else each for each in tables if len(tables) > 1]
+    guests = standings([each.book for each in parts] or [book], rate)
+    if evening.name == UNNAMED:
+        evening = replace(evening, name=next((each.event for each in parts if each.event), UNNAMED))
+    return Report(evening, guests, deals, course, state.bank, state.bought, state.cashed, splits, parts)
 
 
 def _is_plotted(step: PlayedAction) -> bool:

@@ -18,7 +18,7 @@ from faro_table.journal.writer import Journal
 from faro_table.table.guests import Guests
 from faro_table.table.handovers import remark_on
 from faro_table.table.seats import seats_after
-from faro_table.table.share import began_as, share_after
+from faro_table.table.share import Beginning, beginning_in, share_after
 from faro_table.table.side_state import SIDE_STATE, SideState, load_side_state
 
 TIMES_KEPT = 32
@@ -31,7 +31,7 @@ class Ledger:
         opening = journal.latest_opening()
         self.history = History(guests_before(journal, opening))
         self.guests = Guests()
-        self.began_as = began_as(journal)
+        self.beginning = beginning_in(journal)
         self.played = 0
         """The newest row that is not the cashier's."""
         self.seal: str | None = None
@@ -104,7 +104,8 @@ class Ledger:
         self._append(who, id, line, action.events, side_state)
         self._add(action, self.journal.hash)
         if isinstance(begun := action.events[0], EveningBegun):
-            self.began_as, self.others = begun.name, ()
+            self.beginning = Beginning(action.seq, begun.name)
+            self.guests.hear(())
 
     def note(self, words: str, who: str, id: str | None, side_state: SideState) -> None:
         """Change the side state alone, with a row that says why."""

@@ -15,19 +15,28 @@ MOST_PAST_RECORDS = 16
 
 
 @dataclass(frozen=True, slots=True)
+class Beginning:
+    """Of an event. The first one begins with no name."""
+
+    row: int = 1
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Share:
-    began_as: str
-    """The event's name when it was begun. The first event has none."""
+    beginning: Beginning
     record: str
     past_records: tuple[str, ...]
     book: GuestBook
     handovers: Handovers
 
 
-def began_as(journal: JournalReader) -> str:
+def beginning_in(journal: JournalReader) -> Beginning:
     row = max((seq for seq, opens in journal.openings() if opens == "evening"), default=0)
     events = (event for entry in journal.entries(row, row) for event in entry.events)
-    return next((event.name for event in events if isinstance(event, ev.EveningBegun)), "")
+    return next(
+        (Beginning(row, each.name) for each in events if isinstance(each, ev.EveningBegun)), Beginning()
+    )
 
 
 def share_after(action: Action, side_state: SideState) -> SideState:

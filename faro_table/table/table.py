@@ -86,8 +86,8 @@ class Table:
     def share(self) -> Share:
         """What the hall is told. All of it is on disk."""
         with self._lock:
-            state, side, began_as = self._ledger.state, self._ledger.side_state, self._ledger.began_as
-        return Share(began_as, side.record, side.past_records, state.book, side.handovers)
+            state, side, beginning = self._ledger.state, self._ledger.side_state, self._ledger.beginning
+        return Share(beginning, side.record, side.past_records, state.book, side.handovers)
 
     def expect(self, travellers: Travellers | None) -> None:
         """Take the hall's news of who may come to this table. None if it is in no hall."""

@@ -72,4 +72,5 @@ def prizes() -> PrizesView:
         "shown": shown and not state.dealing,
         "leaders": [leader_view(guest) for guest in standings.guests[:MOST_LEADERS]],
         "raffle": raffle,
+        "out_of_touch": site().hall.out_of_touch,
     }

@@ -9,9 +9,9 @@ from flask import Blueprint, Response, render_template, request
 
 from faro_table.errors import Malformed, quote, suggest
 from faro_table.game.commands import MAX_NAME
-from faro_table.game.guests.book import GuestBook
 from faro_table.game.odds import SPLITS_PER_DEAL
 from faro_table.game.rules import MAX_CHIPS
+from faro_table.hall.parts import Part, remembered_parts
 from faro_table.journal.reader import JournalReader, read
 from faro_table.record.deals import MARKS
 from faro_table.record.evenings import Evening, evenings, find_evening
@@ -49,7 +49,7 @@ def printable_report() -> str:
     number, rate = _number("event"), _number("chips_per_ticket")
     with _journal() as reader:
         evening = find_evening(reader, number)
-        figures = report(reader, evening, rate, _other_tables(reader, evening))
+        figures = report(reader, evening, rate, _tables(reader, evening))
     return render_template(
         "report.html",
         report=figures,
@@ -68,13 +68,15 @@ def download() -> Response:
     number, rate, format, text = _number("event"), _number("chips_per_ticket"), _format(), io.StringIO()
     with _journal() as reader:
         evening = find_evening(reader, number)
-        export(reader, evening, format, text, rate, _other_tables(reader, evening))
+        export(reader, evening, format, text, rate, _tables(reader, evening))
     attachment = {"Content-Disposition": f'attachment; filename="{file_name(evening, format)}"'}
     return Response(text.getvalue(), mimetype=KINDS[format].media_type, headers=attachment)
 
 
-def _other_tables(reader: JournalReader, evening: Evening) -> tuple[GuestBook, ...]:
-    return site().table.books[1:] if evening == find_evening(reader) else ()
+def _tables(reader: JournalReader, evening: Evening) -> list[Part]:
+    if evening == find_evening(reader):
+        return site().hall.tables
+    return remembered_parts(site().folder.path, evening.cuts[0])
 
 
 @contextmanager

@@ -73,6 +73,8 @@ class PrizesView(TypedDict):
     """Whether the board gives its whole screen to the winners."""
     leaders: list[LeaderView]
     raffle: RaffleView | None
+    out_of_touch: list[str]
+    """The hall's tables whose results may be old."""
 
 
 def leader_view(guest: Guest) -> LeaderView:

@@ -264,4 +264,4 @@ def _hall() -> Panel:
 
 
 def columns() -> list[list[Panel]]:
-    return [[_shoe(), _lamps(), _buttons()], [_table(), _backups(), _hall()]]
+    return [[_shoe(), _lamps(), _buttons(), _hall()], [_table(), _backups()]]

@@ -54,7 +54,7 @@ def test_play_goes_on_without_the_broker_and_the_hall_is_remembered(hall):
     is_told(one, "does not answer")
     one.play(ANN_WINS_10)
     one.restart()
-    shows(one, tables=[("A", True), ("B", False)], guests=BOTH)
+    assert seen_at(one) == {"tables": [("A", True), ("B", False)], "guests": BOTH}
     hall.broker.start()
     shows(two, tables=[("A", True), ("B", True)], guests=BOTH)
     is_well(one)

@@ -214,6 +214,20 @@ type GuestsView = {
   needs_starting_chips: boolean;
 };
 
+type HallPartView = {
+  name: string;
+  online: boolean;
+  key: string;
+  words: string;
+};
+
+type HallTablesView = {
+  tables: HallPartView[];
+  troubles: string[];
+  /** Why prizes should wait. */
+  warning: string | null;
+};
+
 type HealthView = {
   ok: boolean;
   message: string;
@@ -376,6 +390,8 @@ type PrizesView = {
   shown: boolean;
   leaders: LeaderView[];
   raffle: RaffleView | null;
+  /** The hall's tables whose results may be old. */
+  out_of_touch: string[];
 };
 
 type QuestionView = {

@@ -25,18 +25,21 @@ export function seatRequests(client) {
  * @param {AskingView} phone
  * @returns {import("./messages.js").Message}
  */
-function question(client, { request, name, seated, free_name }) {
-  const key = `phone ${request} ${seated}`;
+function question(client, { request, name, seated, free_name, arrival }) {
+  const handover = arrival?.handover;
+  const key = `phone ${request} ${seated} ${handover} ${arrival?.has_rack}`;
   const admit = (how) => client.send({ type: "admit", request, chips: client.state.desk.buy_in, ...how });
   const handOver = (which) => {
     handingOver = which;
     client.redraw();
   };
-  const yes = { [_("Admit")]: () => admit({ rename: true }) };
+  const rackIsAway = !seated && arrival?.has_rack && !handover;
+  const how = handover && !seated ? { handover } : { rename: true };
+  const yes = { [rackIsAway ? _("Admit without the rack") : _("Admit")]: () => admit(how) };
   const no = { [_("Decline")]: () => client.send({ type: "decline", request }) };
   const asks = _("Phone {request}: {name} asks for a seat.", { request, name });
   if (!seated && free_name !== name) {
-    const text = `${asks} ${_("A guest of that name has been here before.")}`;
+    const text = `${asks} ${arrival?.words ?? _("A guest of that name has been here before.")}`;
     const another = { [_("Another guest: {name}", { name: free_name })]: () => admit({ player: free_name }) };
     return { key: `${key} ${free_name}`, kind: "choice", text, buttons: { ...yes, ...another, ...no } };
   }
@@ -49,7 +52,7 @@ function question(client, { request, name, seated, free_name }) {
   return {
     key: `${key} sure`,
     kind: "choice",
-    text: `${_("Give phone {request} the seat and chips of {seated}?", { request, seated })} ${other}`.trim(),
-    buttons: { [_("Give the seat")]: () => admit({ player: seated }), [_("Back")]: () => handOver(null) },
+    text: `${_("Give phone {request} the seat and chips of {seated}?", { request, seated })} ${handover ? arrival.words : ""} ${other}`.trim(),
+    buttons: { [_("Give the seat")]: () => admit({ player: seated, handover }), [_("Back")]: () => handOver(null) },
   };
 }

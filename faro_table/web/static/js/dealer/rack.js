@@ -27,7 +27,7 @@ export function wireRack(hand) {
     );
 
   /** @type {(state: DealerStateView) => void} */
-  const show = ({ players, desk: { asking, on_phones } }) => {
+  const show = ({ players, desk: { asking, on_phones, devices } }) => {
     const now = players.find(({ name }) => name === player.name);
     if (!now) return closeDialog(byId("player"));
     const { name, rack, staked, bought } = (player = now);
@@ -41,6 +41,7 @@ export function wireRack(hand) {
         : _("Cash out {chips}", { chips: rack + staked }),
     );
     syncList(byId("phone-offers"), asking, ({ request }) => request, offer);
+    byId("leave").hidden = !devices.hall || !on_phones.includes(name);
     byId("revoke").hidden = !on_phones.includes(name);
   };
   byId("player").addEventListener("opened", () => {
@@ -53,5 +54,6 @@ export function wireRack(hand) {
   onSubmit("top-up", ({ chips }) => send({ type: "buyin", chips: Number(chips) }));
   onSubmit("goodwill", ({ chips, reason }) => send({ type: "goodwill", chips: Number(chips), reason }));
   onSubmit("cash-out", ({ counted }) => send({ type: "cashout", counted: counted ? Number(counted) : null }));
+  onTap(byId("leave"), () => send({ type: "leave" }));
   onTap(byId("revoke"), () => send({ type: "revoke" }, _("You enter {name}’s bets again.", player)));
 }

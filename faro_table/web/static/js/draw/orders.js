@@ -17,6 +17,7 @@ const NAMES = {
   seat: _("the buy-in"),
   buyin: _("the buy-in"),
   cashout: _("the cash-out"),
+  leave: _("the move to another table"),
   goodwill: _("the goodwill"),
   admit: _("admitting the phone"),
   decline: _("declining the phone"),

@@ -166,6 +166,10 @@ byId("asking").addEventListener("submit", (event) => {
   awaitDoor(byId("ask"), seat.ask(byId("my-name").value));
 });
 byId("stop-asking").addEventListener("click", () => awaitDoor(byId("stop-asking"), seat.cancel()));
+byId("leave").addEventListener("click", () => {
+  byId("moving").removeAttribute("open");
+  act({ type: "leave" });
+});
 byId("put-back").addEventListener("click", () => lift(null));
 byId("refusal").addEventListener("click", () => refuse(""));
 offerLanguages(byId("language"));

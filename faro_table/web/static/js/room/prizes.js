@@ -23,12 +23,13 @@ export function showPrizes(now) {
 }
 
 /** @param {PrizesView} prizes */
-function show({ shown, leaders, raffle }) {
+function show({ shown, leaders, raffle, out_of_touch }) {
   takeScreen(shown && !state.dealing);
   showLeaders(leaders.slice(0, MOST_LEADERS));
   syncList(byId("winners"), leaders, ({ name }) => name, drawWinner, showWinner);
   byId("prize-seal").hidden = !state.seal;
   setText(byId("prize-hash"), inFours(state.seal ?? ""));
+  setText(byId("out-of-touch"), out_of_touch.length ? _("Out of touch: {tables}", { tables: out_of_touch.join(", ") }) : "");
   byId("raffle").hidden = !raffle;
   if (raffle) showRaffle(raffle);
 }

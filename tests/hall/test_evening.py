@@ -1,0 +1,107 @@
+"""A three-table evening in a browser: joining, a move, counts, the draw, and one report."""
+
+import json
+
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from faro_table.cli import main
+from tests.browser import TV, serious_violations, small_targets
+from tests.hall.halls import ANN_WINS_10, is_well, shows
+from tests.tables import wait_until
+from tests.web.room.phones import Phone
+
+
+def tap(page, words):
+    page.get_by_role("button", name=words).first.tap()
+
+
+def test_a_table_joins_from_settings_and_a_phone_player_moves_to_it(hall, served, browser):
+    first = hall.table("Long Branch")
+    settings = browser.open(served, "/settings")
+    settings.get_by_label("Hall’s address").fill(hall.broker.address)
+    settings.get_by_label("Hall’s password").fill("open sesame")
+    panel = settings.get_by_role("form", name="Several tables")
+    tap(panel, "Save")
+    expect(panel).to_contain_text("Tables at this event: 2")
+    expect(settings.get_by_label("Hall’s password")).to_have_value("")
+    assert served.running.site.config.hall.password == "open sesame"
+    settings.close()
+
+    leaving = Phone(browser, first, "Ann").admitted()
+    first.play("new; bet Ann 10 9; deal 3H QS 9D")
+    leaving.shows("#rack", "100")
+    leaving.page.get_by_text("Move to another table").tap()
+    leaving.tap("Leave this seat")
+    leaving.shows("#joining-note", "Your 110 chips go with you")
+    arriving, dealer = Phone(browser, served, "Ann"), browser.open(served)
+    expect(dealer.locator("#message-list")).to_contain_text("Their rack from Long Branch has 110 chips.")
+    tap(dealer, "Admit")
+    arriving.shows("#rack", "110")
+
+
+def test_three_tables_are_closed_up_from_the_counts_to_the_draw(hall, browser):
+    one, two, three = hall.tables("Alhambra", "Long Branch", "<b>Oriental")
+    one.play("buyin Ann 500; new; bet Ann 10 9; deal 3H QS 9D; void; cashout Ann")
+    two.play("buyin Bo 500; new; bet Bo 100 Q; deal 3H QS 9D; void")
+    three.play("buyin Cy 500; cashout Cy 700")
+    closing, board = browser.open(two, "/closing"), browser.open(one, "/board", TV, dealer=False)
+    for label, value in ("Chips for one raffle ticket", "100"), ("Starting chips", "500"):
+        closing.get_by_label(label).fill(value)
+        closing.keyboard.press("Tab")
+    wait_until(lambda: three.table.standings.starting_chips == 500)
+
+    cashier = browser.open(three, "/cashier")
+    for guest, chips in ("ann", 2000), ("Zoë", 900):
+        expect(cashier.locator("#find")).to_be_focused()
+        cashier.keyboard.type(f"{guest}\n{chips}\n")
+        expect(cashier.locator("#saved-words")).to_contain_text(f"{chips:,} chips")
+    cashier.close()
+    results = [("Ann", 1500), ("Zoë", 400), ("Cy", 200), ("Bo", -100)]
+    shows(two, guests=results)
+    three.stop()
+    expect(board.locator("#out-of-touch")).to_have_text("Out of touch: <b>Oriental")
+    expect(closing.locator("#hall-warning")).to_be_visible()
+    assert (serious_violations(closing), small_targets(closing)) == ([], [])
+    tap(closing, "Remove…")
+    tap(closing, "Remove it")
+    expect(closing.locator("#hall-tables li")).to_have_count(2)
+    three.start()
+    expect(closing.locator("#hall-tables li")).to_have_count(3)
+    expect(closing.locator("#hall-warning")).to_be_hidden()
+
+    tap(closing, "Cash everyone out")
+    tap(closing, "Close the raffle’s list")
+    tap(closing, "Close the list")
+    expect(board.locator("#raffle-size")).to_have_text("Guests: 4. Tickets: 40.")
+    expect(board.locator("#winners th")).to_have_text([name for name, _ in results])
+    closing.get_by_label("The room’s call").fill("QS 7H")
+    tap(closing, "Draw a winner")
+    (draw,) = wait_until(lambda: three.table.standings.raffles and three.table.standings.raffles[0].draws)
+    expect(board.locator("#drawn")).to_have_text(draw.guest)
+
+    report = browser.open(one, "/closing/report")
+    expect(report.locator("#tables td:last-child")).to_have_text(["0", "−10", "+100", "+90"])
+    expect(report.locator("#standings tbody tr")).to_have_count(4)
+    exports = [each.dealer.get("/api/export?format=json").json() for each in (one, two, three)]
+    assert all(each[key] == exports[0][key] for each in exports for key in ("standings", "raffles", "tables"))
+
+
+def test_a_past_events_papers_still_cover_the_hall(hall):
+    one, two = hall.tables("A", "B")
+    one.play(f"{ANN_WINS_10}; void; cashout Ann")
+    two.play("buyin Bo 5; cashout Bo; name Gala")
+    shows(one, guests=[("Ann", 10), ("Bo", 0)])
+    wait_until(lambda: one.table.books[1].entries)
+    for table in one, two:
+        table.play("event Fair; buyin Cy 5")
+    shows(one, guests=[("Cy", 0)])
+    is_well(one)
+    one.restart()
+    result = CliRunner().invoke(
+        main, ["export", "--data", str(one.folder.path), "--event=1", "--format=json"]
+    )
+    assert "as last heard: B." in result.stderr
+    past = json.loads(result.stdout)
+    assert past == one.dealer.get("/api/export?format=json&event=1").json()
+    assert (past["event"]["name"], [each["name"] for each in past["standings"]]) == ("Gala", ["Ann", "Bo"])
