@@ -8,7 +8,20 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from tools.bench import crowd, evenings, kills, latency, papers, replay, simulate, soak, sources, startup
+from tools.bench import (
+    crowd,
+    evenings,
+    hall,
+    hall_kills,
+    kills,
+    latency,
+    papers,
+    replay,
+    simulate,
+    soak,
+    sources,
+    startup,
+)
 from tools.bench.power import cuts
 
 COMPARED = {"startup": startup.measure, "latency": latency.measure}
@@ -23,6 +36,8 @@ ALONE = {
     "papers": papers.measure,
     "kills": kills.measure,
     "power": cuts.measure,
+    "hall": hall.measure,
+    "hall-kills": hall_kills.measure,
     "simulate": simulate.measure,
     "soak": soak.measure,
 }

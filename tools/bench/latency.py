@@ -72,6 +72,7 @@ class Timed:
         self._shoe = stack.enter_context(closing(Shoe()))
         subject = table_process(folder, self._shoe.config + config, ("tools.bench.subject",), source)
         self._table = stack.enter_context(subject)
+        self.port = self._table.port
         self._dealer = stack.enter_context(closing(Dealer(self._table.port)))
         self._screens = stack.enter_context(closing(Screens.watching(self._table.port, SCREENS, languages)))
         self._dealer.wait_for_shoe()
