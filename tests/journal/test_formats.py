@@ -4,6 +4,9 @@ import shutil
 from pathlib import Path
 from typing import get_args
 
+import pytest
+
+from faro_table.errors import Refused
 from faro_table.game.commands import BuyIn
 from faro_table.game.events import Event
 from faro_table.journal.reader import read
@@ -60,3 +63,14 @@ def test_the_fixtures_hold_every_kind_of_event():
         with read(path) as reader:
             kinds |= {type(event) for entry in reader.entries() for event in entry.events}
     assert kinds == set(get_args(Event))
+
+
+def test_format_3_keeps_its_handovers(tmp_path):
+    table = TestTable(Path(shutil.copy(FORMAT_3.with_name("journal-format-3-handovers.sqlite3"), tmp_path)))
+    share = table.share()
+    racks = [(each.player, each.chips, each.passes, each.waiting) for each in share.handovers]
+    assert racks == [("Cy", 40, 1, False), ("Bo", 70, 0, True), ("Ann", 100, 1, False)]
+    assert (share.beginning.name, len(share.record), len(share.past_records)) == ("Gala", 16, 1)
+    with pytest.raises(Refused, match="Ann has taken those chips to another table"):
+        table.play("undo")
+    table.close()

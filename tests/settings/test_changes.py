@@ -133,7 +133,8 @@ VALUES = [
     [[]],
     {"a": 1, "A": 2},
 ]
-KEYS = [key for key in all_values(config.Config()) if key not in (RULES, *config.SECRETS)]
+KEYS = [key for key in all_values(config.Config()) if key not in (RULES, *config.SECRETS, "hall.broker")]
+"""The table would try to reach whatever `hall.broker` names."""
 
 
 @settings(max_examples=100, suppress_health_check=list(HealthCheck))

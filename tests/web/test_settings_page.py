@@ -25,7 +25,7 @@ def test_every_key_but_the_networks_has_a_field():
     offered = {field.key for column in columns() for each in column for field in each.fields}
     assert set(all_values(Config())) - offered == {
         RULES,
-        *SECRETS,
+        *(key for key in SECRETS if key.startswith("web.")),
         "web.host",
         "web.port",
         "web.names",
