@@ -162,7 +162,7 @@ class Exchange:
             own_part.replace_earlier_self(members, self._memory)
             if decided == (self._memory.followed, self._memory.removed):
                 break
-        if members.is_removed(self._own):
+        if members.removed.get(self._own.table) == self._own.summary.number:
             self._draft, self._news = None, True  # a newer summary counts again
         self._table.hear(tuple(each.summary.book for each in members.counted if each is not self._own))
         self._travellers = travellers(members)
@@ -177,9 +177,7 @@ class Exchange:
             return None
         summary = draft.model_copy(update={"number": self._next_number()})
         signed = Signed(self._signer.id, summary, self._signer.sign(summary.line()))
-        self._neighbours.take_summary(
-            signed, ()
-        )  # it outlasts its record, for the tables still at that event
+        self._neighbours.take_summary(signed, ())  # kept for the papers, once its event is past
         self._draft, self._unsaved = draft, True
         self._fresh_at.pop(signed.key, None)
         self._to_send.add(signed.key)

@@ -55,10 +55,11 @@ class Members:
         return self.is_online(signed.table) and self.latest[signed.table] is signed
 
     def is_removed(self, signed: Signed) -> bool:
-        return signed.summary.number <= self._removed.get(signed.table, -1)
+        return signed.summary.number <= self.removed.get(signed.table, -1) and not self.is_playing(signed)
 
     @cached_property
-    def _removed(self) -> dict[str, int]:
+    def removed(self) -> dict[str, int]:
+        """The number up to which each removed table is left out."""
         return highest(pair for each in (self.own, *self.candidates) for pair in each.summary.removed.items())
 
     def _may_count(self, signed: Signed) -> bool:
