@@ -90,19 +90,18 @@ def _report(report: Report) -> dict[str, Any]:
 
 
 def _standing(guest: Guest) -> dict[str, Any]:
-    """Format 1's `result` is by the record alone. The guest's figure is `chips`, of which they `won` some."""
     return {
         "name": guest.name,
         "seated": guest.seated,
-        "bought": sum(move.brought for move in guest.moves),
+        "bought": guest.bought,
         "cash_outs": [
             {"recorded": each.taken, "counted": each.counted} for each in guest.moves if not each.brought
         ],
         "holding": guest.holding,
-        "result": guest.recorded - guest.bought,
+        "result": guest.result,
         "tickets": guest.tickets,
         "chips": guest.chips,
-        "won": guest.result,
+        "recorded": guest.recorded,
         "place": guest.place,
         "counted": guest.counted,
         "handed": guest.handed,
