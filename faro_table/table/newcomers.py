@@ -5,9 +5,9 @@ from itertools import count
 
 from faro_table.errors import Refused
 from faro_table.game.commands import MAX_NAME, BuyIn
-from faro_table.game.state import State
 from faro_table.language.text import Text
 from faro_table.table.ledger import Ledger
+from faro_table.table.orders import Seat
 
 
 def free_name(ledger: Ledger, name: str) -> str:
@@ -25,10 +25,10 @@ def numbered(name: str, taken: Callable[[str], object]) -> str:
     return free
 
 
-def first_buy_in(state: State, name: str, chips: int) -> BuyIn:
-    if seated := state.find(name):
+def first_buy_in(ledger: Ledger, order: Seat) -> BuyIn:
+    if seated := ledger.state.find(order.player):
         raise Refused(
             Text("{name} is seated already. Give another name, or top up from their rack.", name=seated.name),
             "name_taken",
         )
-    return BuyIn(name, chips)
+    return BuyIn(free_name(ledger, order.player) if order.rename else order.player, order.chips)

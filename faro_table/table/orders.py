@@ -26,6 +26,8 @@ class Seat:
 
     player: str
     chips: int
+    rename: bool = False
+    """It is a new guest: if an earlier one had the name, the table chooses another."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -214,8 +214,8 @@ class Table:
                 self._intake.confirm(sender)
             case orders.Admit() | orders.Leave() | orders.Decline() | orders.Revoke() | orders.AllowPhones():
                 self._phones.obey(order, sender)
-            case orders.Seat(player, chips):
-                self._play(first_buy_in(self._ledger.state, player, chips), sender)
+            case orders.Seat():
+                self._play(first_buy_in(self._ledger, order), sender)
             case orders.Withdraw():
                 pass  # already answered, in `submit`
             case _:

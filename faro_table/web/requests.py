@@ -71,10 +71,13 @@ class ChooseRules(CommandBody):
 class BuyIn(_ByPlayer):
     type: Literal["buyin", "seat"]
     chips: int
+    rename: bool = False
 
     def order(self) -> orders.Order:
-        kind = do.BuyIn if self.type == "buyin" else orders.Seat
-        return kind(self.name, do.check_chips(self.chips))
+        chips = do.check_chips(self.chips)
+        return (
+            do.BuyIn(self.name, chips) if self.type == "buyin" else orders.Seat(self.name, chips, self.rename)
+        )
 
 
 class CashOut(_ByPlayer):

@@ -99,3 +99,11 @@ def test_a_question_about_a_card_is_still_translated_after_a_restart(served):
         "Der Pik-König wurde erneut gelesen und nicht gezählt.",
         "Der Tisch hat neu gestartet.",
     ]
+
+
+def test_two_guests_seated_by_colour_stay_two_guests(served):
+    for _ in range(2):
+        colour = served.dealer.get("/api/dealer/state?lang=de").json()["desk"]["next_name"]
+        (player,) = served.dealer.do("seat", player=colour, chips=100, rename=True)["players"]
+        served.dealer.do("cashout", player=player["name"])
+    assert [guest["name"] for guest in served.stranger.get("/api/hall").json()["guests"]] == ["Rot", "Rot 2"]

@@ -10,7 +10,8 @@ import { onTap } from "./taps.js";
 /** @param {import("./hand.js").Hand} hand */
 export function wireSeats(hand) {
   const { client } = hand;
-  const seat = (name, chips) => client.send({ type: "seat", player: name || client.state.desk.next_name, chips });
+  const seat = (name, chips) =>
+    client.send({ type: "seat", player: name || client.state.desk.next_name, chips, rename: !name });
   onTap(byId("seat"), () => seat("", client.state.desk.buy_in));
   onSubmit("newcomer-form", ({ player, chips }) => seat(player.trim(), Number(chips)));
 
