@@ -248,3 +248,13 @@ def test_what_an_earlier_release_remembered_still_opens(hall, damaged):
     table = hall.table("C", data.parent)
     is_well(table)
     assert seen_at(table)["guests"] == ([] if damaged else BOTH)
+
+
+def test_only_the_organiser_removes_a_table_and_never_one_that_is_in_touch(serve):
+    table = serve('web.organiser_pin = "775533"')
+    callers = table.stranger, table.dealer, table.caller().log_in("775533")
+    assert [each.post("/api/hall/remove", json={"key": ""}).status_code for each in callers] == [
+        401,
+        403,
+        409,
+    ]
