@@ -18,10 +18,12 @@ from tools.simulation import faults
 from tools.simulation.evening import play_evening
 
 SEEDS = range(60)
+CAMERA_SEEDS = range(8)
 
 
 def test_the_record_never_parts_from_the_real_table_in_silence():
     outcomes = [play_evening(seed) for seed in SEEDS]
+    outcomes += [play_evening(seed, camera=True) for seed in CAMERA_SEEDS]
     assert [outcome.violation for outcome in outcomes if outcome.violation] == []
     counts = sum((outcome.counts for outcome in outcomes), Counter())
     assert counts["deals with no fault"] > 30

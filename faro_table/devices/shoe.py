@@ -49,6 +49,8 @@ class ShoeDevice(Device):
         self.trial.follow(state)
         self.extras.tasks.follow(state.dealing)
         self.extras.follow(state, now.public.frame.held)
+        if last is None or state.deal is not last.public.state.deal:
+            self.extras.follow_record(state.deal, now.pictures)
         if self._shoe is None or last is None or _deal_number(last) == _deal_number(now):
             return
         # The deal's number changed: by New deal if a deal is now live, or else by an undo or a new event.

@@ -71,6 +71,12 @@ class Card:
     def words(self) -> str:
         return f"{self.rank.word} of {self.suit.name.lower()}" if self.suit else self.rank.word
 
+    def could_be(self, other: "Card | None") -> bool:
+        """Whether both can be one card: the ranks are the same, and so are the suits if both are known."""
+        if other is None or self.rank is not other.rank:
+            return False
+        return None in (self.suit, other.suit) or self.suit is other.suit
+
     @staticmethod
     def parse(text: str) -> "Card":
         """Read `AS`, `10h`, `T♦` or a bare rank."""

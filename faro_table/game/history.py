@@ -7,6 +7,7 @@ from faro_table.game.apply import apply
 from faro_table.game.commands import Command, NewDeal, NewEvening, Undo
 from faro_table.game.events import Events
 from faro_table.game.guests.commands import CashierCommand
+from faro_table.game.pictures import Pictures, pictures_after
 from faro_table.game.state import State
 
 
@@ -23,6 +24,9 @@ class Action:
     """For an undo: the action that it takes back."""
     number: int = 0
     """Its place among the actions of its deal. Unlike `seq`, a replayed script keeps it."""
+    picture: str | None = None
+    """What the camera saw of the card that it puts on record."""
+    pictures_before: Pictures = ()
 
     @property
     def by_cashier(self) -> bool:
@@ -38,27 +42,33 @@ class Action:
 class History:
     def __init__(self, state: State | None = None) -> None:
         self.state = state or State()
+        self.pictures: Pictures = (None,) * len(self.state.deal.cards) if self.state.deal else ()
         self._number = 0
         self.standing: deque[Action] = deque()
         """The actions that `undo` can still take back, oldest first."""
 
-    def next_action(self, seq: int, command: Command, events: Events) -> Action:
+    def next_action(self, seq: int, command: Command, events: Events, picture: str | None = None) -> Action:
         """What these events would do. Nothing changes until `add`."""
         undone = self.standing[-1] if isinstance(command, Undo) else None
         number = 0 if isinstance(command, NewDeal | NewEvening) else self._number + 1
-        return Action(seq, command, events, self.state, apply(self.state, events), undone, number)
+        after = apply(self.state, events)
+        return Action(seq, command, events, self.state, after, undone, number, picture, self.pictures)
 
     def add(self, action: Action) -> None:
         self.state, self._number = action.after, action.number
         if action.undone:
-            self.standing.pop()
+            self.pictures = self.standing.pop().pictures_before
         elif not action.by_cashier:
+            if action.after.deal is not action.before.deal:
+                self.pictures = pictures_after(
+                    self.pictures, action.command, action.picture, action.after.deal
+                )
             self.standing.append(action)
         while len(self.standing) > self.state.depth:
             self.standing.popleft()
 
-    def follow(self, seq: int, command: Command, events: Events) -> Action:
-        self.add(action := self.next_action(seq, command, events))
+    def follow(self, seq: int, command: Command, events: Events, picture: str | None = None) -> Action:
+        self.add(action := self.next_action(seq, command, events, picture))
         return action
 
 

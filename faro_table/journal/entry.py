@@ -1,6 +1,7 @@
 """One row of the journal."""
 
 import hashlib
+import re
 from typing import NamedTuple
 
 from faro_table.errors import FaroError
@@ -11,6 +12,13 @@ from faro_table.journal.codec import Codec
 
 EVENTS: Codec[Events] = Codec(Events)
 FIRST_HASH = "0" * 64
+_PICTURE = re.compile(r" # picture ([\w.-]{1,80})$", re.ASCII)
+
+
+def picture_remark(name: str | None) -> str:
+    """The comment that ties a card's row to the picture of its read."""
+    remark = f" # picture {name}"
+    return remark if name and _PICTURE.fullmatch(remark) else ""
 
 
 class Damaged(FaroError):
@@ -44,6 +52,16 @@ class Entry(NamedTuple):
     @property
     def command(self) -> Command | None:
         return next(iter(parse_line(self.action)), None)
+
+    @property
+    def picture(self) -> str | None:
+        found = _PICTURE.search(self.action)
+        return found[1] if found else None
+
+    @property
+    def script_line(self) -> str:
+        """The action with no word of a picture, which means nothing away from this table."""
+        return _PICTURE.sub("", self.action)
 
     @property
     def events(self) -> Events:

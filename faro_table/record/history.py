@@ -22,6 +22,8 @@ class HistoryRow:
     """A correction has since changed this card, or how its turn was paid."""
     corrected: list[str] = field(default_factory=list)
     """On the last superseded entry of a turn: that turn as it now stands."""
+    picture: str | None = None
+    """The name of the camera's picture of this card, under `/camera/pictures/`. A hidden soda has none."""
 
 
 def tell_deal(entries: list[Entry]) -> tuple[int, list[HistoryRow]]:
@@ -33,9 +35,11 @@ def tell_deal(entries: list[Entry]) -> tuple[int, list[HistoryRow]]:
         who = entry.who.partition(":")[0]
         told[entry.seq] = HistoryRow(entry.seq, entry.at, who, turn, [Text(entry.action.lstrip("# "))])
         if command := entry.command:
-            actions.append(history.follow(entry.seq, command, entry.events))
+            actions.append(history.follow(entry.seq, command, entry.events, entry.picture))
     for action, hide in zip(actions, cards_to_hide(actions), strict=True):
         told[action.seq].lines = tell(action, hide)
+        if action.after.deal and len(action.after.deal.cards) > hide:
+            told[action.seq].picture = action.picture
     if (deal := history.state.deal) is None:
         return 0, list(told.values())
     last_of_turn = {}

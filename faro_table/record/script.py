@@ -32,7 +32,7 @@ def _as_played(steps: list[PlayedAction]) -> Iterator[str]:
     for step in steps:
         if isinstance(begun := step.events[0], ev.EveningBegun):
             yield format_line(do.ChooseRules(begun.rules))  # carried over from the event before
-        yield step.entry.action
+        yield step.entry.script_line
 
 
 def _keeping_the_soda_hidden(steps: list[PlayedAction]) -> Iterator[str]:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from faro_table.game.deal import Deal
+from faro_table.game.pictures import Pictures
 from faro_table.game.state import State
 from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.tasks import TaskSlot
@@ -14,7 +16,7 @@ if TYPE_CHECKING:  # it loads OpenCV
 
 @dataclass(frozen=True)
 class Extras:
-    """`follow` and `take_back_deal` run under the table's lock, so they must not wait."""
+    """`follow`, `follow_record` and `take_back_deal` run under the table's lock, so they must not wait."""
 
     no_card_remedy: str = "Check the shoe, and its settings."
     """What `doctor` advises when the shoe is there but names no card."""
@@ -25,6 +27,8 @@ class Extras:
     """For the Camera page."""
     follow: Callable[[State, bool], None] = lambda state, held: None
     """Given the game after every change, and whether the table is held."""
+    follow_record: Callable[[Deal | None, Pictures], None] = lambda deal, pictures: None
+    """Given the deal and its cards' pictures, at the start and whenever the deal changes."""
     take_back_deal: Callable[[], None] = lambda: None
     """The dealer has undone New deal."""
     try_port: Callable[[], None] = lambda: None

@@ -26,6 +26,8 @@ class Read:
     """Identifies one pass of a card. Repeated reports of that pass share it, so they count once."""
     age: float = 0
     """Seconds since the card came to the reader."""
+    was_there: bool = False
+    """It lay there when the shoe began to watch, so it may be the last card on record."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,14 @@ def dealer_view(
         "notices": list(notices.notices),
         "devices": notices.devices,
         "next_name": free_name(ledger, colour),
+        "pictures": _pictures(ledger),
         **phones.for_dealer(),
         **extras,
     }
+
+
+def _pictures(ledger: Ledger) -> list[str | None]:
+    pictures, deal = list(ledger.history.pictures), ledger.state.deal
+    if pictures and deal and deal.soda_hidden:
+        pictures[0] = None
+    return pictures if any(pictures) else []

@@ -85,7 +85,7 @@ class Intake:
         self, command: do.Command, sender: Sender, side_state: SideState, draw: Draw | None = None
     ) -> None:
         """Any action of the game. The shoe's log follows what it does to the record."""
-        action = self._ledger.decide(command)
+        action = self._ledger.decide(command, draw.picture if draw and not draw.several else None)
         if action.after.deal is not action.before.deal:
             side_state = self._following(action, side_state, draw)
         self._ledger.commit(action, sender.who, sender.id, side_state, draw.at if draw else None)
@@ -105,7 +105,9 @@ class Intake:
             case Read(late=True):
                 return Draw(self._log.began, seen.card, seen.id, True, seen.certain, picture=seen.picture)
             case Read():
-                return Draw(at, seen.card, seen.id, late, seen.certain, picture=seen.picture)
+                return Draw(
+                    at, seen.card, seen.id, late, seen.certain, picture=seen.picture, was_there=seen.was_there
+                )
             case Doubt():
                 return Draw(
                     at,

@@ -12,7 +12,7 @@ from faro_table.game.guests.events import RaffleClosed
 from faro_table.game.history import Action, History
 from faro_table.game.script import format_line
 from faro_table.game.state import State
-from faro_table.journal.entry import Damaged
+from faro_table.journal.entry import Damaged, picture_remark
 from faro_table.journal.guests import guests_before
 from faro_table.journal.writer import Journal
 from faro_table.table.guests import Guests
@@ -47,7 +47,9 @@ class Ledger:
             self.side_state = replace(self.side_state, clock_offset=self.side_state.times[-1] - clock())
         for entry in journal.entries(opening):
             if command := entry.command:
-                self._add(self.history.next_action(entry.seq, command, entry.events), entry.hash)
+                self._add(
+                    self.history.next_action(entry.seq, command, entry.events, entry.picture), entry.hash
+                )
             else:
                 self.played = entry.seq
 
@@ -74,11 +76,11 @@ class Ledger:
             len(self.side_state.times) - bisect_right(self.side_state.times, then + _ROUNDING_SECONDS)
         )
 
-    def decide(self, command: Command) -> Action:
+    def decide(self, command: Command, picture: str | None = None) -> Action:
         events = decide(self.state, command, self.guests.others)
         if isinstance(closed := events[0], RaffleClosed):
             command = CloseRaffle(closed.entrants)  # a replay has no other tables to make the list from
-        return self.history.next_action(self.seq + 1, command, events)
+        return self.history.next_action(self.seq + 1, command, events, picture)
 
     def act(self, command: Command, who: str, id: str | None, side_state: SideState) -> None:
         self.commit(self.decide(command), who, id, side_state)
@@ -101,7 +103,7 @@ class Ledger:
             side_state = replace(side_state, seats=seats, left=left)
         side_state = share_after(action, side_state)
         line = format_line(action.command) + remark_on(action.seq, side_state.handovers)
-        self._append(who, id, line, action.events, side_state)
+        self._append(who, id, line + picture_remark(action.picture), action.events, side_state)
         self._add(action, self.journal.hash)
         if isinstance(begun := action.events[0], EveningBegun):
             self.beginning = Beginning(action.seq, begun.name)

@@ -36,6 +36,7 @@ def hold_view(hold: Hold | None, shoe: ShoeLog, deal: Deal | None) -> HoldView |
         return _dispute(hold, hold.index, shoe, deal)
     secret = deal.soda_hidden and not deal.cards
     guesses = () if secret else hold.guesses
+    may_show_soda = secret or (deal.soda_hidden and hold.index == 0)
     ask = Text("If that was the soda, tap Burn.") if secret and draw.cards == 1 else _ask(draw, guesses)
     if behind:
         ask = joined(
@@ -45,7 +46,7 @@ def hold_view(hold: Hold | None, shoe: ShoeLog, deal: Deal | None) -> HoldView |
         Text("Dismiss: it was no new card") if draw.cards == 1 else Text("Dismiss: no more cards passed")
     )
     return _panel(Text("Table held"), hold.reason, ask, guesses) | {
-        "picture": None if secret else draw.picture,
+        "picture": None if may_show_soda else draw.picture,
         "behind": len(behind),
         "dismiss": dismiss,
     }

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from faro_table.casekeeper.frame import LampFrame
 from faro_table.game.history import Action
+from faro_table.game.pictures import Pictures
 from faro_table.game.state import State
 from faro_table.language.catalogue import ENGLISH, Language
 from faro_table.table.view import public_view
@@ -46,6 +47,8 @@ class Snapshot:
     public: Public
     desk: DealerView
     """For the dealer alone: the hold, notices, devices and phones."""
+    pictures: Pictures = ()
+    """For devices alone: unlike the desk, it has a hidden soda's."""
 
     @property
     def json(self) -> bytes:

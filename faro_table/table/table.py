@@ -58,7 +58,7 @@ class Table:
         self._watchers: list[Watcher] = []
         self._configured = do.ChooseRules(rules or Rules())
         self._extras: DealerExtras = {}
-        self.snapshot = Snapshot(self._public(), self._desk())
+        self.snapshot = Snapshot(self._public(), self._desk(), self._ledger.history.pictures)
         with suppress(Unavailable), self._changing():
             journal.probe()
             self._intake.catch_up()
@@ -271,7 +271,7 @@ class Table:
         public = last.public if last.public.seq == self._ledger.seq else self._public()
         desk = self._desk()
         if public is not last.public or desk != last.desk:
-            self.snapshot = Snapshot(public, desk)
+            self.snapshot = Snapshot(public, desk, self._ledger.history.pictures)
             for watcher in self._watchers:
                 try:
                     watcher(self.snapshot)

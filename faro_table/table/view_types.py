@@ -228,6 +228,8 @@ class DealerView(PhonesView, DealerExtras):
     notices: list[NoticeView]
     devices: dict[str, HealthView]
     next_name: str
+    pictures: list[str | None]
+    """For each card on record, the name of its picture under `/camera/pictures/`. Empty if none has one."""
 
 
 class DealerStateView(StateView):

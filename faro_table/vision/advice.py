@@ -3,10 +3,11 @@
 import cv2
 import numpy as np
 
+from faro_table.language.text import Text
 from faro_table.vision.ink_mask import SIDE, InkMask
 from faro_table.vision.pictures import Picture, thumbnail
 
-DARK = "The picture is dark. Switch on the lamp, or uncover the lens."
+DARK = Text("The picture is dark. Switch on the lamp, or uncover the lens.")
 NO_CARD = "No card is in view. Put a deck in the box, face up."
 DIM = "The card is dim. Bring the lamp nearer, or use a brighter one."
 GLARE = "There is glare on the card. Move the lamp to one side, or soften it with paper."

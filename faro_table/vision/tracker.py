@@ -1,31 +1,37 @@
-"""Frames in, dealt cards out, each once.
+"""Frames in, dealt cards out, each once. Counting comes before naming.
 
-A card in the box lies still, however briefly, so frames are read only while the ink in them is still.
-A run of still frames that is named often enough is a card. A run that is not named is a card too, unless
-it can be explained as the card before it, the card after it, or the one sliding off the other.
+A card in the box lies still, however briefly. Each such rest is another card, unless its ink is that of the
+card before it, of the card after it, or of the one sliding off the other. A reading only gives it a name.
 
 The tracker knows nothing of which cards are left in the deck, so it cannot bend a reading towards them.
 """
 
+from collections import deque
 from dataclasses import dataclass
-from itertools import pairwise
+from enum import Enum, auto
 
 from faro_table.game.cards import Card
-from faro_table.vision.ink_mask import INDEX_PIXELS, InkMask
+from faro_table.vision.look import Look, Looker
+from faro_table.vision.lost_time import RELOAD_SECONDS, LostTime
 from faro_table.vision.pictures import Picture
+from faro_table.vision.placing import NUDGE, is_half_off, place
 from faro_table.vision.recognizer import Reading
-from faro_table.vision.slide import is_slide, sticks_out
-from faro_table.vision.still_frames import MIN_STILL_SECONDS, RunSplitter, StillRun
+from faro_table.vision.rests import Rest, Rests
 from faro_table.vision.taught import PictureReader
 
 VOTES = 3
 """Frames that must name a card. One fewer will do for a card that has gone again."""
-MAX_WAIT_SECONDS = 2.0
-"""How long a card may lie unnamed, or half uncovered, before it is reported as it is."""
-MAX_GAP_SECONDS = 0.45
-"""In a longer gap between two frames, a card could come and go unseen."""
+SHORTEST_REST_SECONDS = 0.12
+"""Ink that lies still for this long is a card, whether or not it was named."""
+UNREAD_SECONDS = 0.9
+"""How long a card may lie unnamed before it is reported as it is."""
+HALF_OFF_SECONDS = 5.0
+"""The same, while part of the card before it seems to be in view."""
+QUICKEST_CARD_SECONDS = 0.33
+"""A dealer is asked to let each card lie for this long."""
 
-_MOST_UNEXPLAINED = 8
+_MOST_WAITING = 60
+_MOVING_LOOKS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,195 +39,233 @@ class Sighting:
     """A card that has come to the top of the box."""
 
     card: Card | None
+    """It has no suit if only the rank is sure."""
     guesses: tuple[Card, ...]
     picture: Picture
     lost_for: float = 0
-    """Seconds out of sight since the card before: frames were missing, or held no card.
-
-    After `MAX_WAIT_SECONDS` the deck may have been changed, so even the same card is sighted afresh.
-    """
+    """Seconds out of sight since the card before: frames were missing, or held no card."""
     may_be_a_back: bool = False
     second_look: bool = False
     """No new card: this names the last sighting, which had no name."""
+    again: bool = False
+    """It looks like the last sighting, but `RELOAD_SECONDS` were lost, so it may be another deck's."""
+    first: bool = False
+    """The tracker has seen no card before it."""
+    reading: Reading = Reading()  # noqa: RUF009
+    """One of its readings. `where` has the place of its index."""
+
+
+class _Is(Enum):
+    """What a rest is, beside a known card."""
+
+    SAME = auto()
+    PART = auto()
+    """Only a part of that card is in view, or of one very like it."""
+    UNSURE = auto()
+    """The ink says one thing and the reading another."""
+    ANOTHER = auto()
 
 
 @dataclass(slots=True)
 class _Known:
-    """A card that has been on top of the box, and the frames that showed it."""
-
     card: Card | None
-    run: StillRun
-
-    @property
-    def mask(self) -> InkMask:
-        return self.run.mask
-
-    def could_be(self, run: StillRun) -> bool:
-        """Whether a run can be this card in its place. Cards of one rank differ little in their ink."""
-        if not run.mask.matches(self.mask):
-            return False
-        name = run.name(VOTES - 1)
-        if name:
-            return (self.card or self.run.name(VOTES - 1)) in (None, name)
-        return not self.card or not self.run.uncovered(run.mask) or run.guesses[:1] == (self.card,)
+    rest: Rest
 
 
 class Tracker:
-    def __init__(self, reader: PictureReader) -> None:
-        self._runs = RunSplitter(reader)
+    def __init__(self, reader: PictureReader, looker: Looker | None = None) -> None:
+        self._looker = looker or Looker()
+        self._rests = Rests(reader)
         self._top: _Known | None = None
-        self._before: InkMask | None = None
-        self._compared: StillRun | None = None
-        self._unexplained: list[StillRun] = []
+        self._before: _Known | None = None
+        self._waiting: deque[Rest] = deque(maxlen=_MOST_WAITING)
+        """Rests that ended undecided, since the top card was last seen."""
+        self._moving: deque[Look] = deque(maxlen=_MOVING_LOOKS)
+        """Frames since then that were part of no rest."""
+        self._judged: tuple[Rest, Card | None, int] | None = None
         self._sightings: list[Sighting] = []
-        self._slide: tuple[StillRun, int, bool] | None = None
-        self._at: float | None = None
-        self._card_at = self._lost_for = 0.0
+        self._time = LostTime()
+        self._top_seen_at = 0.0
 
-    def watch(self, picture: Picture, at: float) -> list[Sighting]:
-        """Take the next frame, and its time in seconds. Every frame must be the same size."""
-        mask, last = InkMask.of(picture), self._runs.current
-        interrupted = self._lose_sight(mask, at) or bool(self._lost_for and last and last.settled)
-        run = self._runs.follow(picture, mask, at, interrupted)
-        if last and last is not run:
-            self._close(last)
-        if not run.settled:
-            self._judge(run)
+    def watch(self, picture: Picture, at: float, hurried: bool = False) -> list[Sighting]:
+        """Take the next frame, and its time in seconds. Every frame must be the same size.
+
+        `hurried` says that more frames are waiting. They are all counted, but fewer are read.
+        """
+        look, last, top = self._looker.at(picture), self._rests.current, self._top
+        card_missed = top and top.rest.look.printed and not (look.printed or self.top_in_sight)
+        at = self._time.follow(at, card_in_view=not card_missed)
+        broken = bool(last and last.settled and self._was_reloaded(at))
+        rest = self._rests.follow(picture, look, at, broken, hurried)
+        if last and last is not rest:
+            self._close(last, at)
+        self._judge(rest)
+        if rest.settled:
+            self._top_seen_at = rest.until
         sightings, self._sightings = self._sightings, []
         return sightings
 
     @property
     def reading(self) -> Reading:
         """The latest reading of any frame, for the aiming page."""
-        return self._runs.reading
+        return self._rests.reading
 
     @property
     def top_in_sight(self) -> bool:
         """Whether the card that was reported last is what the camera sees now."""
-        run = self._runs.current
-        if run is None or self._top is None or self._lost_for:
-            return False
-        return run.settled or run is self._top.run
+        return self._top is not None and self._top_seen_at == self._time.now
 
-    def _lose_sight(self, mask: InkMask, at: float) -> bool:
-        """Keep count of time in which cards could pass unseen. True if frames are missing."""
-        gap, self._at = 0 if self._at is None else at - self._at, at
-        top = self._top.mask if self._top else mask
-        if mask.same_paper(top) and (mask.printed or not top.printed):
-            self._card_at = at
-        elif at - self._card_at >= MAX_WAIT_SECONDS:
-            self._lost_for = max(self._lost_for, at - self._card_at)
-        if 0 <= gap <= MAX_GAP_SECONDS:
-            return False
-        self._lost_for = max(self._lost_for, gap if gap > 0 else MAX_WAIT_SECONDS)
-        return True
+    def _was_reloaded(self, until: float) -> bool:
+        return self._time.longest(self._top_seen_at, until) >= RELOAD_SECONDS
 
-    def _judge(self, run: StillRun) -> None:
-        """Decide which card the present run is, if enough has been read."""
-        card, top, overdue = run.name(VOTES), self._top, run.seconds >= MAX_WAIT_SECONDS
-        if card is None:
-            if overdue and self._is_another(run):
-                self._arrive(run, None)
-        elif top and top.card is None and (run is top.run or top.could_be(run)):
-            self._sightings.append(Sighting(card, run.guesses, run.picture, second_look=True))
-            self._settle(run, card)
-        elif top and top.card == card:
-            self._judge_repeat(run, top, overdue)
-        elif overdue or not self._sliding(run):
-            self._arrive(run, card)
-
-    def _judge_repeat(self, run: StillRun, top: _Known, overdue: bool) -> None:
-        """Decide about a run that was read as the same card as the one reported last."""
-        if self._lost_for >= MAX_WAIT_SECONDS:
-            self._report(run, top.card)
-        elif (
-            run.shaky
-            or run.mask.difference(top.mask) < max(3 * INDEX_PIXELS, top.mask.inked / 7)
-            or self._uncovers(run, top)
+    def _close(self, rest: Rest, at: float) -> None:
+        if rest.settled:
+            return
+        # A gap is reported only between two sightings, so a first card that a gap cuts short must count.
+        cut_short = not self._top and rest.seconds > 0 and self._time.longest(rest.until, at)
+        if rest.name(VOTES - 1) or (
+            (rest.seconds >= SHORTEST_REST_SECONDS or cut_short) and _shows_a_card(rest)
         ):
-            self._settle(run, top.card)
-        elif overdue and is_slide(run.mask, top.mask):
-            self._settle(run, top.card)  # the camera or the box has been nudged
-        elif overdue:
-            self._arrive(run, None)  # the same name on a different face: one of them is misread
+            self._waiting.append(rest)
+        else:
+            self._moving.append(rest.look)
 
-    def _uncovers(self, run: StillRun, top: _Known) -> bool:
-        """Whether the top card was named while the one before still lay partly over it. Asked once a run."""
-        asked, self._compared = self._compared is run, run
-        if asked or self._before is None:
-            return False
-        return sticks_out(top.mask, run.mask) or is_slide(top.mask, self._before, run.mask)
+    def _judge(self, rest: Rest) -> None:
+        """Decide which card the present rest is. Comparing is slow, so it is done only when there is news."""
+        card, top = rest.name(VOTES), self._top
+        waited = (rest.seconds >= UNREAD_SECONDS - 1e-6) + (rest.seconds >= HALF_OFF_SECONDS)
+        if self._judged == (rest, card, waited) or not (card or waited):
+            return
+        self._judged = (rest, card, waited)
+        if top and rest.settled:
+            self._name_top(top, rest, card)
+        elif not (card or _shows_a_card(rest)):
+            return
+        elif top is None:
+            self._arrive(rest, card)
+        else:
+            match self._beside_top(top, rest, card):
+                case _Is.SAME:
+                    self._top_is_back(top, rest, card)
+                case _Is.ANOTHER:
+                    self._arrive(rest, card)
+                case _Is.UNSURE if waited:
+                    self._arrive(rest, None)
+                case _Is.PART if waited > 1 and not _is_covered(top, rest, card):
+                    self._arrive(rest, None)
 
-    def _sliding(self, run: StillRun) -> bool:
-        """Whether the last card is still in view, part way off. This is slow, so the answer is kept."""
-        if self._top is None or run.shaky or not sticks_out(run.mask, self._top.mask):
-            return False
-        inked = run.mask.inked
+    def _beside_top(self, top: _Known, rest: Rest, card: Card | None) -> _Is:
+        verdict, before = _compare(top, rest, card), self._before
+        if top.card and card and not card.could_be(top.card):
+            return verdict
+        proven = bool(card and card.suit and card == top.card)
+        if verdict is _Is.SAME:
+            return _Is.UNSURE if not proven and self._slid_off(top.rest.look) else verdict
+        if before and is_half_off(before.rest.look, rest.look, top.rest.look):
+            return _Is.SAME  # the top card was reported while the one before still lay partly over it
         if (
-            not self._slide
-            or self._slide[0] is not run
-            or abs(self._slide[1] - inked) > INDEX_PIXELS + inked / 10
+            before
+            and not top.card
+            and not top.rest.has_likely_guess
+            and _compare(before, rest, card) is _Is.SAME
         ):
-            self._slide = (run, inked, is_slide(run.mask, self._top.mask))
-        return self._slide[2]
+            top.card = before.card
+            return _Is.SAME  # what was reported was only something that lay on the card before
+        return verdict
 
-    def _is_another(self, run: StillRun) -> bool:
-        """Whether an unnamed run is a card, and not the one reported last."""
-        if self._top is None:
-            return run.mask.inked >= INDEX_PIXELS and run.has_likely_guess
-        return _is_card(run, self._top.mask) and not self._top.could_be(run) and not self._sliding(run)
+    def _slid_off(self, top: Look) -> bool:
+        """Whether the top card was seen well on its way off the box."""
+        looks = (*self._moving, *(rest.look for rest in self._waiting))
+        placings = (place(top, look) for look in looks if look.printed)
+        return any(each.fits and each.found > 0.25 and each.distance > NUDGE for each in placings)
 
-    def _close(self, run: StillRun) -> None:
-        """Remember a run that has ended undecided, if it may have been a card."""
-        if run.settled or (self._top and run is self._top.run):
-            return
-        if run.name(VOTES - 1) or (
-            run.seconds >= MIN_STILL_SECONDS and run.mask.inked >= INDEX_PIXELS and not run.shaky
-        ):
-            self._unexplained = [*self._unexplained, run][-_MOST_UNEXPLAINED:]
+    def _top_is_back(self, top: _Known, rest: Rest, card: Card | None) -> None:
+        """Whatever was seen meanwhile lay on the top card, which has not gone."""
+        if self._was_reloaded(rest.since):
+            self._report(rest, card or top.card, again=True)
+        else:
+            if rest.look.inked >= 0.9 * top.rest.look.inked:
+                top.rest = rest
+            self._name_top(top, rest, card)
+        self._settle(rest)
 
-    def _arrive(self, run: StillRun, card: Card | None) -> None:
+    def _name_top(self, top: _Known, rest: Rest, card: Card | None) -> None:
+        if card and top.card is None:
+            self._sightings.append(Sighting(card, rest.guesses, rest.picture, second_look=True))
+        if card and not (top.card and top.card.suit):
+            top.card = card
+
+    def _arrive(self, rest: Rest, card: Card | None) -> None:
         """Report a new top card, and first any that came and went before it."""
-        between = [each for each in self._unexplained if each.name(VOTES - 1) or _is_card(each, run.mask)]
-        chain = [*(_Known(each.name(VOTES - 1), each) for each in between), _Known(card, run)]
-        for passed, under in pairwise(chain):
-            self._account_for(passed, under)
-        self._report(run, card)
+        passed = [_Known(card, rest)]
+        for earlier in reversed(self._waiting):
+            if not self._explained(earlier, passed[-1]):
+                passed.append(_Known(earlier.name(VOTES - 1), earlier))
+        for each in passed[:0:-1]:
+            if self._top and _compare(self._top, each.rest, each.card) is not _Is.ANOTHER:
+                each.card = None
+            self._report(each.rest, each.card)
+        if passed[1:] and self._top and _compare(self._top, rest, card) is not _Is.ANOTHER:
+            card = None
+        self._report(rest, card)
+        self._settle(rest)
 
-    def _account_for(self, passed: _Known, under: _Known) -> None:
-        """Report a run that came and went, unless the card above it or under it explains it."""
-        top, run, name = self._top, passed.run, passed.card
-        if (name and name == under.card) or (not name and under.could_be(run)):
-            return
-        if top is None:
-            if under.run.since - run.until < MAX_WAIT_SECONDS:  # or else it was there before the deck
-                self._report(run, name)
-            return
-        if top.could_be(run) or (name and name == top.card and run.shaky):
-            return
-        half_off = sticks_out(run.mask, top.mask)
-        if name and name != top.card:  # a half-covered index is easily misread
-            self._report(run, None if half_off and is_slide(run.mask, top.mask, under.mask) else name)
-            return
-        likely = half_off or run.mask.covered or bool({*run.guesses[:1]} & {top.card, under.card})
-        if not (likely and is_slide(run.mask, top.mask, under.mask)):
-            self._report(run, None)
+    def _explained(self, rest: Rest, under: _Known) -> bool:
+        """Whether a rest that came and went was only the top card, the card under it, or a moment between."""
+        top, card = self._top, rest.name(VOTES - 1)
+        if _compare(under, rest, card) is _Is.SAME or _is_covered(under, rest, card):
+            return True
+        if top is None:  # it may have been there before the deck was put in
+            return under.rest.since - rest.until >= RELOAD_SECONDS
+        if _compare(top, rest, card) is _Is.SAME or _is_covered(top, rest, card):
+            return True
+        sharp = min(top.rest.look.sharpness, under.rest.look.sharpness)
+        if not card and rest.seconds < 2 * SHORTEST_REST_SECONDS and rest.look.sharpness < sharp / 2:
+            return True  # smeared by its motion
+        return is_half_off(top.rest.look, under.rest.look, rest.look)
 
-    def _report(self, run: StillRun, card: Card | None) -> None:
-        back = card is None and run.may_be_a_back
-        self._sightings.append(Sighting(card, run.guesses, run.picture, self._lost_for, back))
-        self._before, self._top = self._top.mask if self._top else None, _Known(card, run)
-        self._settle(run, card)
+    def _report(self, rest: Rest, card: Card | None, again: bool = False) -> None:
+        # Frames that were missing matter only if there was time for a card to come and go.
+        in_time = self._top and rest.since - self._top_seen_at >= QUICKEST_CARD_SECONDS
+        lost_for = self._time.longest(self._top_seen_at, rest.since) if in_time else 0
+        back = card is None and rest.may_be_a_back
+        guesses = rest.guesses or tuple(filter(None, [rest.name(1)]))
+        self._sightings.append(
+            Sighting(card, guesses, rest.picture, lost_for, back, False, again, not self._top, rest.reading)
+        )
+        self._before, self._top = self._top, _Known(card, rest)
+        self._top_seen_at = rest.until
 
-    def _settle(self, run: StillRun, card: Card | None) -> None:
-        """Note that this run is the top card, and that no other card has passed."""
-        assert self._top is not None
-        self._top.card = card
-        if self._top.run.uncovered(run.mask) or not run.mask.matches(self._top.mask):
-            self._top.run = run
-        run.settled = card is not None or run.name(VOTES) is not None
-        self._unexplained, self._lost_for, self._card_at = [], 0, self._at or 0
+    def _settle(self, rest: Rest) -> None:
+        rest.settled = True
+        self._waiting.clear()
+        self._moving.clear()
 
 
-def _is_card(run: StillRun, known: InkMask) -> bool:
-    return run.has_likely_guess or (run.mask.printed and run.mask.same_paper(known))
+def _shows_a_card(rest: Rest) -> bool:
+    return rest.look.printed or rest.has_likely_guess
+
+
+def _is_covered(known: _Known, rest: Rest, card: Card | None) -> bool:
+    """Whether a rest is the known card in its place, mostly hidden."""
+    named_another = card and known.card and not card.could_be(known.card)
+    return not named_another and known.rest.look.leads_to(rest.look)
+
+
+def _compare(known: _Known, rest: Rest, card: Card | None) -> _Is:
+    """What a rest that was read as `card` is, beside a known card."""
+    name, look = known.card or known.rest.name(VOTES - 1), known.rest.look
+    if card and name and not card.could_be(name):
+        misread = look.printed and look.leads_to(rest.look) and look.inked > rest.look.inked * 0.9
+        return _Is.UNSURE if misread else _Is.ANOTHER
+    placing = place(look, rest.look)
+    if card and card.suit and card == name:  # the same, unless one is misread: then much of the ink differs
+        return _Is.SAME if min(placing.difference) <= look.inked / 20 else _Is.UNSURE
+    if placing.fits and placing.found > 0.2:
+        return _Is.SAME if placing.found > 0.6 and placing.distance <= NUDGE else _Is.PART
+    if placing.fits and not placing.distance:
+        return _Is.PART
+    clearly = (
+        placing.difference.both_ways or not 0.8 < (look.redness + 0.1) / (rest.look.redness + 0.1) < 1.25
+    )
+    return _Is.ANOTHER if clearly or not (card and name) else _Is.UNSURE

@@ -49,7 +49,7 @@ STORED = {
     "times? record? past_records? handovers?",
     "Handover": "chips id left? passed_to? passes? player seated? source?",
     "ShoeLog": "began? burnt? heard? last? loose? question? seen? taps? waiting?",
-    "Draw": "at? card? cards? certain? doubt? guesses? id? late? named? picture?",
+    "Draw": "at? card? cards? certain? doubt? guesses? id? late? named? picture? was_there?",
     "Tap": "at at_hold?",
     "Loose": "corrected? draw lying?",
     "Question": "reasons since",

@@ -4,6 +4,7 @@ import gc
 import os
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
@@ -14,11 +15,12 @@ TARGET = 100_000
 
 
 def measure(_: Path) -> Iterator[Figure]:
-    """The environment's DEALS and FIRST_SEED choose a shorter run, or other evenings."""
+    """The environment's DEALS and FIRST_SEED choose a shorter run, or other evenings. CAMERA=1 films them."""
     deals, first = int(os.environ.get("DEALS", TARGET)), int(os.environ.get("FIRST_SEED", 0))
+    play = partial(play_evening, camera=bool(os.environ.get("CAMERA")))
     counts: Counter[str] = Counter()
     with Pool(initializer=gc.set_threshold, initargs=(50_000,)) as pool:
-        for outcome in pool.imap_unordered(play_evening, range(first, first + deals // DEALS), chunksize=10):
+        for outcome in pool.imap_unordered(play, range(first, first + deals // DEALS), chunksize=10):
             counts += outcome.counts
             if outcome.violation:
                 counts["violations"] += 1

@@ -7,9 +7,10 @@ from tools.simulation.evening import play_evening
 
 @click.command()
 @click.argument("seed", type=int)
-def main(seed: int) -> None:
+@click.option("--camera", is_flag=True, help="The shoe is a camera.")
+def main(seed: int, camera: bool) -> None:
     """Play the evening of SEED. Exits with 1 at a violation."""
-    outcome = play_evening(seed, click.echo)
+    outcome = play_evening(seed, click.echo, camera)
     click.echo(outcome.violation or "No violation.")
     raise SystemExit(bool(outcome.violation))
 

@@ -2,6 +2,7 @@
 
 from difflib import SequenceMatcher
 
+from faro_table.game.cards import Card
 from faro_table.table.view_types import HoldView, QuestionView
 from tools.simulation.chips import Violation
 from tools.simulation.room import Room
@@ -119,7 +120,8 @@ class Dealer:
     def _answer_hold(self, hold: HoldView) -> None:
         room, (shown, real) = self.room, self._piles()
         start = hold["accounts"]["from"] - 1 if hold["accounts"] else len(shown)
-        missing = [str(card) for card in room.drawn[start:]]
+        missing = room.drawn[start:]
+        guessed = any(Card.parse(guess).could_be(card) for guess in hold["guesses"] for card in missing)
         if shown[:start] != real[:start] or (hold["accounts"] and not missing):
             self._mend_once()
         elif not hold["keys"]:
@@ -127,7 +129,7 @@ class Dealer:
                 raise Violation("The real soda is refused")
         elif "before the card" in hold["reason"] and len(missing) <= hold["behind"]:
             self.tap("dismiss")
-        elif hold["accounts"] or set(hold["guesses"] or missing) & set(missing):
+        elif hold["accounts"] or guessed or (missing and not hold["guesses"]):
             if not self._enter(start):
                 self._mend_once(held=True)
         else:

@@ -1,6 +1,5 @@
 """The Pi and its reader on a virtual clock: a twin behind the real link, and the real table and journal."""
 
-import sqlite3
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -8,16 +7,14 @@ from tempfile import TemporaryDirectory
 
 from faro_table.errors import Unavailable
 from faro_table.game.cards import Card
-from faro_table.journal.writer import Journal
 from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.deck import Deck
 from faro_table.shoe.deck_store import DeckStore
 from faro_table.shoe.link import Link
 from faro_table.shoe.protocols import PROTOCOLS
-from faro_table.shoe.source import SHOE, Read, Seen, Verdict
 from faro_table.sim.readers.shoe import tagged_deck
 from faro_table.sim.readers.twin import Twin
-from faro_table.table.table import Table
+from tools.simulation.pi import Pi
 
 SWEEP = 0.22
 """Seconds that a drawn card spends over the antenna."""
@@ -45,48 +42,38 @@ def _usual_decks(id_bytes: tuple[int, ...]) -> _Decks:
     return _Decks(tagged_deck(id_bytes))
 
 
-class Equipment:
+class Equipment(Pi):
     def __init__(
         self, protocol: str, twin: Twin, deck: Deck | None = None, say: Callable[[str], None] = lambda _: None
     ) -> None:
-        self.now = 1000.0
-        self.protocol, self.twin = protocol, twin
+        super().__init__(protocol, say)
+        self.twin = twin
         self.fragments: Callable[[bytes], Iterable[bytes]] = lambda data: (data,)
         """How the wire cuts up what the reader sends."""
         self.in_field: Card | None = None
-        self.reported: set[Card] = set()
-        """The cards whose reads have reached the table."""
-        self.wire_cut = self.unplugged = self.answers_lost = self.disk_full = False
-        self._say = say
+        self.answers_lost = False
         self._decks = _Decks(deck) if deck else _usual_decks(twin.id_bytes)
         self._to_twin: list[bytes] = []
-        self._db: sqlite3.Connection = Journal.in_memory()._db
-        self._uptime_began = 0.0
         greeting = self.twin.power_on(self.now)
         self._start()
         self.send(greeting)
         self.wait(0.1)
 
     def restart(self, *, reboot: bool) -> None:
-        """Everything that is not in the journal is lost. A reboot also restarts the clock and the reader."""
-        self._uptime_began = self.now - 30 if reboot else self._uptime_began
-        self._start()
+        self._start(reboot)
         if reboot:
             self._power_on()
-
-    def fill_disk(self, full: bool) -> None:
-        self.disk_full = full
-        self._db.execute(f"PRAGMA query_only = {full}")
-        self.table.tick()
-
-    def unplug(self) -> None:
-        self.unplugged = True
-        self.health(SHOE, False, "The reader is unplugged.")
 
     def plug_in(self) -> None:
         self.unplugged = False
         self._connect()
         self._power_on()
+
+    def new_deal(self) -> None:
+        self.link.new_deal()
+
+    def uncover(self, card: Card | None, face_down: bool = False) -> None:
+        pass
 
     def present(self, card: Card) -> None:
         self.in_field = card
@@ -133,29 +120,8 @@ class Equipment:
             ticks = self.twin.deadline is not None and self.twin.deadline <= self.now
             self.send(self.twin.tick(self.now) if ticks else b"")
 
-    # The link's lookout: the table, with a note of what reached it.
-
-    def see(self, seen: Seen) -> Verdict:
-        verdict = self.table.see(seen)
-        if isinstance(seen, Read) and verdict is not Verdict.UNSAVED:
-            self.reported.add(seen.card)
-        if verdict is not Verdict.REPEAT or seen.age >= 1:
-            self._say(
-                f"    shoe: {getattr(seen, 'card', None) or seen}, {seen.age:.1f} s old: {verdict.name}"
-            )
-        return verdict
-
-    def notice(self, message: str) -> None:
-        self.table.notice(message)
-
-    def health(self, device: str, ok: bool, message: str) -> None:
-        self.table.health(device, ok, message)
-
-    def _clock(self) -> float:
-        return self.now - self._uptime_began
-
-    def _start(self) -> None:
-        self.table = Table(Journal(self._db), clock=self._clock)
+    def _start(self, reboot: bool = False) -> None:
+        self._start_table(reboot)
         self.link = Link(PROTOCOLS[self.protocol](), CodeRouter(self._decks), clock=self._clock)
         self._to_twin.clear()
         if self.unplugged:

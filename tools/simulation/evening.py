@@ -7,6 +7,7 @@ from random import Random
 
 from faro_table.game.cards import DECK
 from tools.simulation import players
+from tools.simulation.camera import CAMERA
 from tools.simulation.chips import Chips, Violation
 from tools.simulation.dealer import MOST_STEPS, Dealer
 from tools.simulation.faults import FAULTS, draw_cleanly, take_card
@@ -37,12 +38,12 @@ class Outcome:
     violation: str | None = None
 
 
-def play_evening(seed: int, say: Callable[[str], None] = lambda _: None) -> Outcome:
-    evening = Evening(seed, say)
+def play_evening(seed: int, say: Callable[[str], None] = lambda _: None, camera: bool = False) -> Outcome:
+    evening = Evening(seed, say, camera)
     try:
         evening.play_deal()
         if seen := evening.room.seen_by_all:
-            _compare(seen, Evening(seed, lambda _: None, other_soda=True))
+            _compare(seen, Evening(seed, lambda _: None, camera, other_soda=True))
         evening.room.seen_by_all = None
         for _ in range(DEALS - 1):
             evening.play_deal()
@@ -60,9 +61,9 @@ def _compare(seen: list[str], twin: "Evening") -> None:
 
 
 class Evening:
-    def __init__(self, seed: int, say: Callable[[str], None], other_soda: bool = False) -> None:
+    def __init__(self, seed: int, say: Callable[[str], None], camera: bool, other_soda: bool = False) -> None:
         chance = Random(seed)
-        (reader,) = chance.choices(list(READERS), list(READERS.values()))
+        (reader,) = [CAMERA] if camera else chance.choices(list(READERS), list(READERS.values()))
         say(f"The reader is {reader}.")
         self.room = Room(chance, reader, say)
         self.room.seen_by_all = []
@@ -99,6 +100,7 @@ class Evening:
             room.pi.wire_cut = True
             for card in room.deck[1:3]:
                 room.pi.sweep(card)
+        room.pi.uncover(None)
         room.pi.wait(SHUFFLE_SECONDS)
         deck, before = chance.sample(DECK, len(DECK)), len(room.record)
         if self._other_soda:
@@ -111,7 +113,7 @@ class Evening:
             room.pi.wait(1)
         taken_for_hock = len(room.record) > before
         room.order("new")
-        room.pi.link.new_deal()
+        room.pi.new_deal()
         room.deck, room.drawn, room.excuses, room.soda_is_secret = deck, [], [], hidden
         room.pi.reported.clear()
         dealer.taps, dealer.slips = 0, 2 * trouble
@@ -132,7 +134,10 @@ class Evening:
             draw_cleanly(room, dealer)
         elif start < 0.3 and hidden:
             dealer.tap("burn")
-            (draw_cleanly if start < 0.25 else lambda *_: take_card(room))(room, dealer)
+            if start < 0.25 and room.pi.protocol != CAMERA:
+                draw_cleanly(room, dealer)
+            else:
+                room.pi.uncover(take_card(room), face_down=True)
         dealer.look()
 
     def _next_card(self, trouble: float) -> None:

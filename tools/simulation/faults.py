@@ -5,13 +5,16 @@ from collections.abc import Callable
 from faro_table.game.cards import Card
 from faro_table.sim.readers.faro import FaroTwin
 from tools.simulation import players
+from tools.simulation.camera import CAMERA, CameraPi
 from tools.simulation.chips import Violation
 from tools.simulation.dealer import Dealer
+from tools.simulation.equipment import Equipment
 from tools.simulation.room import Room
 
 Fault = Callable[[Room, Dealer], None]
 FAULTS: list[tuple[Fault, tuple[str, ...]]] = []
 """Each with the protocols that can suffer it. None named means all."""
+TAGS = ("faro", "line", "id12", "rdm6300", "parallax", "pn532")
 
 
 def fault(*protocols: str) -> Callable[[Fault], Fault]:
@@ -25,6 +28,7 @@ def fault(*protocols: str) -> Callable[[Fault], Fault]:
 def take_card(room: Room) -> Card:
     room.drawn.append(card := room.deck[len(room.drawn)])
     room.say(f"draws {card}, card {len(room.drawn)}")
+    room.pi.uncover(card)
     return card
 
 
@@ -62,15 +66,26 @@ def _restart(room: Room) -> None:
     room.pi.restart(reboot=reboot)
 
 
+def _reader(room: Room) -> Equipment:
+    assert isinstance(room.pi, Equipment)
+    return room.pi
+
+
 def _twin(room: Room) -> FaroTwin:
-    assert isinstance(room.pi.twin, FaroTwin)
-    return room.pi.twin
+    twin = _reader(room).twin
+    assert isinstance(twin, FaroTwin)
+    return twin
+
+
+def _camera(room: Room) -> CameraPi:
+    assert isinstance(room.pi, CameraPi)
+    return room.pi
 
 
 # Tags
 
 
-@fault()
+@fault(*TAGS)
 def lingers(room: Room, dealer: Dealer) -> None:
     room.pi.present(take_card(room))
     room.pi.wait(room.chance.uniform(0.3, 2))
@@ -81,7 +96,7 @@ def lingers(room: Room, dealer: Dealer) -> None:
     room.pi.remove()
 
 
-@fault()
+@fault(*TAGS)
 def returns(room: Room, dealer: Dealer) -> None:
     if room.drawn:
         card = room.chance.choice(room.drawn[-room.chance.choice([1, 3, 52]) :] + room.drawn[:1])
@@ -90,7 +105,7 @@ def returns(room: Room, dealer: Dealer) -> None:
         room.pi.sweep(card)
 
 
-@fault()
+@fault(*TAGS)
 def comes_early(room: Room, dealer: Dealer) -> None:
     """The next card is read while still in the shoe. It may be undone, and it stays until it is drawn."""
     room.pi.present(card := room.deck[len(room.drawn)])
@@ -112,7 +127,7 @@ def comes_early(room: Room, dealer: Dealer) -> None:
         draw_cleanly(room, dealer)
 
 
-@fault()
+@fault(*TAGS)
 def comes_out_of_order(room: Room, dealer: Dealer) -> None:
     if len(room.drawn) < 50:
         room.excuse("a later card read first")
@@ -127,7 +142,7 @@ def comes_out_of_order(room: Room, dealer: Dealer) -> None:
         draw_cleanly(room, dealer)
 
 
-@fault()
+@fault(*TAGS)
 def passes_unseen(room: Room, dealer: Dealer) -> None:
     take_card(room)
     if room.chance.random() < 0.8:
@@ -138,14 +153,14 @@ def passes_unseen(room: Room, dealer: Dealer) -> None:
 
 @fault("line", "rdm6300", "id12")
 def garbled(room: Room, dealer: Dealer) -> None:
-    room.pi.sweep_garbled(take_card(room))
+    _reader(room).sweep_garbled(take_card(room))
     _draws_on(room, dealer)
 
 
 @fault("faro")
 def blurred(room: Room, dealer: Dealer) -> None:
     card = take_card(room)
-    room.pi.send(_twin(room).blur(room.pi.now))
+    _reader(room).send(_twin(room).blur(room.pi.now))
     if room.chance.random() < 0.5:
         room.pi.sweep(card)
     _draws_on(room, dealer)
@@ -154,11 +169,11 @@ def blurred(room: Room, dealer: Dealer) -> None:
 @fault("faro")
 def two_at_once(room: Room, dealer: Dealer) -> None:
     pair = [take_card(room), take_card(room)]
-    room.pi.answers_lost = room.chance.random() < 0.3
-    room.pi.send(_twin(room).two_tags(room.pi.now))
-    if room.pi.answers_lost:  # killed between storing the hold and acknowledging it
+    _reader(room).answers_lost = room.chance.random() < 0.3
+    _reader(room).send(_twin(room).two_tags(room.pi.now))
+    if _reader(room).answers_lost:  # killed between storing the hold and acknowledging it
         room.pi.restart(reboot=False)
-        room.pi.answers_lost = False
+        _reader(room).answers_lost = False
         room.pi.wait(0.3)
         if room.screen.hold and room.screen.hold["behind"]:
             raise Violation("One doubt holds the table twice")
@@ -173,6 +188,49 @@ def _draws_on(room: Room, dealer: Dealer) -> None:
         dealer.move_chips()
         room.pi.wait(0.5)
         draw_cleanly(room, dealer)
+
+
+# The camera
+
+
+@fault(CAMERA)
+def unreadable(room: Room, dealer: Dealer) -> None:
+    """Up to three cards running get no answer. The last may be read after all, too late."""
+    camera = _camera(room)
+    for _ in range(min(room.chance.randint(1, 3), 51 - len(room.drawn))):
+        camera.unreadable.add(take_card(room))
+        camera.wait(room.chance.choice([0.4, 1.2]))
+    camera.wait(1.2)
+    if room.chance.random() < 0.3:
+        camera.unreadable.clear()
+        camera.wait(1.2)
+    _draws_on(room, dealer)
+
+
+@fault(CAMERA)
+def suit_comes_and_goes(room: Room, dealer: Dealer) -> None:
+    """A card that stays is touched, and is then read with its suit where it had none, or without."""
+    camera, before = _camera(room), (room.record, room.asked)
+    if room.drawn:
+        camera.suitless ^= {room.drawn[-1]}
+        camera.disturb(room.chance.choice(["hand", "nudge"]), room.chance.choice([0.3, 1.5]))
+        camera.wait(1.2)
+        if len(before[0]) == len(room.drawn) and (room.record, room.asked) != before:
+            raise Violation("A card that has not moved is counted again")
+
+
+@fault(CAMERA)
+def frames_lost(room: Room, dealer: Dealer) -> None:
+    """The Pi is too busy to take any frame, or the box is covered, while up to three cards are drawn."""
+    camera, covered = _camera(room), room.chance.random() < 0.3
+    for _ in range(min(room.chance.randint(1, 3), 51 - len(room.drawn))):
+        take_card(room)
+        if covered:
+            camera.disturb("cover", 2.2)
+        else:
+            camera.now += 0.4
+    camera.wait(0.5)
+    _draws_on(room, dealer)
 
 
 # The link
@@ -211,7 +269,7 @@ def bet_on_a_seen_card(room: Room, dealer: Dealer) -> None:
 
 @fault("faro")
 def shoe_in_trouble(room: Room, dealer: Dealer) -> None:
-    twin, pi = _twin(room), room.pi
+    twin, pi = _twin(room), _reader(room)
     if room.chance.random() < 0.3:
         pi.send(twin.lose_chip(pi.now))
         draw_some(room, dealer, 3)
@@ -280,7 +338,7 @@ def corrects_wrongly(room: Room, dealer: Dealer) -> None:
 def voids_and_undoes(room: Room, dealer: Dealer) -> None:
     if room.pi.protocol == "faro" and room.chance.random() < 0.5:
         take_card(room), take_card(room)
-        room.pi.send(_twin(room).two_tags(room.pi.now))
+        _reader(room).send(_twin(room).two_tags(room.pi.now))
     if dealer.tap("void"):
         begun = room.chance.random() < 0.3 and dealer.tap("new")
         if not begun and room.chance.random() < 0.3 and len(room.drawn) < 51:

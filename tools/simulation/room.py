@@ -11,8 +11,10 @@ from faro_table.game.script import parse_line
 from faro_table.sim.readers import TWINS
 from faro_table.sim.readers.talkers import LineTwin
 from faro_table.table.orders import Confirm, Dismiss, Order
+from tools.simulation.camera import CAMERA, CameraPi
 from tools.simulation.chips import Chips, Violation
 from tools.simulation.equipment import Equipment
+from tools.simulation.pi import Pi
 from tools.simulation.screen import Screen
 
 _TABLE_ORDERS: dict[str, Order] = {"dismiss": Dismiss(), "confirm": Confirm()}
@@ -30,8 +32,7 @@ class Excuse:
 class Room:
     def __init__(self, chance: Random, reader: str, say: Callable[[str], None]) -> None:
         self.chance, self.say = chance, say
-        twin = LineTwin(interval=0.5) if reader == "repeating line" else TWINS[reader]()
-        self.pi = Equipment(reader.removeprefix("repeating "), twin, say=say)
+        self.pi = _pi_with(reader, chance, say)
         self._screen = Screen(self.pi.table.snapshot)
         self._players_counted: object = None
         self.chips = Chips()
@@ -118,6 +119,13 @@ class Room:
         self._players_counted = players
         if (real := self.chips.counted()) != (recorded := self.screen.chips.counted()):
             raise Violation(f"The real chips are {real}, and the record has {recorded}")
+
+
+def _pi_with(reader: str, chance: Random, say: Callable[[str], None]) -> Pi:
+    if reader == CAMERA:
+        return CameraPi(chance.choice([0, 0.3, 1]), Random(chance.random()), say)
+    twin = LineTwin(interval=0.5) if reader == "repeating line" else TWINS[reader]()
+    return Equipment(reader.removeprefix("repeating "), twin, say=say)
 
 
 def _fits(card: Card | None, real: Card) -> bool:

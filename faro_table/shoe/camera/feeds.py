@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from faro_table.errors import Malformed, Unavailable, quote
+from faro_table.language.text import Text
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.vision.pictures import Picture, decode_picture
 
@@ -22,7 +23,7 @@ SILENCE_SECONDS = 2.0
 WAKING_SECONDS = 8.0
 """Seconds that a camera may take over its first frame."""
 LARGEST_JPEG = 4 * 1024 * 1024
-HUNG = "The camera has stopped sending pictures. Check its cable."
+HUNG = Text("The camera has stopped sending pictures. Check its cable.")
 
 _JPEG_START, _JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
 
@@ -32,6 +33,8 @@ class VideoFrame:
     picture: Picture
     at: float
     """In seconds, by the feed's own clock."""
+    behind: float = 0
+    """Seconds of newer frames that are already waiting."""
 
 
 Feed = Callable[[], Generator[VideoFrame, None, None]]
@@ -42,7 +45,9 @@ def usb_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
     name = str(settings.device)
     path = Path(f"/dev/video{name}" if name.isdecimal() else name)
     if not path.exists():
-        raise Unavailable(f"There is no camera at {path}. Plug it in, or choose another in Settings.")
+        raise Unavailable(
+            Text("There is no camera at {path}. Plug it in, or choose another in Settings.", path=str(path))
+        )
     if not os.access(path, os.R_OK | os.W_OK):
         raise Unavailable(f'Cannot open {path}: permission denied. Add this user to the "video" group.')
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_V4L2)

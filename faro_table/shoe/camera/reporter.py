@@ -1,19 +1,29 @@
 """Reporting sightings to the table, and telling the end of one deck from the start of the next."""
 
+from collections import Counter
+from collections.abc import Callable
+
+from faro_table.game.card_words import the
 from faro_table.game.cards import DECK, Card
+from faro_table.language.text import Text
 from faro_table.shoe.camera.picture_store import PictureStore
 from faro_table.shoe.source import Doubt, Lookout, Read, Verdict
-from faro_table.vision.tracker import MAX_WAIT_SECONDS, Sighting
+from faro_table.vision.lost_time import RELOAD_SECONDS
+from faro_table.vision.tracker import Sighting
 
-UNREAD = "The camera saw a card but could not read it."
-LOST_SIGHT = "The camera lost sight of the box, and other cards may have passed before this one."
-HOCK_OR_SODA = "This may still be the last deal's card. Name it if it is the new soda, or else dismiss it."
+UNREAD = Text("The camera saw a card but could not read it.")
+LOST_SIGHT = Text("The camera lost sight of the box, and other cards may have passed before this one.")
+HOCK_OR_SODA = Text(
+    "This may still be the last deal's card. Name it if it is the new soda, or else dismiss it."
+)
 
 _BEFORE_HOCK = len(DECK) - 1
+_WHOLE_DECK = Counter(card.rank for card in DECK)
 
 
 class SightingReporter:
-    def __init__(self, pictures: PictureStore) -> None:
+    def __init__(self, pictures: PictureStore, on_picture: Callable[[str, Sighting], None]) -> None:
+        self._on_picture = on_picture
         self._pictures = pictures
         self._shown: list[Card | None] = []
         """The cards so far of the deck in the box, once the table has taken one of them."""
@@ -31,24 +41,24 @@ class SightingReporter:
 
     @property
     def _all_shown(self) -> bool:
-        return set(self._shown) >= set(DECK)
+        return Counter(card.rank for card in self._shown if card) >= _WHOLE_DECK
 
-    def sighted(self, sighting: Sighting, lookout: Lookout) -> None:
-        card, reloaded = sighting.card, sighting.lost_for >= MAX_WAIT_SECONDS
+    def sighted(self, sighting: Sighting, lookout: Lookout, age: float = 0) -> None:
+        """`age` is how long its frame has waited."""
+        card, reloaded = sighting.card, sighting.lost_for >= RELOAD_SECONDS
         if self._soda_due and reloaded:
             self.forget()
         self.still_there(lookout)
-        same = card is not None and self._shown[-1:] == [card]
+        same = bool(self._shown) and (sighting.again or bool(card and card.suit and card == self._shown[-1]))
         if sighting.second_look and (self._shown or self._soda):
             self._name_unread_card(sighting, lookout)
         elif same and not reloaded:
             pass
         elif self._old_deck and not reloaded and not self._all_shown:
             self._shown = [*DECK, card]  # whatever comes next is the new deck's
-            name = f"The {card.words}" if card else "The card"
-            lookout.notice(f"{name} was taken for the last deal's hock. If it is the soda, enter it by hand.")
+            lookout.notice(_taken_for_hock(card))
         else:
-            self._report(sighting, same, lookout)
+            self._report(sighting, same, lookout, age)
 
     def new_deal(self) -> None:
         """The soda was usually seen before New deal, when the table ignored it, so it must be sent again."""
@@ -71,8 +81,8 @@ class SightingReporter:
         self._shown, self._soda = [], None
         self._old_deck = self._soda_due = False
 
-    def _report(self, sighting: Sighting, same: bool, lookout: Lookout) -> None:
-        card, reloaded, begun = sighting.card, sighting.lost_for >= MAX_WAIT_SECONDS, self._old_deck
+    def _report(self, sighting: Sighting, same: bool, lookout: Lookout, age: float) -> None:
+        card, reloaded, begun = sighting.card, sighting.lost_for >= RELOAD_SECONDS, self._old_deck
         used_up = self._all_shown or (reloaded and len(self._shown) >= _BEFORE_HOCK)
         if begun or used_up:
             self.forget()
@@ -80,15 +90,21 @@ class SightingReporter:
             self._soda = None
             return
         picture = self._pictures.keep(sighting.picture)
-        plain = (
-            Read(card, certain=True, picture=picture) if card else Doubt(UNREAD, sighting.guesses, picture)
-        )
+        if picture:
+            self._on_picture(picture, sighting)
+        age = age if self._shown else 0  # a soda counts whether it came before New deal or after
+        new_deck = sighting.first or (reloaded and not self._shown)
+        plain: Read | Doubt = Doubt(UNREAD, sighting.guesses, picture, age=age)
+        if card:
+            plain = Read(card, certain=True, picture=picture, age=age, was_there=new_deck)
         question = Doubt(HOCK_OR_SODA, (card,) if card else (), picture)
         if begun and same:
             verdict = lookout.see(question)
-        elif card and sighting.lost_for and 0 < len(self._shown) < _BEFORE_HOCK and not same:
-            verdict = lookout.see(Doubt(LOST_SIGHT, (card,), picture))
+        elif same and not (card and card.suit):  # only by its suit could the table know it again
+            verdict = Verdict.HELD if self._held else Verdict.REPEAT
         else:
+            if sighting.lost_for and 0 < len(self._shown) < _BEFORE_HOCK and not same:
+                lookout.see(Doubt(LOST_SIGHT, (card,) if card else (), picture, age=age, cards=None))
             verdict = lookout.see(plain)
 
         self._held = verdict is Verdict.HELD
@@ -108,5 +124,15 @@ class SightingReporter:
             self._soda = Read(sighting.card, certain=True, picture=self._soda.picture)
         if self._held:
             lookout.notice(
-                f"The card that the camera could not read now looks like the {sighting.card.words}."
+                Text(
+                    "The card that the camera could not read now looks like {card}.", card=the(sighting.card)
+                )
             )
+
+
+def _taken_for_hock(card: Card | None) -> Text:
+    if card is None:
+        return Text("A card was taken for the last deal's hock. If it is the soda, enter it by hand.")
+    return Text(
+        "{card} was taken for the last deal's hock. If it is the soda, enter it by hand.", card=the(card)
+    )

@@ -3,13 +3,18 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 import cv2
 
 from faro_table.errors import Refused, Unavailable
+from faro_table.game.deal import Deal
+from faro_table.game.pictures import Pictures
+from faro_table.language.text import Text
 from faro_table.shoe.camera.feeds import VideoFrame
+from faro_table.shoe.camera.learner import Advised, Learner
 from faro_table.shoe.camera.picture_store import PictureStore
 from faro_table.shoe.camera.region import Region, load_region, save_region
 from faro_table.shoe.camera.reporter import SightingReporter
@@ -21,20 +26,25 @@ from faro_table.shoe.source import Lookout
 from faro_table.vision.advice import DARK, is_dark
 from faro_table.vision.pictures import Picture
 from faro_table.vision.recognizer import Reading, Recognizer
-from faro_table.vision.taught import TaughtDeck, TaughtReader
-from faro_table.vision.tracker import Tracker
+from faro_table.vision.taught import PictureReader, TaughtDeck, TaughtReader
+from faro_table.vision.tracker import Sighting, Tracker
 
 DARK_WARNING_SECONDS = 1.5
 """Seconds of darkness before the dealer is told: a hand may pass over the lens."""
 DARK_REOPEN_SECONDS = 15.0
 """Seconds of darkness between reopenings. A camera can wake up black and stay so."""
 SLOWEST_FPS = 9
+HURRY_SECONDS = 0.25
+"""With this much video waiting, a card that has had no answer is not searched for again."""
 NO_SIGHT = "Start the table, and aim the camera on its Camera page."
-TEACHING_STOPPED = (
+TEACHING_STOPPED = Text(
     "Teaching the deck has stopped, because a deal is under way. Check that the box holds this deal's deck. "
     "The pictures so far are kept."
 )
-TOO_SLOW = "The camera gives too few pictures to catch a quick card. Give it more light, and deal slowly."
+TOO_SLOW = Text(
+    "The camera gives too few pictures to catch a quick card. Give it more light, and deal slowly."
+)
+WATCHING = Text("The camera is watching the box.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +69,19 @@ class CameraShoe:
         self.latest = LatestFrame()
         self._source = source or open_source(settings)
         self._recognizer = Recognizer(indices=settings.indices)
-        self._reporter = SightingReporter(self.pictures)
+        self.learner: Learner | None = None
+        """Set it before the first frame."""
+        self._reporter = SightingReporter(self.pictures, self._tell_learner)
         self._to_do: deque[Callable[[], None]] = deque()
         """Calls that other threads have queued for the camera's thread, in order."""
         self._teaching = False
-        self.extras = Extras(NO_SIGHT, self.teacher.tasks, camera=self, take_back_deal=self.take_back_deal)
+        self.extras = Extras(
+            NO_SIGHT,
+            self.teacher.tasks,
+            camera=self,
+            follow_record=self.follow_record,
+            take_back_deal=self.take_back_deal,
+        )
         self._tracker: Tracker | None = None
         self._tracking: tuple[Region, tuple[int, ...], TaughtDeck | None] | None = None
         self._times: deque[float] = deque(maxlen=45)
@@ -94,6 +112,12 @@ class CameraShoe:
     def take_back_deal(self) -> None:
         self._to_do.append(self._reporter.take_back_deal)
 
+    def follow_record(self, deal: Deal | None, pictures: Pictures) -> None:
+        if self.learner:
+            pairs = zip(pictures, deal.cards if deal else (), strict=True)
+            cards = {name: card for name, card in pairs if name and card}
+            self._to_do.append(partial(self.learner.recorded, deal, cards))
+
     def aim(self, region: Region) -> None:
         """Watch another part of the picture from now on. Any thread may call."""
         if self.teacher.tasks.active:
@@ -115,8 +139,8 @@ class CameraShoe:
             self._reporter.forget()
         else:
             tracker = self._tracker_for(region, watched)
-            for sighting in tracker.watch(watched, frame.at):
-                self._reporter.sighted(sighting, lookout)
+            for sighting in tracker.watch(watched, frame.at, frame.behind > HURRY_SECONDS):
+                self._reporter.sighted(sighting, lookout, frame.behind)
             if tracker.top_in_sight:
                 self._reporter.still_there(lookout)
             reading = tracker.reading
@@ -124,7 +148,7 @@ class CameraShoe:
         fps = self._count(frame.at)
         fault = self._darkness(dark, frame.at) or (TOO_SLOW if fps and fps < SLOWEST_FPS else None)
         self.latest = LatestFrame(frame.picture, fault, fps, reading)
-        lookout.health("shoe", fault is None, fault or "The camera is watching the box.")
+        lookout.health("shoe", fault is None, fault or WATCHING)
 
     def _follow_the_deal(self, lookout: Lookout) -> None:
         if self._teaching and not self.teacher.tasks.active:
@@ -144,9 +168,14 @@ class CameraShoe:
     def _tracker_for(self, region: Region, watched: Picture) -> Tracker:
         deck = self.teacher.deck
         if self._tracker is None or self._tracking != (region, watched.shape, deck):
-            self._tracker = Tracker(TaughtReader(deck, self._recognizer) if deck else self._recognizer)
+            reader: PictureReader = TaughtReader(deck, self._recognizer) if deck else self._recognizer
+            self._tracker = Tracker(Advised(reader, self.learner) if self.learner else reader)
             self._tracking = (region, watched.shape, deck)
         return self._tracker
+
+    def _tell_learner(self, name: str, sighting: Sighting) -> None:
+        if self.learner:
+            self.learner.sighted(name, sighting)
 
     def _count(self, at: float) -> float | None:
         """Frames a second, once there have been enough to say."""

@@ -2,14 +2,17 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Condition, Thread
 from typing import Protocol
 
 from faro_table.errors import Unavailable
+from faro_table.language.text import Text
 from faro_table.shoe.camera.feeds import (
     HUNG,
     SILENCE_SECONDS,
@@ -24,6 +27,11 @@ from faro_table.shoe.camera.settings import CameraSettings
 
 RETRY_SECONDS = 1.0
 """Seconds between attempts to open a camera."""
+MOST_BEHIND_SECONDS = 3.0
+MOST_WAITING_BYTES = 48 * 1024 * 1024
+"""Frames wait while the shoe is busy, up to these two limits. Beyond them the oldest are lost."""
+THINNED_SECONDS = 0.06
+"""Frames that have to wait are kept no closer together than this, which is enough for counting cards."""
 _MOST_STUCK = 4
 
 log = logging.getLogger(__name__)
@@ -44,7 +52,7 @@ def open_source(settings: CameraSettings) -> Source:
 
 
 class Camera:
-    """Reads a feed on a thread of its own and keeps only the newest frame.
+    """Reads a feed on a thread of its own and keeps its frames until they are taken.
 
     A read from a hung USB camera cannot be interrupted. Its thread is left to end when it can, and
     another takes over.
@@ -55,7 +63,7 @@ class Camera:
         self._changed = Condition()
         self._threads: list[Thread] = []
         self._attempt = 0
-        self._newest: VideoFrame | None = None
+        self._waiting: deque[VideoFrame] = deque()
         self._fault: str | None = None
         self._open_at = self._due = 0.0
 
@@ -63,17 +71,20 @@ class Camera:
         with self._changed:
             if time.monotonic() >= self._open_at:
                 self._open()
-            if not self._changed.wait_for(lambda: self._newest, timeout) and time.monotonic() > self._due:
+            if not self._changed.wait_for(lambda: self._waiting, timeout) and time.monotonic() > self._due:
                 self._fault = self._fault or HUNG
-            frame, self._newest = self._newest, None
-            if frame is None and self._fault:
+            if self._waiting:
+                behind = self._waiting[-1].at - self._waiting[0].at
+                return replace(self._waiting.popleft(), behind=behind)
+            if self._fault:
                 raise Unavailable(self._fault)
-            return frame
+            return None
 
     def reopen(self) -> None:
         with self._changed:
             self._attempt += 1
-            self._newest, self._open_at = None, 0
+            self._waiting.clear()
+            self._open_at = 0
         for thread in self._threads[-1:]:
             thread.join(0.2)
 
@@ -86,15 +97,25 @@ class Camera:
             self._threads.append(Thread(target=self._drain, args=[self._attempt], name="camera", daemon=True))
             self._threads[-1].start()
 
+    def _keep(self, frame: VideoFrame) -> None:
+        waiting = self._waiting
+        if len(waiting) > 1 and waiting[-1].at - waiting[-2].at < THINNED_SECONDS:
+            waiting.pop()
+        waiting.append(frame)
+        room = max(1, MOST_WAITING_BYTES // frame.picture.nbytes)
+        while len(waiting) > room or frame.at - waiting[0].at > MOST_BEHIND_SECONDS:
+            waiting.popleft()
+
     def _drain(self, attempt: int) -> None:
-        fault = "The camera has gone. Check its cable."
+        fault: str = Text("The camera has gone. Check its cable.")
         try:
             with closing(self._feed()) as frames:
                 for frame in frames:
                     with self._changed:
                         if attempt != self._attempt:
                             return
-                        self._newest, self._fault = frame, None
+                        self._keep(frame)
+                        self._fault = None
                         self._due = time.monotonic() + SILENCE_SECONDS
                         self._open_at = self._due + RETRY_SECONDS
                         self._changed.notify_all()
@@ -124,7 +145,7 @@ class Recording:
         except StopIteration:
             self.ended = True
             time.sleep(timeout)
-            raise Unavailable("The video has ended. A new deal plays it again.") from None
+            raise Unavailable(Text("The video has ended. A new deal plays it again.")) from None
         except Unavailable:
             self._frames = None
             time.sleep(timeout)

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from faro_table.game import commands as do
 from faro_table.game.cards import Card
-from faro_table.game.deal import Cards, Deal
+from faro_table.game.deal import Cards, Deal, unseen
 from faro_table.language.text import Text
 from faro_table.table.reconcile.log import Draw, Loose, ShoeLog, Step, Tap
 from faro_table.table.reconcile.rulings import Hold, length_in_common
@@ -56,12 +56,18 @@ def record_changed(log: ShoeLog, command: do.Command, before: Deal, after: Deal,
         log = log.with_question(Text("Cards were waiting while you mended the record."), len(after.cards))
     if before.over and not after.over and log.loose:
         log = log.with_question(Text("The shoe saw a card while the deal was closed."), len(after.cards))
-    if log.last and log.last.card and not log.on_record(log.last.card, after.cards):
+    if log.last and log.last.card and _taken_back(log.last.card, log, before, after):
         return replace(log, last=None, loose=Loose(log.last, corrected=isinstance(command, do.Correction)))
     loose = log.loose.draw.card if log.loose else None
     if loose and log.on_record(loose, after.cards):
         return replace(log, loose=None, waiting=tuple(each for each in log.waiting if each.card != loose))
     return log
+
+
+def _taken_back(card: Card, log: ShoeLog, before: Deal, after: Deal) -> bool:
+    if card.suit:
+        return not log.on_record(card, after.cards)
+    return unseen(after.cards)[card.rank] > unseen(before.cards)[card.rank]
 
 
 def _with_suit(log: ShoeLog, draw: Draw, card: Card | None) -> ShoeLog:

@@ -34,6 +34,8 @@ class Draw:
     """How many cards a doubt stands for: 0 if perhaps none, and None if only the dealer can tell."""
     named: int = 0
     """How many of them the dealer has named so far."""
+    was_there: bool = False
+    """It lay in the shoe when the shoe began to watch."""
 
     @property
     def several(self) -> bool:

@@ -65,11 +65,14 @@ def rule(log: ShoeLog, deal: Deal) -> Ruling:
     if deal.over:
         return _hock(draw.card, log, deal) if draw.card else AfterTheDeal()
     if deal.soda_to_name:
-        return New(draw.card) if draw.card and draw.card == log.burnt else ask_for_soda(deal)
+        return New(draw.card) if draw.card and _is_burnt(draw.card, log) else ask_for_soda(deal)
     if draw.doubt or draw.card is None:
         return Hold(draw.doubt, draw.guesses)
     if log.on_record(draw.card, deal.cards):
         return _again(draw.card, draw.certain, log, deal)
+    if draw.was_there and deal.cards and _may_be_showing(draw.card, deal):
+        reason = Text("The card that the camera now sees may be the last one on record. Is it a new card?")
+        return Hold(reason, (draw.card,) if deal.shown[-1] else (), len(deal.cards) - 1)
     if hold := _maybe_passed_again(draw.card, draw.late, log, deal):
         return hold
     if not unseen(deal.cards)[draw.card.rank]:
@@ -120,7 +123,7 @@ def _among_taps(draw: Draw, log: ShoeLog, deal: Deal) -> Ruling | None:
     if first == 0 and deal.cards[0] is None and just_burnt and not (draw.certain or log.burnt):
         return Entered(0, Text("The card that the shoe read was taken for the burnt soda."), unsure=True)
     for index in (*after[:1], *(index for index in about_then if index not in after)):
-        if deal.cards[index] == Card(card.rank):
+        if card.could_be(deal.cards[index]):
             entered = Noun("the soda") if index == 0 else the(card.rank)
             notice = Text(
                 "{card} was taken for {entered} that you entered.",
@@ -145,7 +148,8 @@ def _dispute(index: int, log: ShoeLog, deal: Deal) -> Hold:
         "insert": agreeing(0, 1),
         "remove": agreeing(1, 0),
     }
-    if log.waiting[0].card in deal.cards:  # it was entered further on, and cannot be on record twice
+    card = log.waiting[0].card
+    if card and card.suit and card in deal.cards:  # it was entered further on, and cannot be on record twice
         del edits["fix"], edits["insert"]
     reason = Text("The shoe read other cards than you entered. Which are on the table?")
     return Hold(reason, (), index, max(edits, key=edits.__getitem__))
@@ -176,7 +180,7 @@ def _maybe_passed_again(card: Card, late: bool, log: ShoeLog, deal: Deal) -> Hol
     places = [index for index, tap in taps if index == last or tap.at_hold or late]
     if len(deal.cards) == BEFORE_LAST_TURN and deal.rules.soda == "hidden" and not log.burnt:
         places.append(0)  # the soda has just been turned up
-    index = next((index for index in places if deal.cards[index] == Card(card.rank)), None)
+    index = next((index for index in places if card.could_be(deal.cards[index])), None)
     corrected = log.loose and log.loose.corrected and log.loose.draw.card == card
     if index is None and not corrected:
         return None
@@ -190,16 +194,26 @@ def _maybe_passed_again(card: Card, late: bool, log: ShoeLog, deal: Deal) -> Hol
 def _hock(card: Card, log: ShoeLog, deal: Deal) -> Ruling:
     if _is_last(card, log, deal) and not log.waiting[0].id:  # under a new id, it may be the next soda
         return Ignored()
-    if deal.hock_to_read and card == deal.cards[-2] and not log.loose:
+    if deal.hock_to_read and card.suit and card == deal.cards[-2] and not log.loose:
         return _again(card, False, log, deal)
     if not deal.hock_to_read or log.on_record(card, deal.cards):
         return AfterTheDeal()
     if unseen(deal.cards)[card.rank] and not deal.soda_to_name:
         return New(card)
-    if log.loose or log.question or deal.cards[-1] == Card(card.rank):
+    if log.loose or log.question or card.could_be(deal.cards[-1]):
         return AfterTheDeal()
     return Ignored(Text("The shoe read {card}, which by the record is not the hock.", card=the(card)), 0)
 
 
 def _is_last(card: Card, log: ShoeLog, deal: Deal) -> bool:
-    return card == deal.cards[-1] or (log.last is not None and card == log.last.card)
+    """A rank alone proves nothing: the next card may have it too."""
+    return card.suit is not None and card in (deal.cards[-1], log.last and log.last.card)
+
+
+def _is_burnt(card: Card, log: ShoeLog) -> bool:
+    return card.suit is not None and card == log.burnt
+
+
+def _may_be_showing(card: Card, deal: Deal) -> bool:
+    """Whether a card can be the last on record. A hidden soda's rank must not decide what is asked."""
+    return deal.shown[-1] is None or card.could_be(deal.cards[-1])

@@ -7,11 +7,14 @@ import cv2
 import numpy as np
 import pytest
 
+from faro_table.devices.settings import DeviceSettings
+from faro_table.devices.shoe import ShoeDevice
 from faro_table.game.cards import Card
 from faro_table.shoe.camera.region import Region
 from faro_table.shoe.camera.reporter import LOST_SIGHT, UNREAD
 from faro_table.sim.camera_scene import Mount
-from faro_table.vision.recognizer import Recognizer
+from faro_table.table.orders import Dismiss
+from faro_table.vision.recognizer import Reading, Recognizer
 from faro_table.vision.taught_file import save_deck
 from tests.filming import Dealer, art, period_deck
 from tools.bench.camera_deals import one_deal, score
@@ -88,10 +91,12 @@ def test_two_unreadable_cards_are_two_holds(dealer, table):
     assert (dealer.cards, dealer.hold) == ("3H 8S 4D KC", None)
 
 
-def test_a_held_card_that_becomes_readable_is_not_dealt_again(dealer, table):
+def test_a_held_card_that_becomes_readable_is_not_dealt_again(dealer, table, monkeypatch):
     dealer.begin("3H")
     dealer.film(dealer.scene.slide(art("8S")))
-    dealer.film(cv2.GaussianBlur(picture, (0, 0), 7) for picture in dealer.scene.rest(2.5))
+    with monkeypatch.context() as patch:
+        patch.setattr(Recognizer, "read", lambda *_: Reading())
+        dealer.film(cv2.GaussianBlur(picture, (0, 0), 7) for picture in dealer.scene.rest(2.5))
     assert dealer.hold
     dealer.wait(1.5)
     assert "now looks like the eight of spades" in dealer.notices
@@ -180,3 +185,40 @@ def test_a_taught_deck_is_dealt_like_any_other(table, tmp_path):
     dealer.begin("5S?")
     dealer.slide("5C? 4C? QD? AH?", seconds=1 / 3)
     assert (dealer.cards, dealer.hold) == ("5S 5C 4C QD AH", None)
+
+
+def test_a_learner_is_told_each_picture_and_what_the_record_says_and_can_name_a_card(table, tmp_path):
+    class Learner:
+        def __init__(self):
+            self.pictures, self.cards = [], {}
+
+        def sighted(self, name, sighting):
+            self.pictures.append(name)
+
+        def recorded(self, deal, cards):
+            self.cards = cards
+
+        def second_opinion(self, picture, reading):
+            return reading if reading.answer else Reading(Card.parse("8S"), 1)
+
+    dealer = Dealer(table, tmp_path)
+    learner = dealer.shoe.learner = Learner()
+    device = ShoeDevice(DeviceSettings(), tmp_path, dealer.shoe)
+    table.watch(device.on_snapshot)
+    table.play("new")
+    dealer.load("3H")
+    dealer.slide("8S? 9D")
+    table.play("fix 3 9H")
+    dealer.wait(0.1)
+    assert [str(learner.cards[name]) for name in learner.pictures] == ["3H", "8S", "9H"]
+
+
+@pytest.mark.parametrize("answer", [None, "QS", "QS 9D"])
+def test_the_card_that_shows_after_lost_frames_is_dealt_once_whatever_is_entered(dealer, table, answer):
+    dealer.begin("3H")
+    dealer.now += 1
+    dealer.load("9D")
+    if answer:
+        table.play(f"deal {answer}")
+    table.submit(Dismiss())
+    assert (dealer.cards, dealer.hold) == ("3H QS 9D" if answer else "3H 9D", None)

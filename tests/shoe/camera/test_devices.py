@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from contextlib import contextmanager
+from itertools import pairwise
 
 import cv2
 import pytest
@@ -75,14 +76,16 @@ def test_a_camera_too_slow_to_catch_a_loser_says_so(table, tmp_path):
     assert health(table) == {"ok": False, "message": TOO_SLOW}
 
 
-def test_a_read_that_never_returns_is_left_behind_and_the_newest_frame_wins(monkeypatch):
+def test_a_read_that_never_returns_is_left_behind(monkeypatch):
     monkeypatch.setattr(sources, "SILENCE_SECONDS", 0.1)
     monkeypatch.setattr(sources, "RETRY_SECONDS", 0.5)
     opened, release, drained = [], threading.Event(), threading.Event()
 
+    picture = photo(None)
+
     def feed():
         opened.append(True)
-        yield from (VideoFrame(None, 10 * len(opened) + n) for n in range(5))
+        yield from (VideoFrame(picture, 10 * len(opened) + n / 10) for n in range(5))
         drained.set()
         release.wait()
 
@@ -95,10 +98,29 @@ def test_a_read_that_never_returns_is_left_behind_and_the_newest_frame_wins(monk
     camera, faults = sources.Camera(feed), []
     first = wait_until(faulty)
     drained.wait()
-    assert (first if first.at == 14 else faulty()).at == 14
+    assert [first.at, *(faulty().at for _ in range(4))] == [10, 10.1, 10.2, 10.3, 10.4]
     assert wait_until(faulty).at >= 20
     assert "stopped sending" in faults[0]
     release.set()
+
+
+def test_frames_wait_for_a_busy_shoe_thinned_and_up_to_a_limit():
+    picture, filmed, release = photo(None), threading.Event(), threading.Event()
+
+    def feed():
+        yield from (VideoFrame(picture, n / 60) for n in range(600))
+        filmed.set()
+        release.wait()
+
+    camera = sources.Camera(feed)
+    camera.next_frame(0)
+    filmed.wait()
+    frames = list(iter(lambda: camera.next_frame(0), None))
+    release.set()
+    assert 2.9 < frames[0].behind <= sources.MOST_BEHIND_SECONDS
+    assert (frames[-1].at, frames[-1].behind) == (599 / 60, 0)
+    assert max(b.at - a.at for a, b in pairwise(frames)) < 0.1
+    assert len(frames) * picture.nbytes <= sources.MOST_WAITING_BYTES
 
 
 def test_jpegs_are_found_among_rubbish_and_cut_frames():

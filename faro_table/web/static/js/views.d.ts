@@ -124,6 +124,8 @@ type DealerView = {
   notices: NoticeView[];
   devices: Record<string, HealthView>;
   next_name: string;
+  /** For each card on record, the name of its picture under `/camera/pictures/`. Empty if none has one. */
+  pictures: (string | null)[];
 };
 
 type DeckView = {
@@ -244,6 +246,8 @@ type HistoryRow = {
   superseded?: boolean;
   /** On the last superseded entry of a turn: that turn as it now stands. */
   corrected?: string[];
+  /** The name of the camera's picture of this card, under `/camera/pictures/`. A hidden soda has none. */
+  picture?: string | null;
 };
 
 type HistoryView = {

@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { byId, el, setText } from "../draw/dom.js";
 import { _ } from "../language.js";
+import { drawPicture } from "./pictures.js";
 import { complain } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -36,13 +37,14 @@ export function wireHistory(client) {
  */
 function turnsOf(entries) {
   const sections = [];
-  entries.forEach(({ turn, who, lines: [headline, ...details], superseded, corrected }, index) => {
+  entries.forEach(({ turn, who, lines: [headline, ...details], superseded, corrected, picture }, index) => {
     if (turn !== entries[index - 1]?.turn) {
       sections.push(el("section", {}, el("h3", {}, turn ? _("Turn {turn}", { turn }) : _("The soda")), el("ul")));
     }
     const marked = (line) => (superseded ? el("s", {}, line) : line);
     const list = sections[sections.length - 1].lastChild;
     list.append(item([marked(headline), el("small", {}, BY[who] ?? "")], details.map(marked)));
+    if (picture) list.lastChild.append(drawPicture(picture));
     if (corrected.length) list.append(item([el("b", {}, corrected[0])], corrected.slice(1)));
   });
   return sections;

@@ -2,6 +2,7 @@
 
 import { drawCard } from "../draw/card.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { showPicture } from "./pictures.js";
 import { onTap } from "./taps.js";
 
 /** @param {import("./client.js").TableClient} client */
@@ -21,8 +22,7 @@ export function wireHold(client) {
     setText(byId("hold-ask"), ask);
     setText(setAttributes(byId("dismiss"), { hidden: !dismiss }), dismiss ?? "");
     syncList(byId("guesses"), guesses, String, guess);
-    const src = picture && `/camera/pictures/${encodeURIComponent(picture)}`;
-    setAttributes(byId("hold-picture"), { src, hidden: !picture });
+    showPicture(byId("hold-picture"), picture);
     byId("accounts").hidden = !accounts;
     setAttributes(byId("hold"), { "data-accounts": Boolean(accounts) });
     for (const row of accounts ? byId("accounts").querySelectorAll("dd") : []) {

@@ -8,6 +8,7 @@ import { theCard } from "../draw/words.js";
 import { _, NAMES } from "../language.js";
 import { RANKS, SUITS } from "../vocabulary.js";
 import { momentOf } from "./client.js";
+import { showPicture } from "./pictures.js";
 import { showPiles } from "./piles.js";
 import { drawLine } from "./settling.js";
 import { closeAll, complain, tell } from "./sheets.js";
@@ -95,11 +96,12 @@ function orderOf({ position, kind, rank, suit = "" }) {
  * @param {DealerStateView} state
  * @param {(position: number) => void} onCard
  */
-function showMend(mend, { cards }, onCard) {
+function showMend(mend, { cards, desk }, onCard) {
   const { position, kind, lines } = mend;
   const order = lines && orderOf(mend);
   const marked = order?.type === "remove" ? undefined : (order?.position ?? position);
   showPiles(byId("piles"), order ? mended(cards, order) : cards, marked, onCard);
+  showPicture(byId("mend-picture"), desk.pictures[position - 1]);
   setText(byId("mend-ask"), question(mend, cards));
 
   byId("mend-kinds").hidden = !position;

@@ -1,0 +1,129 @@
+"""A camera over the simulated box: rendered frames, through the real tracker and reporter.
+
+It is quick because each picture is rendered and looked at only once, and the reader is told the card.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from random import Random
+from typing import Literal
+
+import numpy as np
+
+from faro_table.game.cards import DECK, Card
+from faro_table.shoe.camera.picture_store import PictureStore
+from faro_table.shoe.camera.reporter import SightingReporter
+from faro_table.shoe.source import SHOE
+from faro_table.sim.camera_art import Pattern, back, face
+from faro_table.sim.camera_scene import Mount, Scene
+from faro_table.vision.look import SIDE, Look, Looker
+from faro_table.vision.pictures import Picture, thumbnail
+from faro_table.vision.places import IndexPlace
+from faro_table.vision.recognizer import Reading
+from faro_table.vision.tracker import Tracker
+from tools.simulation.pi import Pi
+
+CAMERA = "camera"
+FRAME_SECONDS = 0.1
+SHOWN_SECONDS = 0.5
+
+Top = Card | Literal["back"] | None
+State = Literal["clear", "hand", "nudge", "cover"]
+
+_LOOKS: dict[int, Look] = {}
+
+
+@cache
+def _frame(top: Top, state: State) -> Picture:
+    scene = Scene(Mount(), DECK.index(top) if isinstance(top, Card) else 0)
+    scene.show(None if top is None else back(Pattern()) if top == "back" else face(top, Pattern()))
+    picture = list(scene.reach(0.2))[1] if state == "hand" else next(scene.rest(1))
+    if state == "cover":
+        picture = np.full_like(picture, scene.mount.skin)
+    picture = thumbnail(np.roll(picture, (9, 15), (0, 1)) if state == "nudge" else picture, SIDE)
+    _LOOKS[id(picture)] = Look.of(picture)
+    return picture
+
+
+class _KnownLooks(Looker):
+    def at(self, picture: Picture) -> Look:
+        return _LOOKS[id(picture)]
+
+
+class _Names(PictureStore):
+    """It names each picture, and keeps none."""
+
+    def __init__(self) -> None:
+        self._number = 0
+
+    def keep(self, picture: Picture) -> str:
+        self._number += 1
+        return f"{self._number}.jpg"
+
+
+class CameraPi(Pi):
+    def __init__(self, suitless_share: float, chance: Random, say: Callable[[str], None]) -> None:
+        super().__init__(CAMERA, say)
+        self.suitless = {card for card in DECK if chance.random() < suitless_share}
+        """The cards of which only the rank can be read."""
+        self.unreadable: set[Card] = set()
+        self._top: Top = None
+        self._state: State = "clear"
+        self._pictures = _Names()
+        self.restart(reboot=False)
+
+    def restart(self, *, reboot: bool) -> None:
+        self._start_table(reboot)
+        self._tracker = Tracker(self, _KnownLooks())
+        self._reporter = SightingReporter(self._pictures, lambda name, sighting: None)
+        self._deal_number = self.table.state.deal.number if self.table.state.deal else 0
+        if self.unplugged:
+            self.unplug()
+
+    def plug_in(self) -> None:
+        self.unplugged = False
+        self.health(SHOE, True, "The camera is watching the box.")
+        self.wait(1)
+
+    def uncover(self, card: Card | None, face_down: bool = False) -> None:
+        self._top = "back" if face_down else card
+        if card is None:
+            self.unreadable.clear()
+
+    def present(self, card: Card) -> None:
+        self.uncover(card)
+
+    def remove(self) -> None:
+        pass
+
+    def sweep(self, card: Card) -> None:
+        self.wait(SHOWN_SECONDS)
+
+    def disturb(self, state: State, seconds: float) -> None:
+        self._state = state
+        self.wait(seconds)
+        self._state = "clear"
+
+    def new_deal(self) -> None:
+        """Tell the reporter of New deal or its undo, as the shoe's device does."""
+        state, was = self.table.state, self._deal_number
+        self._deal_number = state.deal.number if state.deal else 0
+        if self._deal_number != was:
+            (self._reporter.new_deal if state.dealing else self._reporter.take_back_deal)()
+
+    def wait(self, seconds: float) -> None:
+        self.new_deal()
+        for _ in range(round(seconds / FRAME_SECONDS)):
+            self.now += FRAME_SECONDS
+            if self.unplugged:
+                continue
+            for sighting in self._tracker.watch(_frame(self._top, self._state), self.now):
+                self._reporter.sighted(sighting, self)
+            if self._tracker.top_in_sight:
+                self._reporter.still_there(self)
+
+    def read(self, picture: Picture, hint: tuple[IndexPlace, ...] | None = None, /) -> Reading:
+        card = self._top
+        if not isinstance(card, Card) or card in self.unreadable or self._state == "cover":
+            return Reading()
+        return Reading(None if card in self.suitless else card, 1, rank=card.rank)
