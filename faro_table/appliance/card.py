@@ -2,16 +2,22 @@
 
 from dataclasses import dataclass
 from html import escape
+from itertools import count
 from textwrap import wrap
 
 import segno
 from segno.helpers import make_wifi_data
 
 from faro_table.appliance.hotspot import Hotspot
+from faro_table.table.view_types import FaceView
 
 # Millimetres. It fits on both A4 and US Letter, upright.
 WIDTH, HEIGHT = 186, 250
 LARGE, SMALL = 62, 36
+MARGIN, LOGO_WIDTH, LOGO_HEIGHT = 9, 44, 28
+
+_PLAIN: FaceView = {"name": "", "logo": None, "accent": None, "thanks": ""}
+_NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF))
 
 
 @dataclass(frozen=True)
@@ -43,8 +49,9 @@ def codes(url: str, hotspot: Hotspot | None) -> tuple[list[Code], list[Code]]:
     return [wifi, page("2. Follow the game", "/join")], house
 
 
-def draw(url: str, hotspot: Hotspot | None) -> str:
-    """The card as SVG, to print from any browser."""
+def draw(url: str, hotspot: Hotspot | None, face: FaceView = _PLAIN) -> str:
+    """The card as SVG, to print from any browser. The logo shows only where the table serves the card."""
+    accent = face["accent"]["on_paper"] if face["accent"] else "black"
     players, house = codes(url, hotspot)
     advice = (
         "This Wi-Fi has no internet. If your phone says so, tap that and stay on it."
@@ -56,19 +63,46 @@ def draw(url: str, hotspot: Hotspot | None) -> str:
         f'viewBox="0 0 {WIDTH} {HEIGHT}" font-family="Georgia, serif" text-anchor="middle">',
         "<title>Faro Table card</title>",
         f'<rect width="{WIDTH}" height="{HEIGHT}" fill="white"/>',
-        '<g fill="none" stroke="black">',
+        f'<g fill="none" stroke="{accent}">',
         f'<rect x="1" y="1" width="{WIDTH - 2}" height="168" stroke-width="0.9"/>',
         f'<rect x="3" y="3" width="{WIDTH - 6}" height="164" stroke-width="0.25"/>',
         f'<path d="M0 176H{WIDTH}" stroke-width="0.2" stroke-dasharray="2 2"/></g>',
-        _text(WIDTH / 2, 28, 21, "FARO", 'font-weight="bold" letter-spacing="3"'),
-        _text(WIDTH / 2, 39, 5.5, "Buck the tiger. The chips are play money.", 'font-style="italic"'),
+        *_heading(face, accent),
+        _text(WIDTH / 2, 43, 5.5, "Buck the tiger at faro. The chips are play money.", 'font-style="italic"'),
         *_row(players, top=55, side=LARGE, type_size=7),
-        _text(WIDTH / 2, 161, 4.5, advice, 'font-style="italic"'),
+        *_fitted(face["thanks"], left=MARGIN, y=155, largest=4.6, style=f'fill="{accent}"'),
+        _text(WIDTH / 2, 164, 4, advice, 'font-style="italic"'),
         _text(WIDTH / 2, 182, 3.5, "Cut here. The rest is for the house.", 'font-style="italic"'),
         *_row(house, top=193, side=SMALL, type_size=5),
         "</svg>\n",
     ]
     return "\n".join(parts)
+
+
+def _heading(face: FaceView, accent: str) -> list[str]:
+    left, logo = MARGIN, []
+    if face["logo"]:
+        size = f'width="{LOGO_WIDTH}" height="{LOGO_HEIGHT}"'
+        logo = [f'<image href="{face["logo"]}" x="{MARGIN}" y="7" {size}/>']
+        left += LOGO_WIDTH + 4
+    largest = 13 if face["name"] else 21
+    return logo + _fitted(face["name"] or "FARO", left, 21, largest, f'font-weight="bold" fill="{accent}"')
+
+
+def _fitted(words: str, left: float, y: float, largest: float, style: str) -> list[str]:
+    """One line or two, centred on `y`, in type small enough to end at the right margin."""
+    room, words = WIDTH - MARGIN - left, words.translate(_NOT_IN_XML)
+    lines = [words] if words else []
+    if _ems(words) * largest > room:
+        lines = next(two for width in count(len(words) // 2) if len(two := wrap(words, width)) <= 2)
+    size = round(min([largest, *(room / _ems(line) for line in lines)]), 1)
+    first = y + size * (0.9 - 0.55 * len(lines))
+    return [_text(left + room / 2, first + 1.1 * size * n, size, line, style) for n, line in enumerate(lines)]
+
+
+def _ems(words: str) -> float:
+    """A generous guess at their width, since the font is the browser's."""
+    return sum(1.15 if c in "MWmw@%" or c > "\u052f" else 0.85 if c.isupper() else 0.62 for c in words)
 
 
 def _row(row: list[Code], top: float, side: float, type_size: float) -> list[str]:

@@ -7,9 +7,10 @@ from typing import get_args
 from faro_table.game import events as ev
 from faro_table.game.bets import Bet, Outcome
 from faro_table.game.deal import Deal, Turn, turns_in
+from faro_table.game.face import Face
 from faro_table.game.guests.book import Move
 from faro_table.game.guests.chain import Chain
-from faro_table.game.guests.events import CashierEvent
+from faro_table.game.guests.events import CashierEvent, EveningNamed, FaceSet
 from faro_table.game.guests.stamps import NEVER, next_move
 from faro_table.game.state import UNDO_DEPTH, Player, State
 from faro_table.game.trail import Trail
@@ -24,10 +25,11 @@ def apply(state: State, events: ev.Events) -> State:
             return state
         case (ev.Undone(),):
             assert state.before is not None
-            kept = state.entries
-            return state.before if state.before.entries is kept else replace(state.before, entries=kept)
+            if state.before.entries is state.entries:
+                return state.before
+            return replace(state.before, entries=state.entries, face=state.face)
         case (ev.EveningBegun(_, rules),):
-            return State(rules)
+            return with_guests(State(rules), events)
         case (entry,) if type(entry) in _CASHIER_EVENTS:
             return with_guests(state, events)
     if state.depth == 2 * UNDO_DEPTH:
@@ -51,18 +53,29 @@ def apply(state: State, events: ev.Events) -> State:
         draft.trail,
         draft.moves,
         state.entries,
+        state.face,
     )
 
 
 def with_guests(state: State, events: ev.Events) -> State:
-    """Follow only what an action does to the guests."""
-    moves, entries = state.moves, state.entries
+    """Follow only what an action does to the guests, and to the event's face."""
+    moves, entries, face = state.moves, state.entries, state.face
     for event in events:
+        face = _face_after(face, event)
         if isinstance(event, ev.BoughtIn | ev.CashedOut):
             moves = _with_move(moves, entries, event)
         elif isinstance(event, CashierEvent):
             entries = entries.plus(event)
-    return replace(state, moves=moves, entries=entries)
+    return replace(state, moves=moves, entries=entries, face=face)
+
+
+def _face_after(face: Face, event: object) -> Face:
+    match event:
+        case ev.EveningBegun(name) | EveningNamed(_, name):
+            return replace(face, name=name)
+        case FaceSet(_, part, value):
+            return replace(face, **{part.value: value})
+    return face
 
 
 def _with_move(

@@ -13,6 +13,7 @@ from faro_table.language.text import Noun, Text
 
 MAX_NAME = 40
 MAX_REASON = 120
+MAX_THANKS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +164,10 @@ def check_name(name: str) -> str:
 
 def check_reason(reason: str) -> str:
     return _check_text(reason, Noun("the reason"), MAX_REASON)
+
+
+def check_thanks(thanks: str) -> str:
+    return _check_text(thanks, Noun("the line of thanks"), MAX_THANKS)
 
 
 def check_words(words: str) -> str:

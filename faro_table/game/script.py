@@ -12,6 +12,7 @@ from faro_table.errors import FaroError, Malformed, quote, suggest
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card, Rank
+from faro_table.game.face import check_part
 from faro_table.game.guests import commands as cashier
 from faro_table.game.guests.cashier import MOST_ENTRANTS
 from faro_table.game.rules import Rules
@@ -118,6 +119,9 @@ class _Words:
     def rank(self) -> Rank:
         return self.card().rank
 
+    def face(self, part: cashier.FacePart) -> cashier.SetFace:
+        return cashier.SetFace(part, check_part(part, self.word()))
+
     def rules(self) -> Rules:
         preset = "classic" if self.more and "=" in self._words[-1] else self.word()
         return Rules.of(preset, dict(parse_option(self.word()) for _ in range(len(self._words))))
@@ -156,6 +160,9 @@ CASHIER_VERBS = {
     "unmerge": _Verb("GUEST", lambda w: cashier.Unmerge(w.name())),
     "rate": _Verb("CHIPS [STARTING]", lambda w: cashier.SetRate(w.chips(0), w.chips(0) if w.more else 0)),
     "name": _Verb("NAME", lambda w: cashier.NameEvening(w.name())),
+    "logo": _Verb("ID", lambda w: w.face(cashier.FacePart.LOGO)),
+    "accent": _Verb("RRGGBB", lambda w: w.face(cashier.FacePart.ACCENT)),
+    "thanks": _Verb("WORDS", lambda w: w.face(cashier.FacePart.THANKS)),
     "prizes": _Verb("[off]", lambda w: cashier.ShowPrizes(not w.flag("off"))),
     "raffle": _Verb("[GUEST TICKETS]...", _raffle),
     "draw": _Verb("WORDS", lambda w: cashier.DrawWinner(w.word())),
@@ -256,6 +263,8 @@ def _format_entry(command: cashier.CashierCommand) -> str:
             return f"rate {rate} {starting}" if starting else f"rate {rate}"
         case cashier.NameEvening(name):
             return f"name {_quoted(name)}"
+        case cashier.SetFace(part, value):
+            return f"{part} {_quoted(value)}"
         case cashier.ShowPrizes(shown):
             return "prizes" if shown else "prizes off"
         case cashier.CloseRaffle(entrants):

@@ -7,6 +7,7 @@ from itertools import count
 from faro_table.errors import Refused, quote
 from faro_table.game.bets import Bet, Place
 from faro_table.game.deal import Deal, Phase
+from faro_table.game.face import Face
 from faro_table.game.guests.book import GuestBook, Move, book_of
 from faro_table.game.guests.chain import Chain
 from faro_table.game.guests.events import CashierEvent
@@ -64,6 +65,8 @@ class State:
     """The event's buy-ins and cash-outs. A deal's first event does not carry these or the entries forward."""
     entries: Chain[CashierEvent] = field(default_factory=Chain, compare=False, repr=False)
     """The cashier's. Undo keeps them."""
+    face: Face = field(default_factory=Face, compare=False, repr=False)
+    """It is kept as the entries are."""
 
     @property
     def book(self) -> GuestBook:

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 
-from faro_table.game.guests.events import EveningNamed
+from faro_table.game.guests.events import EveningNamed, FaceSet
 from faro_table.game.names import name_key
 from faro_table.hall.members import Members, highest
 from faro_table.hall.memory import Memory
@@ -12,16 +13,17 @@ from faro_table.table.share import Share
 
 
 def summarise(name: str, share: Share, memory: Memory) -> Summary:
-    """It has no number yet."""
-    renamed = [each.name for each in share.book.entries if type(each) is EveningNamed]
+    """It has no number yet. Each table keeps its face to itself, as a logo does not fit in a message."""
+    entries = tuple(each for each in share.book.entries if type(each) is not FaceSet)
+    renamed = [each.name for each in entries if type(each) is EveningNamed]
     return Summary.model_construct(
         name=name,
         event=(share.beginning.name or memory.followed, *renamed[1 - MOST_EVENT_NAMES :]),
         record=share.record,
-        book=share.book,
+        book=replace(share.book, entries=entries),
         handovers=share.handovers,
         first_row=share.beginning.row,
-        follows=not (share.beginning.name or renamed or share.book.moves or share.book.entries),
+        follows=not (share.beginning.name or renamed or share.book.moves or entries),
         ended=(*share.past_records, *memory.ended),
         removed=dict(memory.removed),
     )

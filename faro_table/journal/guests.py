@@ -17,7 +17,7 @@ def guests_before(reader: JournalReader, row: int) -> State:
 
 
 def guests_in(reader: JournalReader, first: int, end: int) -> State:
-    """A state that holds only the moves and the cashier's entries, from an event's first row up to `end`."""
+    """A state that holds only the moves, the entries and the face, from an event's first row to `end`."""
     standing: list[Entry | None] = []
     entries: list[Entry] = []
     for entry in reader.entries(first, end - 1):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from faro_table.game.face import Face
 from faro_table.game.guests.standings import Standings, standings
 from faro_table.game.state import State
 from faro_table.hall.parts import Part
@@ -18,6 +19,7 @@ class Report:
     """The standings are of the whole hall. The rest is this table's."""
 
     evening: Evening
+    face: Face
     standings: Standings
     deals: list[DealSummary]
     course: list[list[int]]
@@ -45,14 +47,15 @@ def report(
             deals.append(deal_summary(steps))
             course.append([kept[0].after.bank, *(step.after.bank for step in kept[1:] if _is_plotted(step))])
         state = steps[-1].after if steps else state
-    book = replace(guests_in(reader, evening.cuts[0], evening.cuts[-1]), players=state.players).book
+    whole = guests_in(reader, evening.cuts[0], evening.cuts[-1])
+    book, face = replace(whole, players=state.players).book, whole.face
     finished = [deal for deal in deals if deal.ending == "finished"]
     splits = compare_splits(sum(deal.splits for deal in finished), len(finished))
     parts = [each._replace(book=book) if each.here else each for each in tables if len(tables) > 1]
     guests = standings([each.book for each in parts] or [book], rate)
     if evening.name == UNNAMED:
         evening = replace(evening, name=next((each.event for each in parts if each.event), UNNAMED))
-    return Report(evening, guests, deals, course, state.bank, state.bought, state.cashed, splits, parts)
+    return Report(evening, face, guests, deals, course, state.bank, state.bought, state.cashed, splits, parts)
 
 
 def _is_plotted(step: PlayedAction) -> bool:

@@ -112,6 +112,23 @@ else:
     RulesView = TypedDict("RulesView", get_type_hints(Rules))
 
 
+class AccentView(TypedDict):
+    colour: str
+    ink: str
+    """For text on `colour`."""
+    on_baize: str
+    """A shade of it for text on the screens, and the next for text on paper."""
+    on_paper: str
+
+
+class FaceView(TypedDict):
+    name: str
+    logo: str | None
+    """Its address."""
+    accent: AccentView | None
+    thanks: str
+
+
 class StateView(TypedDict):
     """The state as anyone may see it."""
 
@@ -140,6 +157,7 @@ class StateView(TypedDict):
     seal: str | None
     rules: RulesView
     phones: bool
+    face: FaceView
 
 
 AccountsView = TypedDict("AccountsView", {"from": int, "entered": list[str | None], "shoe": list[str | None]})

@@ -15,6 +15,7 @@ from faro_table.web.cashier import cashier_pages
 from faro_table.web.closing import closing_pages
 from faro_table.web.dealer import dealer_pages
 from faro_table.web.decks import decks_pages
+from faro_table.web.face import face_pages
 from faro_table.web.failures import body_of, status_of
 from faro_table.web.first_start import FIRST_START
 from faro_table.web.hall import hall_pages
@@ -48,6 +49,7 @@ def table_pages() -> list[Blueprint]:
         room_pages,
         cashier_pages,
         closing_pages,
+        face_pages,
         hall_pages,
         settings_pages,
         setup_pages,

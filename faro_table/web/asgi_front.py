@@ -15,6 +15,7 @@ from faro_table.files import MIB
 from faro_table.journal import portable
 from faro_table.language.catalogue import ENGLISH, Language, find
 from faro_table.language.text import Text
+from faro_table.record import logos
 from faro_table.table.table import Table
 from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE, NotLoggedIn
 from faro_table.web.asgi import App, Message, Quota, Receive, Scope, Send, send_json
@@ -33,13 +34,14 @@ SMALL_BODY_BYTES = 2048
 EVENTS = "/api/events"
 UPLOADS = "/api/decks"
 """Under here the dealer may send a whole deck file."""
-RESTORE = "/api/restore/check"
-"""Here the organiser may send a whole backup."""
+ORGANISERS_UPLOADS = {"/api/restore/check": portable.MOST_BYTES, "/api/face/logo": logos.MOST_BYTES}
+"""Here the organiser may send a whole backup, or a picture."""
 
 _LIMITS = {
     MOST_BODY_BYTES: "64 KiB for a request body",
     MIB + MOST_BODY_BYTES: "1 MiB for a deck file",
     portable.MOST_BYTES: portable.LIMIT,
+    logos.MOST_BYTES: logos.LIMIT,
 }
 _BUSY = Text("The table is busy. Try again in a moment.")
 
@@ -102,8 +104,9 @@ class AsgiFront:
 
         dealer = is_dealer()
         limit = MIB + MOST_BODY_BYTES if dealer and scope["path"].startswith(UPLOADS) else MOST_BODY_BYTES
-        if scope["path"] == RESTORE and cookies and self.site.access.is_organiser(cookies.get(DEALER_COOKIE)):
-            limit = portable.MOST_BYTES
+        upload = ORGANISERS_UPLOADS.get(scope["path"])
+        if upload and cookies and self.site.access.is_organiser(cookies.get(DEALER_COOKIE)):
+            limit = upload
         promised = int(headers.get("content-length", limit if "transfer-encoding" in headers else 0))
         with self._large_bodies if SMALL_BODY_BYTES < promised <= limit and not dealer else nullcontext():
             body = await _whole_body(receive, limit, promised)

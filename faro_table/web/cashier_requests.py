@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from faro_table.game.commands import check_name, check_words
+from faro_table.game.face import check_part
 from faro_table.game.guests import commands as do
 from faro_table.web.bodies import CommandBody
 
@@ -65,6 +66,15 @@ class NameEvent(CommandBody):
         return do.NameEvening(check_name(self.name))
 
 
+class SetFace(CommandBody):
+    type: Literal["logo", "accent", "thanks"]
+    value: str = Field(description="Empty to take it away.", examples=["#1e90ff"])
+
+    def order(self) -> do.CashierCommand:
+        part = do.FacePart(self.type)
+        return do.SetFace(part, check_part(part, self.value))
+
+
 class ShowPrizes(CommandBody):
     type: Literal["prizes"]
     shown: bool = True
@@ -89,5 +99,14 @@ class DrawWinner(CommandBody):
 
 
 CashierRequest = (
-    Count | TakeBack | HandTickets | Merge | SetRate | NameEvent | ShowPrizes | CloseRaffle | DrawWinner
+    Count
+    | TakeBack
+    | HandTickets
+    | Merge
+    | SetRate
+    | NameEvent
+    | SetFace
+    | ShowPrizes
+    | CloseRaffle
+    | DrawWinner
 )

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template, request, url_for
 
 from faro_table.errors import Malformed, quote, suggest
 from faro_table.game.commands import MAX_NAME
@@ -18,6 +18,7 @@ from faro_table.record.evenings import Evening, evenings, find_evening
 from faro_table.record.export import KINDS, Format, export, file_name
 from faro_table.record.plot import plot
 from faro_table.record.report import report
+from faro_table.table.face_view import face_view
 from faro_table.web.answers import ExportQuery
 from faro_table.web.described import described
 from faro_table.web.site import organiser_only, site
@@ -50,8 +51,12 @@ def printable_report() -> str:
     with _journal() as reader:
         evening = find_evening(reader, number)
         figures = report(reader, evening, rate, _tables(reader, evening))
+        is_present = evening == find_evening(reader)
+    address = url_for(".printable_report", event=evening.number, chips_per_ticket=rate)
     return render_template(
         "report.html",
+        face=face_view(figures.face),
+        reload_from=address if is_present else "",
         report=figures,
         plot=plot(figures.course) if figures.course else None,
         marks=MARKS,

@@ -12,6 +12,7 @@ from faro_table.appliance.wifi import Wifi
 from faro_table.casekeeper.colours import WALK_WORDS
 from faro_table.errors import Refused
 from faro_table.journal import losses, portable
+from faro_table.table.face_view import face_view
 from faro_table.table.view import Json
 from faro_table.web.addresses import addresses, url_of
 from faro_table.web.backups import backup_routes
@@ -54,7 +55,7 @@ def table_card() -> Response:
     wifi = Wifi.from_environment()
     hotspot = None if wifi.at_venue else wifi.hotspot
     url = url_of(ADDRESS, site().best_port) if hotspot else _reached_at()
-    return Response(card.draw(url, hotspot), mimetype="image/svg+xml")
+    return Response(card.draw(url, hotspot, face_view(site().table.state.face)), mimetype="image/svg+xml")
 
 
 @setup_pages.get("/api/setup")

@@ -22,6 +22,8 @@ def entry_in_words(entry: ev.CashierEvent) -> Text:
             return Text("Chips for one ticket: {rate}. Starting chips: {chips}.", rate=rate, chips=starting)
         case ev.EveningNamed(_, name):
             return Text("The event is named {name}.", name=name)
+        case ev.FaceSet():
+            return Text("The event’s logo, colour or thanks are changed.")
         case ev.PrizesShown(shown=True):
             return Text("The board shows the winners.")
         case ev.PrizesShown():

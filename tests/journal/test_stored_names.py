@@ -42,6 +42,8 @@ STORED = {
     "Merged": "guest into stamp",
     "RateSet": "chips_per_ticket stamp starting_chips",
     "EveningNamed": "name stamp",
+    "FaceSet": "part stamp value",
+    "FacePart": "accent logo thanks",
     "PrizesShown": "shown stamp",
     "RaffleClosed": "entrants stamp",
     "WinnerDrawn": "again guest out_of stamp ticket words",

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from faro_table.errors import Malformed, Refused, quote
 from faro_table.game.commands import check_chips, check_name, check_words
+from faro_table.game.face import check_part
 from faro_table.game.guests import commands as do
 from faro_table.game.guests import events as ev
 from faro_table.game.guests.book import MOST_ENTRIES, GuestBook
@@ -42,6 +43,8 @@ def at_the_cashier(books: Sequence[GuestBook], command: do.CashierCommand) -> ev
             return ev.RateSet(stamp, check_chips(rate, least=0), check_chips(starting, least=0))
         case do.NameEvening(name):
             return ev.EveningNamed(stamp, _name(name))
+        case do.SetFace(part, value):
+            return ev.FaceSet(stamp, part, check_part(part, value))
         case do.ShowPrizes(shown):
             return ev.PrizesShown(stamp, shown)
         case do.CloseRaffle(entrants):

@@ -1,6 +1,7 @@
 """What a cashier or an organiser can ask. A guest is named by any of their names, or by their number."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 Entrants = tuple[tuple[str, int], ...]
 """Each guest in a raffle, with their tickets."""
@@ -45,6 +46,19 @@ class NameEvening:
     name: str
 
 
+class FacePart(StrEnum):
+    LOGO = "logo"
+    ACCENT = "accent"
+    THANKS = "thanks"
+
+
+@dataclass(frozen=True, slots=True)
+class SetFace:
+    part: FacePart
+    value: str
+    """Empty to take the part away."""
+
+
 @dataclass(frozen=True, slots=True)
 class ShowPrizes:
     shown: bool = True
@@ -66,5 +80,5 @@ class DrawWinner:
     """The guest who was drawn last is absent."""
 
 
-OrganiserCommand = SetRate | NameEvening | ShowPrizes | CloseRaffle | DrawWinner
+OrganiserCommand = SetRate | NameEvening | SetFace | ShowPrizes | CloseRaffle | DrawWinner
 CashierCommand = Count | HandTickets | Merge | Unmerge | OrganiserCommand

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from faro_table.game.guests.commands import Entrants
+from faro_table.game.guests.commands import Entrants, FacePart
 from faro_table.game.guests.stamps import Stamp
 
 
@@ -46,6 +46,13 @@ class EveningNamed:
 
 
 @dataclass(frozen=True, slots=True)
+class FaceSet:
+    stamp: Stamp
+    part: FacePart
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
 class PrizesShown:
     stamp: Stamp
     shown: bool
@@ -71,5 +78,13 @@ class WinnerDrawn:
 
 
 CashierEvent = (
-    Counted | TicketsHanded | Merged | RateSet | EveningNamed | PrizesShown | RaffleClosed | WinnerDrawn
+    Counted
+    | TicketsHanded
+    | Merged
+    | RateSet
+    | EveningNamed
+    | FaceSet
+    | PrizesShown
+    | RaffleClosed
+    | WinnerDrawn
 )

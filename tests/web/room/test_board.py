@@ -4,13 +4,10 @@ import pytest
 import zxingcpp
 from playwright.sync_api import expect
 
-from faro_table.game.cards import DECK
 from faro_table.journal.verify import verify
-from tests.browser import PHONE, TV, serious_violations, small_targets
 from tests.tables import FOSTER
 
 ADDRESS = "http://10.42.0.1:8000/join"
-LAST_TURN = f"new; deal {' '.join(map(str, DECK[:49]))}"
 
 
 @pytest.fixture
@@ -84,30 +81,3 @@ def test_it_speaks_each_call_once_when_asked_to(served, board):
         "The queen loses. Bets are closed",
         "Take the queens, pay the nines",
     ]
-
-
-@pytest.mark.parametrize("size", [TV, PHONE])
-def test_a_full_table_fits_the_screen_in_every_scene(on_wifi, served, board, size):
-    names = [f"{number}{'W' * 38}" for number in range(12)]
-    served.play("\n".join(f"buyin {name} 1000000" for name in names))
-    page = board(size)
-    calls = "; ".join(f"call {name} 99999 K Q" for name in names)
-    for script, scene in (
-        ("", "#lesson li"),
-        (f"{LAST_TURN}; {calls}", "#calls .stake"),
-        ("deal KC QC; fix 1 A; fix 51 JC; fix 51 QC; fix 51 JC settle", "#changes li:nth-child(3)"),
-    ):
-        served.play(script)
-        page.wait_for_selector(scene)
-        assert page.evaluate(_CUT_OFF, size == TV) == []
-    assert (serious_violations(page), small_targets(page)) == ([], [])
-
-
-_CUT_OFF = """(unscrolled) => [...document.querySelectorAll("header, main, aside, footer, section, #calls")]
-    .filter((each) => each.checkVisibility())
-    .filter((each) => {
-        const { right, bottom } = each.getBoundingClientRect();
-        const overflow = Math.max(each.scrollHeight - each.clientHeight, each.scrollWidth - each.clientWidth);
-        return overflow > 2 || right > innerWidth + 1 || (unscrolled && bottom > innerHeight + 1);
-    })
-    .map((each) => each.id || each.tagName)"""

@@ -1,7 +1,9 @@
-// The rules card's picture of the layout, and its two buttons.
+// The rules card's picture of the layout, the event's face, and its two buttons.
 
 import { byId } from "./draw/dom.js";
 import { Layout } from "./draw/layout.js";
+import { FIRST_FACE, showFace } from "./face.js";
+import { keepFresh } from "./fresh.js";
 import { _ } from "./language.js";
 
 const EXAMPLES = [{ spot: "2" }, { spot: "9-10" }, { spot: "6-7-8" }, { spot: "Q", copper: true }];
@@ -11,6 +13,8 @@ new Layout(byId("layout")).show(
   NO_DEAL,
   EXAMPLES.map((bet, seat) => ({ ...bet, seat, player: _("A player"), chips: 5 })),
 );
+showFace(FIRST_FACE);
+keepFresh(() => "/api/face", showFace)();
 byId("print").addEventListener("click", () => print());
 byId("back").addEventListener("click", () => history.back());
 byId("back").hidden = history.length < 2;

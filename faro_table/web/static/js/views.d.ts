@@ -1,5 +1,14 @@
 // Made from the server's code by `python -m tools.page_sources`. Do not edit.
 
+type AccentView = {
+  colour: string;
+  /** For text on `colour`. */
+  ink: string;
+  /** A shade of it for text on the screens, and the next for text on paper. */
+  on_baize: string;
+  on_paper: string;
+};
+
 type AccountsView = {
   from: number;
   entered: (string | null)[];
@@ -105,6 +114,7 @@ type DealerStateView = {
   seal: string | null;
   rules: RulesView;
   phones: boolean;
+  face: FaceView;
   desk: DealerView;
 };
 
@@ -156,6 +166,14 @@ type DrawView = {
   out_of: number;
   guest: string;
   absent: boolean;
+};
+
+type FaceView = {
+  name: string;
+  /** Its address. */
+  logo: string | null;
+  accent: AccentView | null;
+  thanks: string;
 };
 
 type FirstStartView = {
@@ -551,6 +569,7 @@ type StateView = {
   seal: string | null;
   rules: RulesView;
   phones: boolean;
+  face: FaceView;
 };
 
 type StepName = "pin" | "names" | "shoe" | "lamps" | "deck" | "ready";

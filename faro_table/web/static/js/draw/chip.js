@@ -23,6 +23,18 @@ export function keyOf({ seat, spot, copper }) {
 }
 
 /**
+ * @template {Bet} T
+ * @param {T[]} bets
+ * @param {number} room For how many stakes. Figures of four digits take the room of two.
+ * @returns {T[]} The largest that fit, in the order given.
+ */
+export function largest(bets, room) {
+  const most = bets.some(({ chips }) => chips >= 1000) ? Math.ceil(room / 2) : room;
+  const kept = [...bets].sort((one, other) => other.chips - one.chips).slice(0, most);
+  return bets.filter((bet) => kept.includes(bet));
+}
+
+/**
  * @param {number} [seat] Past a dozen, the colours come round again with other marks. None: a house chip.
  * @returns {SVGElement}
  */

@@ -2,7 +2,7 @@
 
 import { _ } from "../language.js";
 import { drawCard } from "./card.js";
-import { betsOf, drawStake, keyOf, showStake } from "./chip.js";
+import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
 import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
 import { measured } from "./measure.js";
 import { CLOSE, OTHER, ROOMY, WIDTH, positions } from "./positions.js";
@@ -11,6 +11,8 @@ import { factsOf, FATE_NAMES, rankOf } from "./words.js";
 /** @typedef {import("./chip.js").Bet & {look?: string}} DrawnBet A `look` is "faint" or "lifted". */
 
 const BOXES = { high: _("High card"), [OTHER]: _("Other bets") };
+const ROOM_ON_A_CARD = 4;
+const ROOM_ELSEWHERE = 2;
 
 export class Layout {
   /**
@@ -18,8 +20,10 @@ export class Layout {
    * @param {object} [options]
    * @param {(spot: string, event: MouseEvent) => void} [options.onSpot] Makes the cards and boxes buttons.
    * @param {boolean} [options.everyPosition] Makes the positions between the cards buttons too.
+   * @param {boolean} [options.largestOnly] A crowded spot shows its largest stakes, and counts the rest.
    */
-  constructor(parent, { onSpot, everyPosition = false } = {}) {
+  constructor(parent, { onSpot, everyPosition = false, largestOnly = false } = {}) {
+    this.largestOnly = largestOnly;
     const plan = everyPosition ? ROOMY : CLOSE;
     this.spots = new Map();
     for (const position of positions(plan)) {
@@ -60,7 +64,9 @@ export class Layout {
       setAttributes(node, { "data-fate": fates[spot], "data-stock": stock });
       setText(node.lastChild, here.length || node.matches("button, .on-card") ? label : "");
       setText(node.querySelector(".tag"), FATE_NAMES[fates[spot] || stock] ?? "");
-      showStakes(node.querySelector(".stakes"), here, spot === OTHER);
+      const room = node.matches(".on-card") ? ROOM_ON_A_CARD : ROOM_ELSEWHERE;
+      const drawn = this.largestOnly ? largest(here, room) : here;
+      showStakes(setAttributes(node.querySelector(".stakes"), { "data-more": here.length - drawn.length || null }), drawn, spot === OTHER);
     }
   }
 }

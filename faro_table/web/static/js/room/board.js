@@ -2,33 +2,38 @@
 
 import { get } from "../api.js";
 import { Casekeeper } from "../draw/casekeeper.js";
-import { betsOf, drawChip, drawStake, keyOf, showStake } from "../draw/chip.js";
+import { betsOf, drawStake, keyOf, largest, showStake } from "../draw/chip.js";
 import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { keepFitted } from "../draw/fit.js";
 import { wireFullScreen } from "../draw/full-screen.js";
 import { Layout } from "../draw/layout.js";
 import { OTHER } from "../draw/positions.js";
 import { Turn } from "../draw/turn.js";
 import { callInWords, turnInWords } from "../draw/words.js";
+import { showFace } from "../face.js";
 import { _, offerLanguages } from "../language.js";
 import { follow } from "../live.js";
 import { Chances } from "./chances.js";
 import { Lesson } from "./lesson.js";
 import { Picker } from "./picker.js";
+import { showTurnResults } from "./players.js";
 import { showPrizes } from "./prizes.js";
 import { showAudit } from "./audit.js";
 import { Voice } from "./voice.js";
-import { callOf, signOf, signed } from "./words.js";
+import { callOf, signOf } from "./words.js";
 
-const MOST_RESULTS = 8;
-const MOST_STAKES_ON_A_CALL = 4;
+const MOST_STAKES_ON_A_CALL = 3;
+/** The share of its usual size down to which the type in each of these may shrink. */
+const LEAST_TYPE = { "event-name": 0.5, thanks: 0.7, call: 0.55, sign: 0.6, audit: 0.75, winning: 0.6, raffle: 0.6 };
 const ASK_ADDRESS_MS = 30_000;
 const CHANCES_STAY_MS = 45_000;
 const NOTE_STAYS_MS = 10_000;
 
 const asked = new URLSearchParams(location.search);
-const layout = new Layout(byId("layout"), { onSpot: askChances });
-const pieces = [new Turn(byId("turn")), layout, new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
+const layout = new Layout(byId("layout"), { onSpot: askChances, largestOnly: true });
+const turns = [new Turn(byId("turn")), new Turn(byId("last-cards"))];
+const pieces = [...turns, layout, new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
 const picker = new Picker(byId("asking-body"), showChances);
 const chances = new Chances(byId("asking-body"));
 const voice = new Voice(byId("speak"), note, asked.has("speak"));
@@ -47,9 +52,10 @@ function show(now) {
   setText(byId("call"), callOf(state));
   byId("join").hidden = !state.phones;
   for (const piece of pieces) piece.show(state);
+  showFace(state.face);
   showSign();
   showPrizes(state);
-  showResults();
+  showTurnResults(state);
   showCalls();
   showChances();
   showAudit(state);
@@ -60,27 +66,6 @@ function show(now) {
 function showSign() {
   const { kind, words } = signOf(state, state ? link : "lost");
   setText(setAttributes(byId("sign"), { "data-kind": kind }), words);
-}
-
-/** Who won and lost on the latest turn, until the next begins. */
-function showResults() {
-  const gains = new Map();
-  for (const { player, gain } of state.phase === "winner" ? [] : state.settle) {
-    gains.set(player, (gains.get(player) ?? 0) + gain);
-  }
-  const moved = state.players.map((player) => ({ ...player, chips: gains.get(player.name) })).filter((each) => each.chips);
-  showPlayers(byId("results"), moved.sort((one, other) => other.chips - one.chips).slice(0, MOST_RESULTS));
-}
-
-/**
- * @param {HTMLElement} list
- * @param {{name: string, seat: number, chips: number}[]} players
- */
-function showPlayers(list, players) {
-  const create = ({ name, seat }) => el("li", {}, drawChip(seat), el("bdi", {}, name), el("b"));
-  syncList(list, players, ({ seat, name }) => `${seat} ${name}`, create, ({ lastChild }, { chips }) => {
-    setText(setAttributes(lastChild, { "data-sign": Math.sign(chips) }), signed(chips));
-  });
 }
 
 /** The ways in which the last turn can fall, with the chips on each. */
@@ -96,10 +81,10 @@ function showCalls() {
     return button;
   };
   syncList(byId("calls"), calls, String, create, ({ lastChild }, call) => {
-    const largest = bets.filter((bet) => bet.spot === call).sort((one, other) => other.chips - one.chips);
-    const drawn = largest.slice(0, MOST_STAKES_ON_A_CALL - (largest.length > MOST_STAKES_ON_A_CALL ? 1 : 0));
+    const here = bets.filter((bet) => bet.spot === call);
+    const drawn = largest(here, MOST_STAKES_ON_A_CALL);
     syncList(lastChild, drawn, keyOf, drawStake, showStake);
-    setAttributes(lastChild, { "data-more": largest.length - drawn.length || null });
+    setAttributes(lastChild, { "data-more": here.length - drawn.length || null });
   });
 }
 
@@ -147,6 +132,7 @@ byId("mirror").addEventListener("click", () => layout.flip({ mirrored: (mirrored
 wireFullScreen(byId("full"));
 document.addEventListener("click", closeChancesSoon);
 layout.flip({ mirrored });
+for (const [id, least] of Object.entries(LEAST_TYPE)) keepFitted(byId(id), least);
 offerLanguages(byId("language"));
 setInterval(showWayIn, ASK_ADDRESS_MS);
 follow("/api/stream", show, (now) => {

@@ -7,6 +7,7 @@ import { Layout } from "../draw/layout.js";
 import { orderInWords } from "../draw/orders.js";
 import { Turn } from "../draw/turn.js";
 import { turnInWords } from "../draw/words.js";
+import { showFace } from "../face.js";
 import { _, LANGUAGE, offerLanguages, plural } from "../language.js";
 import { follow } from "../live.js";
 import { Outbox } from "../outbox.js";
@@ -51,6 +52,7 @@ function show() {
   setText(byId("asking-as"), _("You asked as {name}. Your seat will open here by itself.", { name: asking ?? "" }));
   const { kind, words } = signOf({ ...state, open }, link);
   setText(setAttributes(byId("sign"), { "data-kind": kind }), words);
+  showFace(state.face);
   for (const piece of pieces) piece.show(state);
   slip.show(link === "live" && state.phones ? state : null, me);
   if (me) showPlay(open);

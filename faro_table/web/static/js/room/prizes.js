@@ -1,54 +1,50 @@
-// The event's leading guests on the board: a short list during play, then the winners and the raffle.
+// The event's leading guests on the board: a short list during a deal, a large one between deals, then the winners and the raffle.
 
-import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { keepTrimmed } from "../draw/fit.js";
 import { keepFresh } from "../fresh.js";
 import { _, LANGUAGE } from "../language.js";
+import { showPlayers } from "./players.js";
 import { inFours, signed } from "./words.js";
 
 const MOST_LEADERS = 5;
+const MOST_BETWEEN_DEALS = 8;
+const LONG_NAME = 22;
 const PODIUM = 3;
 const MOST_EARLIER_DRAWS = 4;
 
 /** @type {StateView} */
 let state;
+/** @type {PrizesView} */
+let latest = { shown: false, leaders: [], raffle: null, out_of_touch: [] };
 
 const refresh = keepFresh(() => "/api/prizes", show);
+keepTrimmed(byId("leading"), byId("leaders"));
 
 /** @param {StateView} now */
 export function showPrizes(now) {
   state = now;
-  if (state.dealing) takeScreen(false);
+  show(latest);
   refresh();
 }
 
 /** @param {PrizesView} prizes */
-function show({ shown, leaders, raffle, out_of_touch }) {
-  takeScreen(shown && !state.dealing);
-  showLeaders(leaders.slice(0, MOST_LEADERS));
-  syncList(byId("winners"), leaders, ({ name }) => name, drawWinner, showWinner);
-  byId("prize-seal").hidden = !state.seal;
+function show(prizes) {
+  const { leaders, raffle, out_of_touch } = (latest = prizes);
+  const giving = prizes.shown && !state.dealing;
+  const anyLead = leaders.some(({ result }) => result);
+  const seated = (guest) => ({ ...guest, seat: state.players.find(({ name }) => name === guest.name)?.seat });
+  setAttributes(document.body, { "data-prizes": giving, "data-leaders": anyLead });
+  byId("prizes").hidden = state.dealing || !(giving || anyLead);
+  byId("leading").hidden = !state.dealing || !leaders.length;
+  showPlayers(byId("leaders"), leaders.slice(0, MOST_LEADERS).map(seated));
+  setText(byId("winning-title"), giving ? _("The winners") : _("Leaders"));
+  syncList(byId("winners"), giving ? leaders : leaders.slice(0, MOST_BETWEEN_DEALS), ({ name }) => name, drawWinner, showWinner);
+  byId("prize-seal").hidden = !giving || !state.seal;
   setText(byId("prize-hash"), inFours(state.seal ?? ""));
   setText(byId("out-of-touch"), out_of_touch.length ? _("Out of touch: {tables}", { tables: out_of_touch.join(", ") }) : "");
-  byId("raffle").hidden = !raffle;
+  byId("raffle").hidden = !giving || !raffle;
   if (raffle) showRaffle(raffle);
-}
-
-/** @param {boolean} taken */
-function takeScreen(taken) {
-  byId("prizes").hidden = !taken;
-  setAttributes(document.body, { "data-prizes": taken });
-}
-
-/** @param {LeaderView[]} leaders Those who are seated here get their chip. */
-function showLeaders(leaders) {
-  const seatOf = (name) => state.players.find((player) => player.name === name)?.seat;
-  const chipOf = (name) => (seatOf(name) === undefined ? [] : [drawChip(seatOf(name))]);
-  const draw = ({ name }) => el("li", {}, ...chipOf(name), el("bdi", {}, name), el("b"));
-  byId("leading").hidden = !leaders.length;
-  syncList(byId("leaders"), leaders, ({ name }) => `${seatOf(name)} ${name}`, draw, ({ lastChild }, { result }) => {
-    setText(setAttributes(lastChild, { "data-sign": Math.sign(result) }), signed(result));
-  });
 }
 
 /**
@@ -56,16 +52,15 @@ function showLeaders(leaders) {
  * @returns {HTMLElement}
  */
 function drawWinner({ name }) {
-  return el("tr", {}, el("td"), el("th", { scope: "row" }, el("bdi", {}, name)), el("td"), el("td"));
+  return el("tr", {}, el("td"), el("th", { scope: "row", "data-long": name.length > LONG_NAME }, el("bdi", {}, name)), el("td"), el("td"));
 }
 
 /**
  * @param {HTMLTableRowElement} row
  * @param {LeaderView} guest
- * @param {number} index
  */
-function showWinner(row, { place, chips, result }, index) {
-  setAttributes(row, { "data-podium": index < PODIUM });
+function showWinner(row, { place, chips, result }) {
+  setAttributes(row, { "data-podium": place <= PODIUM });
   setText(row.cells[0], place);
   setText(row.cells[2], chips.toLocaleString(LANGUAGE));
   setText(row.cells[3], signed(result));
