@@ -12,6 +12,7 @@ from faro_table.game.guests.book import Move
 from faro_table.game.guests.chain import Chain
 from faro_table.game.guests.events import CashierEvent, EveningNamed, FaceSet
 from faro_table.game.guests.stamps import NEVER, next_move
+from faro_table.game.habits import Habit, is_habitual
 from faro_table.game.state import UNDO_DEPTH, Player, State
 from faro_table.game.trail import Trail
 
@@ -54,6 +55,7 @@ def apply(state: State, events: ev.Events) -> State:
         draft.moves,
         state.entries,
         state.face,
+        draft.habits,
     )
 
 
@@ -109,23 +111,35 @@ class _Draft:
         self.bought = state.bought
         self.cashed = state.cashed
         self.trail = state.trail
+        self.habits = state.habits
         self.moves, self._entries = state.moves, state.entries
 
     def follow(self, events: ev.Events) -> None:
         """Add a player's own change of a bet to the trail. Cards and corrections add nothing."""
         match events:
-            case (ev.Staked(bet),):
-                self.trail = self.trail.staked(bet, self._lying(bet))
-            case (ev.Staked(source), ev.Staked(bet)):
+            case (ev.Staked(source), ev.Staked(bet)) if not source.chips:
                 self.trail = self.trail.moved(source, bet, self._lying(bet))
+            case (ev.Staked(), *_, ev.Staked()) | (ev.Staked(),):
+                for event in events:
+                    assert isinstance(event, ev.Staked)
+                    self._follow_stake(event.bet)
             case (ev.Claimed(name, owner, place, chips),):
                 self.trail = self.trail.claimed(name, Bet(owner, place, chips))
+
+    def _follow_stake(self, bet: Bet) -> None:
+        was = self._lying(bet)
+        self.trail = self.trail.staked(bet, was)
+        if bet.chips > was and is_habitual(bet):
+            habit = self.habits.get(bet.player)
+            habit = Habit(bet.player, bet.chips, habit.opening if habit else ())
+            self.habits = {**self.habits, bet.player: habit}
 
     def enter(self, event: ev.Event) -> None:
         match event:
             case ev.Staked(bet):
                 self._stake(bet)
-            case ev.DealBegun(number, rules, players, bank, bought, cashed):
+            case ev.DealBegun(number, rules, players, bank, bought, cashed, habits):
+                self.habits = {habit.player: habit for habit in habits}
                 self.rules, self.deal, self.trail = rules, Deal(number, rules), Trail()
                 self.players = {player.name: player for player in players}
                 self.bank, self.bought, self.cashed = bank, bought, cashed
@@ -139,6 +153,7 @@ class _Draft:
                 self.moves = _with_move(self.moves, self._entries, event)
             case ev.CashedOut(name, chips):
                 del self.players[name]
+                self.habits = {other: habit for other, habit in self.habits.items() if other != name}
                 self.cashed += chips
                 self.moves = _with_move(self.moves, self._entries, event)
             case ev.GoodwillPaid(name, chips):

@@ -1,5 +1,6 @@
 """Placing, changing and claiming bets."""
 
+from dataclasses import replace
 from itertools import permutations
 
 from faro_table.errors import Malformed, Refused
@@ -8,7 +9,7 @@ from faro_table.game import events as ev
 from faro_table.game.bet_words import place_in_words
 from faro_table.game.bets import Bet, Place
 from faro_table.game.deal import BEFORE_LAST_TURN, Deal
-from faro_table.game.spots import Call, Spot
+from faro_table.game.spots import Call, Spot, is_simple
 from faro_table.game.state import Player, State
 from faro_table.language.text import Text, joined
 
@@ -21,17 +22,7 @@ def wager(state: State, command: do.Wager) -> ev.Events:
     deal = open_deal(state)
     match command:
         case do.PlaceBet(_, chips, place):
-            if do.check_chips(chips) > player.rack:
-                raise Refused(
-                    Text(
-                        "{name} has {rack} in the rack, not {chips}. Bet less, or top up.",
-                        name=player.name,
-                        rack=player.rack,
-                        chips=chips,
-                    ),
-                    "short_of_chips",
-                )
-            return (add_chips(player, chips, place, deal),)
+            return (from_the_rack(player, chips, place, deal)[1],)
         case do.TakeBet(_, place, chips):
             return (_reduce(_bet(player, place), chips, deal),)
         case do.MoveBet(_, place, to):
@@ -45,6 +36,32 @@ def wager(state: State, command: do.Wager) -> ev.Events:
             return (ev.Staked(Bet(player.name, place, _bet(player, place).chips, barred)),)
         case do.ClaimBet(_, owner, place):
             return (_claim(player, _bet(state.player(owner), place), deal),)
+
+
+def place_bets(state: State, command: do.PlaceBets) -> ev.Events:
+    do.check_bets_at_once(len(command.bets))
+    deal, players, events = open_deal(state), dict(state.players), {}
+    for bet in command.bets:
+        name = state.player(bet.player).name
+        players[name], events[name, bet.place] = from_the_rack(players[name], bet.chips, bet.place, deal)
+    return tuple(events.values())
+
+
+def from_the_rack(player: Player, chips: int, place: Place, deal: Deal) -> tuple[Player, ev.Staked]:
+    """Put new chips down. Also gives the player as this leaves them, to check a further bet against."""
+    if do.check_chips(chips) > player.rack:
+        raise Refused(
+            Text(
+                "{name} has {rack} in the rack, not {chips}. Bet less, or top up.",
+                name=player.name,
+                rack=player.rack,
+                chips=chips,
+            ),
+            "short_of_chips",
+        )
+    staked = add_chips(player, chips, place, deal)
+    others = (bet for bet in player.bets if bet.place != place)
+    return replace(player, rack=player.rack - chips, bets=(*others, staked.bet)), staked
 
 
 def open_deal(state: State) -> Deal:
@@ -78,14 +95,16 @@ def _bet(player: Player, place: Place) -> Bet:
 
 def add_chips(player: Player, chips: int, place: Place, deal: Deal, barred: bool = False) -> ev.Staked:
     rules, spot = deal.rules, place.spot
+    if rules.bets == "simple" and not is_simple(spot):
+        raise Refused(
+            Text("This table takes simple bets only: one rank or high card, with or without a copper."),
+            "not_offered",
+        )
     if isinstance(spot, Call):
         _check_call(spot, place.copper, deal)
         barred = False
-    elif rules.dead_bet == "return" and deal.is_dead(spot):
-        raise Refused(
-            Text("{spot} is dead: it has no card left in the box. Choose another spot.", spot=spot),
-            "dead_spot",
-        )
+    elif rules.dead_bet == "return":
+        check_live(spot, deal)
     if there := player.bet_at(place):
         chips, barred = chips + there.chips, there.barred
     elif len(player.bets) >= MAX_BETS:
@@ -100,6 +119,14 @@ def add_chips(player: Player, chips: int, place: Place, deal: Deal, barred: bool
             Text(on_spot if limit == rules.max_bet else on_case, limit=limit, chips=chips), "over_limit"
         )
     return ev.Staked(Bet(player.name, place, chips, barred))
+
+
+def check_live(spot: Spot, deal: Deal) -> None:
+    if deal.is_dead(spot):
+        raise Refused(
+            Text("{spot} is dead: it has no card left in the box. Choose another spot.", spot=spot),
+            "dead_spot",
+        )
 
 
 def _reduce(bet: Bet, chips: int | None, deal: Deal) -> ev.Staked:
@@ -127,7 +154,7 @@ def _check_least(chips: int, deal: Deal) -> None:
 def _check_call(call: Call, copper: bool, deal: Deal) -> None:
     if copper:
         raise Malformed(Text("A call cannot be coppered."))
-    if not deal.rules.call_pays:
+    if not deal.rules.has_calls:
         raise Refused(Text("These rules have no calling of the turn."), "bad_call")
     if len(deal.cards) != BEFORE_LAST_TURN or deal.soda_to_name:
         raise Refused(

@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 
-from faro_table.errors import Malformed, quote
+from faro_table.errors import Malformed, Refused, quote
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card
 from faro_table.game.guests.commands import CashierCommand
@@ -14,6 +14,7 @@ from faro_table.language.text import Noun, Text
 MAX_NAME = 40
 MAX_REASON = 120
 MAX_THANKS = 120
+MAX_BETS_AT_ONCE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,13 @@ class PlaceBet:
     player: str
     chips: int
     place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceBets:
+    """Several bets as one action: all are placed or none is, and one undo takes them all back."""
+
+    bets: tuple[PlaceBet, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,9 +150,10 @@ class Undo:
 
 Wager = PlaceBet | TakeBet | MoveBet | BarBet | ClaimBet
 """What players may do for themselves."""
+Betting = Wager | PlaceBets
 Correction = FixCard | InsertCard | RemoveCard | SwapCards
 Dealing = NewDeal | DealCard | BurnSoda | Void
-TableCommand = NewEvening | ChooseRules | BuyIn | CashOut | Goodwill | Dealing | Wager | Correction | Undo
+TableCommand = NewEvening | ChooseRules | BuyIn | CashOut | Goodwill | Dealing | Betting | Correction | Undo
 Command = TableCommand | CashierCommand
 
 
@@ -156,6 +165,11 @@ def check_chips(chips: int, least: int = 1) -> int:
     if chips < least or type(chips) is not int:
         raise Malformed(Text("Chips are whole numbers from {least} up.", least=least))
     return chips
+
+
+def check_bets_at_once(count: int) -> None:
+    if not 1 <= count <= MAX_BETS_AT_ONCE:
+        raise Refused(Text("One action places from 1 to {limit} bets.", limit=MAX_BETS_AT_ONCE), "limit")
 
 
 def check_name(name: str) -> str:

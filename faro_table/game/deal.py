@@ -171,7 +171,7 @@ class Deal:
     @property
     def call_pays(self) -> int | None:
         """What a right call pays to 1, or None when the last turn cannot be called."""
-        if not self.rules.call_pays:
+        if not self.rules.has_calls:
             return None
         return {3: self.rules.call_pays, 2: self.rules.cathop_pays}.get(len(set(self.last_three)))
 

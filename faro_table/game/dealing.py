@@ -31,7 +31,8 @@ def new_deal(state: State) -> ev.Events:
 def opening(state: State) -> ev.DealBegun:
     number = state.deal.number + 1 if state.deal else 1
     players = tuple(state.players.values())
-    return ev.DealBegun(number, state.rules, players, state.bank, state.bought, state.cashed)
+    habits = tuple(habit.after(state.deal) for habit in state.habits.values())
+    return ev.DealBegun(number, state.rules, players, state.bank, state.bought, state.cashed, habits)
 
 
 def deal_card(state: State, card: Card) -> ev.Events:

@@ -35,6 +35,8 @@ def _at_the_table(state: State, command: do.TableCommand) -> ev.Events:
             return dealing.deal_card(state, card)
         case do.PlaceBet() | do.TakeBet() | do.MoveBet() | do.BarBet() | do.ClaimBet():
             return betting.wager(state, command)
+        case do.PlaceBets():
+            return betting.place_bets(state, command)
         case do.BuyIn() | do.CashOut() | do.Goodwill():
             return seating.at_the_rack(state, command)
         case do.FixCard() | do.InsertCard() | do.RemoveCard() | do.SwapCards():

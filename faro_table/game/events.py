@@ -4,13 +4,14 @@ They and the classes inside them are the journal's format, which tests/journal/t
 A class or field may be added, with a default, but never renamed.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from faro_table.game.bets import Bet, Outcome, Place
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Turn
 from faro_table.game.guests.events import CashierEvent
 from faro_table.game.guests.stamps import NEVER, Stamp
+from faro_table.game.habits import Habit
 from faro_table.game.rules import Rules
 from faro_table.game.state import Player
 
@@ -65,6 +66,8 @@ class DealBegun:
     bank: int
     bought: int
     cashed: int
+    habits: tuple[Habit, ...] = field(default=(), compare=False)
+    """Older rows lack them, and are no less true for it."""
 
 
 @dataclass(frozen=True, slots=True)

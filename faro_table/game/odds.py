@@ -103,4 +103,4 @@ def _opening_splits() -> Fraction:
 
 
 def _call(rules: Rules, pays: int, orders: int) -> Fraction | None:
-    return 1 - Fraction(pays + 1, orders) if rules.call_pays else None
+    return 1 - Fraction(pays + 1, orders) if rules.has_calls else None

@@ -29,6 +29,7 @@ class Rules:
     min_bet: int = 1
     max_bet: int = 0
     case_max_bet: int = 0
+    bets: Literal["all", "simple"] = "all"
 
     @staticmethod
     def of(preset: str = "classic", options: Mapping[str, object] | None = None) -> "Rules":
@@ -43,6 +44,10 @@ class Rules:
                     f"{name} {most} is below min_bet {rules.min_bet}. Raise it, or use 0 for none."
                 )
         return rules
+
+    @property
+    def has_calls(self) -> bool:
+        return self.call_pays > 0 and self.bets == "all"
 
     @property
     def options(self) -> dict[str, Option]:

@@ -21,7 +21,7 @@ from faro_table.game.spots import Call, parse_spot
 MAX_SCRIPT = 16 * 1024 * 1024
 
 _MOST_WORDS = 64
-_MOST_IN_A_RAFFLE = 1 + 2 * MOST_ENTRANTS
+_MOST_IN_A_LIST = {"raffle": 1 + 2 * MOST_ENTRANTS, "bets": 5 * do.MAX_BETS_AT_ONCE}
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|“([^”]*)”|([^\s"#]+)|(#.*)|(")')
 _ESCAPED = re.compile(r'\\(["\\])')
 _BARE = re.compile(r'[^\s"#“]+')
@@ -45,7 +45,8 @@ def at_line(number: int, error: FaroError) -> FaroError:
 @lru_cache(maxsize=4096)
 def parse_line(line: str) -> tuple[do.Command, ...]:
     """The actions of one line: none for a comment, and one for each card of a `deal`."""
-    most = _MOST_IN_A_RAFFLE if line.lstrip()[:6].lower() == "raffle" else _MOST_WORDS
+    verb, *_ = line.lstrip()[:7].lower().split() or [""]
+    most = _MOST_IN_A_LIST.get(verb, _MOST_WORDS)
     if not (words := _split(line, most)):
         return ()
     if len(words) > most:
@@ -134,6 +135,17 @@ def parse_option(text: str) -> tuple[str, str]:
     return key, value
 
 
+def _bet(words: _Words) -> do.PlaceBet:
+    return do.PlaceBet(words.name(), words.chips(), words.place())
+
+
+def _bets(words: _Words) -> do.PlaceBets:
+    bets = [_bet(words)]
+    while words.flag("and"):
+        bets.append(_bet(words))
+    return do.PlaceBets(tuple(bets))
+
+
 def _reduce(words: _Words) -> do.TakeBet:
     player, chips = words.name(), words.chips()
     return do.TakeBet(player, words.place(), chips)
@@ -178,7 +190,8 @@ _VERBS = {
     "deal": _Verb("CARD...", lambda w: do.DealCard(w.card())),
     "burn": _Verb("", lambda w: do.BurnSoda()),
     "void": _Verb("", lambda w: do.Void()),
-    "bet": _Verb("PLAYER CHIPS SPOT [copper]", lambda w: do.PlaceBet(w.name(), w.chips(), w.place())),
+    "bet": _Verb("PLAYER CHIPS SPOT [copper]", _bet),
+    "bets": _Verb("PLAYER CHIPS SPOT [copper] [and PLAYER CHIPS SPOT [copper]]...", _bets),
     "call": _Verb("PLAYER CHIPS LOSER WINNER", lambda w: do.PlaceBet(w.name(), w.chips(), w.call())),
     "take": _Verb("PLAYER SPOT [copper]", lambda w: do.TakeBet(w.name(), w.place())),
     "reduce": _Verb("PLAYER CHIPS SPOT [copper]", _reduce),
@@ -205,7 +218,7 @@ def format_line(command: do.Command) -> str:
     match command:
         case do.DealCard(card):
             return f"deal {card}"
-        case do.PlaceBet() | do.TakeBet() | do.MoveBet() | do.BarBet() | do.ClaimBet():
+        case do.PlaceBet() | do.PlaceBets() | do.TakeBet() | do.MoveBet() | do.BarBet() | do.ClaimBet():
             return _format_wager(command)
         case do.ChooseRules(rules):
             options = (f"{key}={str(value).lower()}" for key, value in rules.changes.items())
@@ -231,7 +244,11 @@ def format_line(command: do.Command) -> str:
     assert_never(command)
 
 
-def _format_wager(command: do.Wager) -> str:
+def _format_wager(command: do.Betting) -> str:
+    if isinstance(command, do.PlaceBets):
+        return "bets " + " and ".join(
+            f"{_quoted(bet.player)} {bet.chips} {bet.place}" for bet in command.bets
+        )
     player = _quoted(command.player)
     match command:
         case do.PlaceBet(_, chips, Place(Call(loser, winner))):

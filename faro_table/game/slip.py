@@ -17,6 +17,7 @@ _IN_SHORT = {
     "over_limit": Text("This bet is at the house’s limit"),
     "under_limit": Text("That is under the least bet"),
     "short_of_chips": Text("Ask the dealer for more chips"),
+    "not_offered": Text("This table takes simple bets only"),
     "no_change": Text("That bet is there already"),
 }
 """A refusal's words, short enough for the slip's button."""

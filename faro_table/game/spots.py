@@ -47,6 +47,11 @@ Spot = Ranks | HighCard | Call
 _LONGEST = 64
 
 
+def is_simple(spot: Spot) -> bool:
+    """Whether a table for novices takes it: one rank, or high card."""
+    return isinstance(spot, HighCard) or (isinstance(spot, Ranks) and len(spot.covered) == 1)
+
+
 @lru_cache(maxsize=1024)
 def parse_spot(text: str) -> Spot:
     try:

@@ -11,6 +11,7 @@ from faro_table.game.face import Face
 from faro_table.game.guests.book import GuestBook, Move, book_of
 from faro_table.game.guests.chain import Chain
 from faro_table.game.guests.events import CashierEvent
+from faro_table.game.habits import Habit
 from faro_table.game.names import name_key
 from faro_table.game.rules import Rules
 from faro_table.game.trail import Trail
@@ -67,6 +68,8 @@ class State:
     """The cashier's. Undo keeps them."""
     face: Face = field(default_factory=Face, compare=False, repr=False)
     """It is kept as the entries are."""
+    habits: Mapping[str, Habit] = field(default_factory=dict, compare=False, repr=False)
+    """By name, for each seated player who has bet."""
 
     @property
     def book(self) -> GuestBook:

@@ -6,7 +6,9 @@ from faro_table.game.state import State
 from faro_table.journal.entry import Entry
 from faro_table.journal.reader import JournalReader
 
-_NO_GUESTS = frozenset(("new", "deal", "burn", "bet", "call", "take", "reduce", "move", "bar", "unbar"))
+_NO_GUESTS = frozenset(
+    ("new", "deal", "burn", "bet", "bets", "call", "take", "reduce", "move", "bar", "unbar")
+)
 """Nearly all rows. Their events need not be read."""
 
 

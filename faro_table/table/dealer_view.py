@@ -1,5 +1,6 @@
 """What the dealer alone may see: the `desk` key of the dealer's state."""
 
+from faro_table.table.again import again_view, usual_stakes
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import free_name
 from faro_table.table.notices import Notices
@@ -25,6 +26,8 @@ def dealer_view(
         "devices": notices.devices,
         "next_name": free_name(ledger, colour),
         "pictures": _pictures(ledger),
+        "again": again_view(ledger),
+        "usual_stakes": usual_stakes(state),
         **phones.for_dealer(),
         **extras,
     }

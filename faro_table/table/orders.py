@@ -31,6 +31,13 @@ class Seat:
 
 
 @dataclass(frozen=True, slots=True)
+class BetAgain:
+    """Place what the dealer's screen offers to bet again, for one player or for all."""
+
+    player: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Admit:
     """Give a waiting phone a seat: that of a seated player, or a new one with a buy-in."""
 
@@ -69,7 +76,7 @@ class AllowPhones:
 
 
 PhoneOrder = Admit | Leave | Decline | Revoke | AllowPhones
-Order = Command | Dismiss | Confirm | Withdraw | Seat | PhoneOrder
+Order = Command | Dismiss | Confirm | Withdraw | Seat | BetAgain | PhoneOrder
 
 
 @dataclass(frozen=True, slots=True)

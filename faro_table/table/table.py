@@ -19,7 +19,7 @@ from faro_table.journal.entry import Entry
 from faro_table.journal.writer import Journal
 from faro_table.language.text import Text
 from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
-from faro_table.table import moving, orders
+from faro_table.table import again, moving, orders
 from faro_table.table.dealer_view import dealer_view
 from faro_table.table.handovers import Handover
 from faro_table.table.intake import Intake
@@ -216,6 +216,11 @@ class Table:
                 self._phones.obey(order, sender)
             case orders.Seat():
                 self._play(first_buy_in(self._ledger, order), sender)
+            case orders.BetAgain(player):
+                bets, left_out = again.bets_for(self._ledger, player)
+                self._play(bets, sender)
+                if left_out:
+                    self._notices.notice(left_out)
             case orders.Withdraw():
                 pass  # already answered, in `submit`
             case _:
@@ -224,7 +229,7 @@ class Table:
     def _play(self, command: do.Command, sender: Sender) -> None:
         side_state, state = self._ledger.side_state, self._ledger.state
         stakes_come_down = isinstance(command, do.CashOut) and state.player(command.player).bets
-        if self._ledger.held and (isinstance(command, do.Wager) or stakes_come_down):
+        if self._ledger.held and (isinstance(command, do.Betting) or stakes_come_down):
             raise Refused(
                 Text("Bets are closed until the dealer has named the card that is showing."), "held"
             )

@@ -226,6 +226,20 @@ class LossView(TypedDict):
     words: str
 
 
+class AgainView(TypedDict):
+    """One player's bets that `again` would place."""
+
+    player: str
+    seat: int
+    bets: list[StakeView]
+    used: bool
+
+
+class UsualStakeView(TypedDict):
+    player: str
+    chips: int
+
+
 class DealerExtras(TypedDict):
     """The keys that come from outside the table, through `Table.show_dealer`."""
 
@@ -248,6 +262,8 @@ class DealerView(PhonesView, DealerExtras):
     next_name: str
     pictures: list[str | None]
     """For each card on record, the name of its picture under `/camera/pictures/`. Empty if none has one."""
+    again: list[AgainView]
+    usual_stakes: list[UsualStakeView]
 
 
 class DealerStateView(StateView):

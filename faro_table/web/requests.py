@@ -11,7 +11,7 @@ from faro_table.game.cards import Card
 from faro_table.game.rules import Option, Rules
 from faro_table.game.spots import Call, parse_spot
 from faro_table.table import orders
-from faro_table.web.bodies import CommandBody
+from faro_table.web.bodies import Body, CommandBody
 from faro_table.web.cashier_requests import CashierRequest
 from faro_table.web.site import malformed
 
@@ -114,6 +114,33 @@ class Bet(_AtPlace):
         if self.type == "reduce":
             return do.TakeBet(self.name, self.place, chips)
         return do.PlaceBet(self.name, chips, self.place)
+
+
+class OneBet(Body):
+    player: str
+    chips: int
+    spot: str
+    copper: bool = False
+
+    def order(self) -> do.PlaceBet:
+        place = Place(parse_spot(self.spot), self.copper)
+        return do.PlaceBet(do.check_name(self.player), do.check_chips(self.chips), place)
+
+
+class Bets(CommandBody):
+    type: Literal["bets"]
+    bets: list[OneBet] = Field(min_length=1, max_length=do.MAX_BETS_AT_ONCE)
+
+    def order(self) -> orders.Order:
+        return do.PlaceBets(tuple(bet.order() for bet in self.bets))
+
+
+class BetAgain(CommandBody):
+    type: Literal["again"]
+    player: str | None = Field(default=None, description="Left out: every player.")
+
+    def order(self) -> orders.Order:
+        return orders.BetAgain(None if self.player is None else do.check_name(self.player))
 
 
 class CallTurn(_ByPlayer):
@@ -231,7 +258,7 @@ class AllowPhones(CommandBody):
 
 
 _Game = Plain | NewEvent | ChooseRules | BuyIn | CashOut | Goodwill | Deal | PutCard | RemoveCard | SwapCards
-_Wager = Bet | CallTurn | ChangeBet | Move | Claim
+_Wager = Bet | Bets | BetAgain | CallTurn | ChangeBet | Move | Claim
 Request = _Game | _Wager | Admit | Leave | Decline | Revoke | AllowPhones | CashierRequest
 
 Command = Annotated[Request, Field(discriminator="type")]

@@ -60,7 +60,7 @@ def on_the_list(action: Action) -> bool:
     """Players move their own chips to place or change a bet, and New deal only carries the racks over."""
     if action.by_cashier:
         return False
-    return isinstance(action.command, do.ClaimBet) or not isinstance(action.command, do.Wager | do.NewDeal)
+    return isinstance(action.command, do.ClaimBet) or not isinstance(action.command, do.Betting | do.NewDeal)
 
 
 def heading_of(action: Action) -> tuple[str, str]:

@@ -14,10 +14,11 @@ from faro_table.game.history import Action
 from faro_table.game.rules import Rules
 from faro_table.game.settlement import one_for_each_stake
 from faro_table.game.state import State
-from faro_table.language.text import Noun, Text, joined, sentence
+from faro_table.language.text import Noun, Text, joined, plural, sentence
 from faro_table.wording.calls import call_of_turn, in_order_of_settling, to_do
 from faro_table.wording.guests import entry_in_words
 
+_BETS_IN_A_HEADLINE = 3
 _FATES = {
     Result.WON: Text("{name}'s {chips} on {place} wins: {steps}."),
     Result.LOST: Text("{name}'s {chips} on {place} loses: {steps}."),
@@ -39,6 +40,8 @@ def tell(action: Action, hide: int = 0) -> list[str]:
 
     Nor are the deal's first `hide` cards. That is for telling an action later: see `cards_to_hide`.
     """
+    if isinstance(action.command, do.PlaceBets) and len(action.command.bets) > _BETS_IN_A_HEADLINE:
+        return [headline(action), *(_wager(bet, action.before) for bet in action.command.bets)]
     details = () if action.undone else _details(action.events, action.before, action.after, hide)
     return [headline(action, hide), *details]
 
@@ -120,6 +123,8 @@ def rules_in_words(rules: Rules) -> Text:
 
 
 def _headline(command: do.Command, events: ev.Events, before: State, after: State, hide: int) -> str:
+    if isinstance(command, do.PlaceBets):
+        return _bets(command, before)
     if isinstance(command, do.Wager):
         return _wager(command, before)
     if isinstance(command, do.DealCard | do.BurnSoda):
@@ -157,6 +162,12 @@ def _cash_out(name: str, chips: int, counted: int | None) -> Text:
     if chips < 0:
         return Text("{name} leaves owing {chips}, with {counted} counted.", **facts, counted=counted)
     return Text("{name} cashes out {chips}, with {counted} counted.", **facts, counted=counted)
+
+
+def _bets(command: do.PlaceBets, before: State) -> Text:
+    if (count := len(command.bets)) > _BETS_IN_A_HEADLINE:
+        return plural("{count} bet is placed at once.", "{count} bets are placed at once.", count)
+    return joined(_wager(bet, before) for bet in command.bets)
 
 
 def _wager(command: do.Wager, before: State) -> Text:

@@ -15,14 +15,15 @@ from faro_table.table.side_state import SideState
 
 STORED = {
     "EveningBegun": "name rules",
-    "Rules": "call_pays? case_max_bet? cathop_pays? dead_bet? high_card_pair? max_bet? min_bet? "
+    "Rules": "bets? call_pays? case_max_bet? cathop_pays? dead_bet? high_card_pair? max_bet? min_bet? "
     "odd_chip? preset? soda? split? stakes_stay?",
     "RulesChosen": "rules",
     "Seated": "player seat",
     "BoughtIn": "chips heard? player",
     "CashedOut": "chips counted? heard? player",
     "GoodwillPaid": "chips player reason",
-    "DealBegun": "bank bought cashed number players rules",
+    "DealBegun": "bank bought cashed habits? number players rules",
+    "Habit": "opening? player stake",
     "Player": "bets? bought? name rack? seat",
     "Bet": "barred? chips place player",
     "CardShown": "card",

@@ -36,7 +36,7 @@ def test_each_change_to_a_bet_takes_two_taps(served, browser):
     screen.tap("#done")
     assert screen.do(spot("9") + ' .stake[data-seat="1"]', spot("6-7-8")) == 2
     assert screen.bets("Blue") == ["10 on 4-5 copper", "10 on 6-7-8"]
-    assert screen.do(spot("9"), slip("Red, 9", "bar")) == 2
+    assert screen.do(spot("9"), slip("9", "bar")) == 2
     assert screen.bets("Red") == ["5 on 9 barred"]
 
     screen.tap(seat("Blue"))

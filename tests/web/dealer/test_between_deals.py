@@ -23,6 +23,7 @@ OTHERWISE = {
     "min_bet": 2,
     "max_bet": 50,
     "case_max_bet": 25,
+    "bets": "simple",
 }
 
 

@@ -15,6 +15,14 @@ type AccountsView = {
   shoe: (string | null)[];
 };
 
+/** One player's bets that `again` would place. */
+type AgainView = {
+  player: string;
+  seat: number;
+  bets: StakeView[];
+  used: boolean;
+};
+
 /** What the hall's other tables know of a name. */
 type ArrivalView = {
   words: string;
@@ -136,6 +144,8 @@ type DealerView = {
   next_name: string;
   /** For each card on record, the name of its picture under `/camera/pictures/`. Empty if none has one. */
   pictures: (string | null)[];
+  again: AgainView[];
+  usual_stakes: UsualStakeView[];
 };
 
 type DeckView = {
@@ -503,6 +513,7 @@ type RulesView = {
   min_bet: number;
   max_bet: number;
   case_max_bet: number;
+  bets: "all" | "simple";
 };
 
 type SeatView = {
@@ -534,6 +545,12 @@ type SlipView = {
 };
 
 type Stage = "working" | "on_trial" | "done" | "failed";
+
+type StakeView = {
+  spot: string;
+  copper: boolean;
+  chips: number;
+};
 
 type StandingView = {
   step: StepName;
@@ -589,6 +606,11 @@ type TransferView = {
   chips: number;
   from: HousePile | RackPile | LayoutPile;
   to: HousePile | RackPile | LayoutPile;
+};
+
+type UsualStakeView = {
+  player: string;
+  chips: number;
 };
 
 /** Why a phone has no seat. */

@@ -4,9 +4,11 @@ import { betsOf, keyOf } from "../draw/chip.js";
 import { byId, setAttributes } from "../draw/dom.js";
 import { Layout } from "../draw/layout.js";
 import { measured } from "../draw/measure.js";
+import { wireAgain } from "./again.js";
 import { wireCalls } from "./calls.js";
 import { wireComposer } from "./composer.js";
 import { wireDragging } from "./dragging.js";
+import { wireGrid } from "./grid.js";
 import { Hand } from "./hand.js";
 import { wireRack } from "./rack.js";
 import { wireSeats } from "./seats.js";
@@ -39,7 +41,7 @@ export function wireBetting(client) {
   });
   wireFlipping([layout, picture]);
   wireCalls(hand, onSpot);
-  for (const wire of [wireSeats, wireSlips, wireTools, wireComposer, wireRack, wireDragging]) wire(hand);
+  for (const wire of [wireSeats, wireSlips, wireTools, wireComposer, wireRack, wireDragging, wireAgain, wireGrid]) wire(hand);
 }
 
 /** @param {Layout[]} layouts Each tablet remembers which way round its real layout lies. */

@@ -41,7 +41,7 @@ export function wireCalls(hand, onSpot) {
  */
 function priceInWords({ pays, cat_hop }, rules) {
   if (pays !== null) return cat_hop ? _("Cat-hop: pays {pays} to 1", { pays }) : _("Call the turn: pays {pays} to 1", { pays });
-  return rules.call_pays
+  return rules.call_pays && rules.bets === "all"
     ? _("The last three cards are alike, so there is no call.")
     : _("The last three cards. These rules have no call.");
 }

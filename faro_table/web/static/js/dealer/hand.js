@@ -18,13 +18,19 @@ import { complain, open, tell } from "./sheets.js";
  * @property {boolean} [copper] The next bet goes down coppered.
  */
 
+const OUTDATED = _("A card has shown since that tap, so it was not applied. Look again.");
+
 export class Hand {
   /** @type {Holding} */
   holding = {};
-  /** The chips in one tap. */
-  size = 0;
   /** @type {number[]} The sizes on offer. */
   sizes = [];
+  /** The size last tapped. It serves players who have no usual stake. */
+  #chosen = 0;
+  /** Whether that size has yet to be used. Until then it overrules anyone's usual stake. */
+  #fresh = false;
+  /** @type {Map<string, number>} What a tap has been worth to each player since the last card. */
+  #inUse = new Map();
   #views = [];
   #positionOf;
 
@@ -41,8 +47,12 @@ export class Hand {
       const gone = this.holding.player && !this.player;
       const emptied = this.holding.spot && !this.listed.length;
       const sizes = chipSizes(state.desk.chip_sizes ?? [], state.rules);
-      if (`${sizes}` !== `${this.sizes}` && !sizes.includes(this.size)) this.size = firstSize(sizes);
+      if (`${sizes}` !== `${this.sizes}` && !sizes.includes(this.#chosen)) this.#chosen = firstSize(sizes);
       this.sizes = sizes;
+      if (moment !== momentOf(state)) {
+        this.#inUse.clear();
+        this.#fresh = false;
+      }
       this.hold(moment !== momentOf(state) || gone || emptied ? {} : this.holding);
       moment = momentOf(state);
     });
@@ -61,8 +71,29 @@ export class Hand {
 
   /** @param {number} size */
   useSize(size) {
-    this.size = size;
+    [this.#chosen, this.#fresh] = [size, true];
     this.hold(this.holding);
+  }
+
+  /**
+   * @param {string} [name]
+   * @returns {number} The chips that one tap bets for this player.
+   */
+  sizeFor(name) {
+    if (this.#fresh) return this.#chosen;
+    const usual = this.client.state.desk.usual_stakes.find(({ player }) => player === name);
+    return this.#inUse.get(name) ?? usual?.chips ?? this.#chosen;
+  }
+
+  /** @returns {number} The chips in one tap. */
+  get size() {
+    return this.sizeFor(this.holding.player);
+  }
+
+  /** @returns {boolean} Whether a tap bets `size`, whoever it is for. */
+  get oneSize() {
+    const { player } = this.holding;
+    return Boolean(player) || this.client.state.players.every(({ name }) => this.sizeFor(name) === this.size);
   }
 
   /** @returns {PlayerView | undefined} */
@@ -101,11 +132,20 @@ export class Hand {
    */
   tapSpot(spot, key) {
     const { lifted, player } = this;
-    if (this.client.outdated) complain(_("A card has shown since that tap, so it was not applied. Look again."));
+    if (this.client.outdated) complain(OUTDATED);
     else if (!lifted && !player) this.#list(spot, key);
     else if (spot === OTHER) open("composer");
     else if (lifted) this.move(lifted, spot);
-    else this.#bet(spot);
+    else this.#bet(player.name, spot);
+  }
+
+  /**
+   * @param {string} player
+   * @param {string} spot
+   */
+  tapCell(player, spot) {
+    if (this.client.outdated) complain(OUTDATED);
+    else this.#bet(player, spot);
   }
 
   /**
@@ -123,14 +163,29 @@ export class Hand {
    */
   change({ player, spot, copper }, order) {
     this.client.send({ player, spot, copper, ...order });
+    if (order.type === "reduce") this.#use(player);
     this.hold({ player: this.holding.player, spot: this.holding.spot });
   }
 
-  /** @param {string} spot */
-  #bet(spot) {
-    const { player, copper = false } = this.holding;
-    this.client.send({ type: "bet", player, spot, copper, chips: this.size });
-    this.hold({ player });
+  /**
+   * @param {string} player
+   * @param {string} spot
+   */
+  #bet(player, spot) {
+    const { copper = false } = this.holding;
+    this.client.send({ type: "bet", player, spot, copper, chips: this.#use(player) });
+    this.hold({ player: this.holding.player });
+  }
+
+  /**
+   * @param {string} player
+   * @returns {number} The chips of this tap. Further taps for the player are worth the same.
+   */
+  #use(player) {
+    const size = this.sizeFor(player);
+    this.#inUse.set(player, size);
+    this.#fresh = false;
+    return size;
   }
 
   /**

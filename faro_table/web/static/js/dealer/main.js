@@ -8,6 +8,7 @@ import { showLink, wireHead } from "./head.js";
 import { wireHistory } from "./history.js";
 import { wireHold } from "./hold.js";
 import { wireMessages } from "./messages.js";
+import { learnNames } from "./names.js";
 import { wireProblem } from "./problem.js";
 import { wireSettling } from "./settling.js";
 import { wireSheets } from "./sheets.js";
@@ -18,6 +19,7 @@ const client = new TableClient(byId("screen").dataset.api);
 
 ignoreDoubleTaps();
 wireSheets();
+client.watch(learnNames);
 for (const wire of [wireHead, wireStage, wireHold, wireMessages, wireBetting, wireProblem, wireHistory])
   wire(client);
 wireSettling(client);

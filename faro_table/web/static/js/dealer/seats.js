@@ -4,6 +4,7 @@ import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { measured } from "../draw/measure.js";
 import { _ } from "../language.js";
+import { drawName, keyOfName } from "./names.js";
 import { onSubmit } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -17,7 +18,7 @@ export function wireSeats(hand) {
 
   /** @type {(player: PlayerView) => Element} */
   const draw = ({ name, seat }) => {
-    const button = el("button.seat", {}, drawChip(seat), el("span.who", {}, name), el("b.rack"));
+    const button = el("button.seat", {}, drawChip(seat), drawName(name), el("b.rack"));
     return onTap(measured(button), () => hand.tapSeat(name));
   };
   hand.watch(({ players, desk: { next_name, on_phones, buy_in } }) => {
@@ -26,7 +27,7 @@ export function wireSeats(hand) {
     syncList(
       byId("seats"),
       players,
-      ({ seat, name }) => `${seat} ${name}`,
+      keyOfName,
       draw,
       (button, { name, rack }) => {
         setText(button.lastChild, rack < 0 ? _("owes {chips}", { chips: -rack }) : rack);

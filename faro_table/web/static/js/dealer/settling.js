@@ -3,39 +3,33 @@
 import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { _ } from "../language.js";
-
-const LINES_IN_ONE_COLUMN = 10;
-const TYPE_SIZES_PX = [20, 18, 16, 15, 14, 13, 12, 11];
+import { fit } from "./fitting.js";
+import { drawName } from "./names.js";
 
 /** @param {import("./client.js").TableClient} client */
 export function wireSettling(client) {
   const list = byId("settle");
   let firstNew;
-  const fit = () => {
-    for (const size of TYPE_SIZES_PX) {
-      list.style.fontSize = `${size}px`;
-      const cut = [...list.querySelectorAll("[data-long] .who")].some((name) => name.scrollWidth > name.clientWidth);
-      if (!cut && list.scrollHeight <= list.clientHeight) break;
-    }
+  const refit = () => {
+    fit(list);
     if (firstNew?.isConnected) list.scrollTop = firstNew.offsetTop;
   };
-  new ResizeObserver(fit).observe(list);
+  // Fitting may resize the list, which is not allowed while a resize is being reported.
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(list);
 
   client.watch((state) => {
     const { moves, players, phase, held } = state;
     const lines = moves.reduce((count, group) => count + group.lines.length, 0);
-    setAttributes(byId("stage"), { "data-long": lines > LINES_IN_ONE_COLUMN });
     setAttributes(list, { hidden: !lines, "data-hands-off": held || phase === "winner" });
     setText(byId("all-square"), advice(state));
-    byId("all-square").hidden = !advice(state) || (!lines && (held || !players.length));
+    byId("all-square").hidden = !advice(state) || (!lines && (held || !players.length || state.desk.again.length > 0));
 
     const reloaded = !firstNew;
     const known = new Set(list.children);
     syncList(list, moves, ({ number, lines: [first] }) => `${state.deal} ${number} ${first.player} ${first.words}`, drawGroup);
     const drawn = [...list.children].filter((group) => !known.has(group));
-    if (!drawn.length) return;
-    firstNew = drawn[reloaded ? drawn.length - 1 : 0];
-    fit();
+    if (drawn.length) firstNew = drawn[reloaded ? drawn.length - 1 : 0];
+    if (drawn.length || known.size !== moves.length) refit();
   });
 }
 
@@ -44,7 +38,7 @@ export function wireSettling(client) {
  * @returns {HTMLElement}
  */
 export function drawLine({ player, seat, kind, words, detail }) {
-  const sentence = el("span.words", {}, drawChip(seat), el("span.who", {}, player), ": ", el("b", {}, words));
+  const sentence = el("span.words", {}, drawChip(seat), drawName(player), ": ", el("b", {}, words));
   return el("li", { "data-kind": kind }, sentence, " ", el("small", {}, detail));
 }
 
@@ -54,9 +48,7 @@ export function drawLine({ player, seat, kind, words, detail }) {
  */
 function drawGroup({ title, note, lines }) {
   const heading = el("h2", { "data-newest": _("newest") }, el("b", {}, title), " ", el("span", {}, note));
-  const body = el("ol.moves", { "data-long": lines.length > LINES_IN_ONE_COLUMN }, ...lines.map(drawLine));
-  body.style.setProperty("--rows", String(Math.ceil(lines.length / 2)));
-  return el("section", {}, heading, body);
+  return el("section", {}, heading, el("ol.moves", {}, ...lines.map(drawLine)));
 }
 
 /**

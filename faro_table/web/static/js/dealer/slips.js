@@ -4,6 +4,7 @@ import { drawChip, drawStake, keyOf, showStake } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList, withSpoken } from "../draw/dom.js";
 import { factsOf, placeInWords } from "../draw/words.js";
 import { _ } from "../language.js";
+import { drawName, shortened } from "./names.js";
 import { onTap } from "./taps.js";
 
 /** @typedef {import("../draw/chip.js").Bet} Bet */
@@ -18,7 +19,7 @@ export function wireSlips(hand) {
     byId("open-player").hidden = !player;
     syncList(byId("prompt").firstChild, player ? [player.seat] : [], String, drawChip);
     setText(byId("prompt").lastChild, prompt(hand, state));
-    const draw = (bet) => drawSlip(hand, keyOf(bet));
+    const draw = (bet) => drawSlip(hand, keyOf(bet), bet.player);
     syncList(byId("slip-list"), listed, keyOf, draw, (slip, bet) => showSlip(slip, bet, hand, state));
     byId("slip-list").querySelector('.lift[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
   });
@@ -30,20 +31,22 @@ export function wireSlips(hand) {
  * @returns {string}
  */
 function prompt({ player, lifted, claimed, size, holding }, state) {
-  if (!state.open) return player ? _("{name}: bets are closed", player) : _("Bets are closed");
+  const name = shortened((lifted?.player ?? player?.name) || "");
+  if (!state.open) return player ? _("{name}: bets are closed", { name }) : _("Bets are closed");
   if (claimed) return _("Tap the player who called it");
-  if (lifted) return _("Tap a spot to move {name}’s {chips} there", { name: lifted.player, chips: lifted.chips });
-  if (player && holding.copper) return _("{name}: tap a spot to copper {chips}", { name: player.name, chips: size });
-  if (player) return _("{name}: tap a spot to bet {chips}", { name: player.name, chips: size });
+  if (lifted) return _("Tap a spot to move {name}’s {chips} there", { name, chips: lifted.chips });
+  if (player && holding.copper) return _("{name}: tap a spot to copper {chips}", { name, chips: size });
+  if (player) return _("{name}: tap a spot to bet {chips}", { name, chips: size });
   return _("Tap a bet to move it");
 }
 
 /**
  * @param {Hand} hand
  * @param {string} key
+ * @param {string} owner
  * @returns {HTMLElement}
  */
-function drawSlip(hand, key) {
+function drawSlip(hand, key, owner) {
   /** @type {(name: string, action: (bet: Bet) => void, ...children: (Node | string)[]) => Element} */
   const button = (name, action, ...children) =>
     onTap(el(`button.${name}`, {}, ...children), () => action(hand.listed.find((bet) => keyOf(bet) === key)));
@@ -55,7 +58,7 @@ function drawSlip(hand, key) {
   return el(
     "li",
     {},
-    button("lift", () => toggle("lifted"), ...withSpoken(drawStake(), el("span.place"))),
+    button("lift", () => toggle("lifted"), ...withSpoken(drawStake(), drawName(owner), el("span.place"))),
     button("claim", () => toggle("claimed"), _("Claim")),
     button(
       "turn-over",
@@ -80,10 +83,8 @@ function showSlip(slip, bet, hand, { open, rules }) {
   const fixed = claimable || bet.spot.includes(">");
   const [disabled, less] = [!open, reduction(bet, hand)];
   showStake(lift.querySelector(".stake"), bet);
-  setText(
-    lift.querySelector(".place"),
-    hand.player ? placeInWords({ spot: bet.spot }) : `${bet.player}, ${bet.spot}`,
-  );
+  lift.querySelector(".who").hidden = Boolean(hand.player);
+  setText(lift.querySelector(".place"), placeInWords({ spot: bet.spot }));
   setText(reduce, `−${less || 1}`);
   setText(lift.lastChild, _("Move {name}’s {chips} on {place}", factsOf(bet)));
   setAttributes(lift, { disabled, "aria-pressed": keyOf(bet) === hand.holding.lifted });

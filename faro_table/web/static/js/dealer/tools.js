@@ -18,9 +18,10 @@ export function wireTools(hand) {
     onTap(el("button.size", { "data-long": size >= 1000 }, drawChip(), el("b", {}, size < 10_000 ? String(size) : `${size / 1000}k`)), () => hand.useSize(size));
   hand.watch(({ bank }) => {
     const { sizes } = hand;
-    const odd = !sizes.includes(hand.size);
+    const inHand = hand.oneSize && hand.size;
+    const odd = inHand && !sizes.includes(inHand);
     syncList(byId("sizes"), sizes, String, draw, (button, size) =>
-      setAttributes(button, { "aria-pressed": size === hand.size }),
+      setAttributes(button, { "aria-pressed": size === inHand }),
     );
     setText(setAttributes(byId("other-size"), { class: odd && "primary" }), odd ? `${hand.size}…` : _("Other…"));
     setAttributes(byId("copper-next"), { "aria-pressed": Boolean(hand.holding.copper) });

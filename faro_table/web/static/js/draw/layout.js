@@ -5,7 +5,7 @@ import { drawCard } from "./card.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
 import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
 import { measured } from "./measure.js";
-import { CLOSE, OTHER, ROOMY, WIDTH, positions } from "./positions.js";
+import { CLOSE, OTHER, ROOMY, SIMPLE_SPOTS, WIDTH, positions } from "./positions.js";
 import { factsOf, FATE_NAMES, rankOf } from "./words.js";
 
 /** @typedef {import("./chip.js").Bet & {look?: string}} DrawnBet A `look` is "faint" or "lifted". */
@@ -57,6 +57,7 @@ export class Layout {
   show(state, bets = betsOf(state)) {
     const fates = fatesOfTurn(state);
     for (const [spot, node] of this.spots) {
+      node.hidden = state.rules.bets === "simple" && !SIMPLE_SPOTS.includes(spot);
       const here = bets.filter((bet) => this.positionOf(bet.spot) === spot);
       const stock = state.dead.includes(spot) ? "dead" : state.cases.includes(spot) && "case";
       const told = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));

@@ -23,6 +23,7 @@ const NAMES = {
   decline: _("declining the phone"),
   call: _("the call"),
   bet: _("the bet"),
+  again: _("betting again"),
   reduce: _("reducing the bet"),
   take: _("taking down the bet"),
   move: _("changing the bet"),

@@ -9,6 +9,8 @@ import { RANKS } from "../vocabulary.js";
 export const WIDTH = 760;
 /** The corner for heeled bets, and for groups that have no position of their own. */
 export const OTHER = "other";
+/** All that a table for novices offers. */
+export const SIMPLE_SPOTS = [...RANKS, "high"];
 
 const ROWS = [RANKS.slice(0, 6), RANKS.slice(7).reverse()];
 const FINGER = 44;

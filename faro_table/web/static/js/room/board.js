@@ -91,7 +91,7 @@ function showCalls() {
 /** @param {string} spot */
 function askChances(spot) {
   openDialog(byId("asking"));
-  picker.start(spot);
+  picker.start(spot, state.rules);
 }
 
 /** Update the chances, if someone has opened them. */

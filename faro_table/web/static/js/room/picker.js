@@ -42,13 +42,14 @@ export class Picker {
 
   /**
    * @param {string} spot A spot, or the layout's corner for other bets.
+   * @param {RulesView} rules
    * @param {boolean} [copper]
    */
-  start(spot, copper = false) {
+  start(spot, rules, copper = false) {
     const ranked = spot !== "high" && !spot.includes(">");
     const [win = [], lose = []] = ranked && spot !== OTHER ? spot.split("/").map((side) => side.split("-")) : [];
     this.#sides = { win, lose };
-    this.more.hidden = !ranked;
+    this.more.hidden = !ranked || rules.bets === "simple";
     setAttributes(this.more, { open: win.length + lose.length !== 1 });
     this.wayGroup.hidden = spot.includes(">");
     this.#change({ spot: spot === OTHER ? "" : spot, copper });

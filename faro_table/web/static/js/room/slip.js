@@ -53,7 +53,7 @@ export class Slip {
     this.#moving = moving;
     this.#asked = { query: "", moment: "" };
     openDialog(this.node);
-    this.picker.start(spot, moving?.copper);
+    this.picker.start(spot, this.#state.rules, moving?.copper);
   }
 
   /**
