@@ -2,15 +2,19 @@
 
 import { all, byId, setAttributes } from "../draw/dom.js";
 
-/** Each takes more from its neighbours: the cards shrink, then go, and at last the layout narrows. */
+/**
+ * Each takes more from its neighbours: the cards shrink, then go, and at last the layout narrows.
+ * A bet needs the whole layout, so while one is entered the lines lose their details instead.
+ */
 const ROOMS = [
   { room: "usual", sizes: [20, 18, 16] },
   { room: "more", sizes: [18, 16, 15] },
   { room: "all", sizes: [18, 16, 15, 14] },
-  { room: "wide", sizes: [16, 15, 14, 13] },
+  { room: "wide", sizes: [16, 15, 14, 13], when: () => byId("slips").hidden && byId("grid").hidden },
   { room: "all", sizes: [13, 12] },
+  { room: "all", sizes: [15, 14, 13, 12], brief: true, when: () => !byId("slips").hidden },
 ];
-const SCROLLING = { room: "all", size: 15 };
+const SCROLLING_SIZE = 15;
 const MOST_LINES = 48;
 const LINES_IN_ONE_COLUMN = 4;
 const LEAST_NAME_EM = 3.5;
@@ -18,24 +22,21 @@ const LEAST_NAME_EM = 3.5;
 /** @param {HTMLElement} list */
 export function fit(list) {
   const lines = all("li", list).length;
-  const use = (room, size, columns) => {
+  const use = ({ room, brief = false }, size, columns) => {
     setAttributes(byId("screen"), { "data-room": room });
+    setAttributes(list, { "data-brief": brief });
     list.style.fontSize = `${size}px`;
     list.style.setProperty("--columns", String(columns));
   };
-  if (!lines) return use("usual", 20, 1);
-
-  const betting = !byId("slips").hidden || !byId("grid").hidden;
-  const rooms = lines > MOST_LINES ? [] : ROOMS.filter(({ room }) => !(room === "wide" && betting));
-  for (const { room, sizes } of rooms) {
-    for (const size of sizes) {
+  for (const each of lines > MOST_LINES ? [] : ROOMS.filter(({ when }) => when?.() ?? true)) {
+    for (const size of each.sizes) {
       for (const columns of lines > LINES_IN_ONE_COLUMN ? [1, 2, 3] : [1]) {
-        use(room, size, columns);
-        if (readable(list, size) && (room === "all" || !scrolls(byId("slip-list")))) return undefined;
+        use(each, size, columns);
+        if (!lines || (readable(list, size) && (each.room === "all" || !scrolls(byId("slip-list"))))) return;
       }
     }
   }
-  return use(SCROLLING.room, SCROLLING.size, 1);
+  use({ room: "all" }, SCROLLING_SIZE, 1);
 }
 
 /**

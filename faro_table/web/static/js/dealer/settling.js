@@ -20,7 +20,8 @@ export function wireSettling(client) {
   client.watch((state) => {
     const { moves, players, phase, held } = state;
     const lines = moves.reduce((count, group) => count + group.lines.length, 0);
-    setAttributes(list, { hidden: !lines, "data-hands-off": held || phase === "winner" });
+    list.hidden = !lines;
+    setAttributes(byId("screen"), { "data-hands-off": held || phase === "winner" });
     setText(byId("all-square"), advice(state));
     byId("all-square").hidden = !advice(state) || (!lines && (held || !players.length || state.desk.again.length > 0));
 

@@ -1,0 +1,84 @@
+"""The dealer's screen with few players and many, the longest names, and German."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import LANDSCAPE, small_targets
+from tests.web.dealer.screen import Screen
+
+SMALL, SMALL_UPRIGHT = (1024, 768), (768, 1024)
+ALIKE = ["Alexander", "Alexandra", *(f"Wolfgang Amadeus Theophilus von Mozart{end}" for end in ("in", "en"))]
+NAMES = [*ALIKE, *(f"{number:02} Maximiliane von Hohenzollern-Sigmarin" for number in range(60))]
+
+CUT = """(within) => [...document.querySelectorAll(`${within} :is(button, h2, label, p, b, small, .place)`)]
+    .filter((each) => each.checkVisibility({visibilityProperty: true}) && !each.closest('.layout, .stake, #grid'))
+    .filter((each) => {
+        const box = each.getBoundingClientRect();
+        const off = !each.closest('#offers') && (box.left < -1 || box.right > innerWidth + 1);
+        return off || (each.clientWidth && each.scrollWidth > each.clientWidth + 1);
+    })
+    .map((each) => each.outerHTML.slice(0, 100))"""
+LETTERS_SHOWN = """(all) => all.map((name) => [...name.children].flatMap((part) => {
+    const right = Math.min(part.getBoundingClientRect().right, name.getBoundingClientRect().right);
+    return [...part.textContent].filter((letter, index) => {
+        const range = document.createRange();
+        range.setStart(part.firstChild, index);
+        range.setEnd(part.firstChild, index + 1);
+        return range.getBoundingClientRect().right <= right + 0.5;
+    });
+}).join(''))"""
+
+
+def crowded(served, browser, count):
+    """A turn has just decided one bet of each player, and another is standing."""
+    for index, name in enumerate(NAMES[:count]):
+        served.play(f'buyin "{name}" 1000' + "; new; deal 3H" * (index == 0))
+        served.play(f'bet "{name}" 25 {"Q9"[index % 2]}; bet "{name}" 10 6-7-8 copper')
+    served.play("deal QS 9D")
+    return Screen(browser, served, path="/?lang=de")
+
+
+def resize(screen, size):
+    screen.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    settle_down(screen)
+
+
+def settle_down(screen):
+    screen.page.evaluate(
+        "async () => { for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame); }"
+    )
+
+
+def test_twelve_players_are_told_apart_and_their_list_stays_in_view(served, browser):
+    screen = crowded(served, browser, 12)
+    for size in (LANDSCAPE, SMALL, SMALL_UPRIGHT):
+        resize(screen, size)
+        assert set(screen.scrolling()) <= {"offers"}, size
+        assert screen["#settle"].evaluate("list => parseFloat(list.style.fontSize)") >= 14, size
+        expect(screen["#settle small:visible"]).to_have_count(12)
+        for where in ("#seats", "#settle"):
+            assert len(set(screen[f"{where} .marked"].evaluate_all(LETTERS_SHOWN))) == len(ALIKE), size
+
+        screen.tap(".seat >> nth=2")
+        settle_down(screen)
+        assert set(screen.scrolling()) <= {"offers", "slip-list"}, size
+        assert screen.page.evaluate(CUT, "main") == [], size
+        screen.tap("#done")
+
+
+@pytest.mark.parametrize("count", [1, 64])
+def test_nothing_is_cut_on_the_screen_or_in_a_sheet(served, browser, count):
+    screen = crowded(served, browser, count)
+    for size in (SMALL, SMALL_UPRIGHT):
+        resize(screen, size)
+        screen.tap(".seat >> nth=0")
+        settle_down(screen)
+        assert screen.page.evaluate(CUT, "body") == [], size
+        assert "HTML" not in screen.scrolling(), size
+        for sheet in ("menu", "size", "newcomer", "player", "composer", "problem", "voiding", "history"):
+            screen.page.evaluate("async id => (await import('/static/js/dealer/sheets.js')).open(id)", sheet)
+            expect(screen[f"#{sheet}"]).to_be_in_viewport(ratio=0.99)
+            assert screen.page.evaluate(CUT, f"#{sheet}") == [], (size, sheet)
+            screen[f"#{sheet} .sheet-head button"].dispatch_event("click")
+        screen.tap("#done")
+    assert small_targets(screen.page) == []
