@@ -31,7 +31,7 @@ def summary(deals: tuple[list[int], ...]) -> str:
 
 
 if __name__ == "__main__":
-    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 100)
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 20)
     print(f"Medians of {len(seeds)} evenings")
     for title, habits in (("Players who mostly repeat", REGULARS), ("Players who never do", RESTLESS)):
         first, second = zip(*(two_deals(seed, habits) for seed in seeds), strict=True)

@@ -93,7 +93,7 @@ class Screen:
 
     def check_usable(self):
         assert small_targets(self.page) == []
-        assert serious_violations(self.page) == []
+        assert not (found := serious_violations(self.page)), found
 
 
 def key(rank):

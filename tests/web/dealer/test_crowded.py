@@ -11,7 +11,8 @@ ALIKE = ["Alexander", "Alexandra", *(f"Wolfgang Amadeus Theophilus von Mozart{en
 NAMES = [*ALIKE, *(f"{number:02} Maximiliane von Hohenzollern-Sigmarin" for number in range(60))]
 
 CUT = """(within) => [...document.querySelectorAll(`${within} :is(button, h2, label, p, b, small, .place)`)]
-    .filter((each) => each.checkVisibility({visibilityProperty: true}) && !each.closest('.layout, .stake, #grid'))
+    .filter((each) => each.checkVisibility({visibilityProperty: true}))
+    .filter((each) => !each.closest('.layout, .stake, #grid'))
     .filter((each) => {
         const box = each.getBoundingClientRect();
         const off = !each.closest('#offers') && (box.left < -1 || box.right > innerWidth + 1);

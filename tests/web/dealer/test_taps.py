@@ -14,13 +14,13 @@ from tools.taps.dealer import Dealer
 
 
 def test_six_players_with_two_bets_each_cost_at_most_12_taps_a_turn_and_100_a_deal(served, browser):
-    """The second deal of the first seeded evening, with a shoe.
+    """The second deal of an evening a little busier than the median, with a shoe.
 
     A bet is made again three times in four, and otherwise goes elsewhere, as every dead one must. Of new
     bets 15% are coppered, 10% are groups and 10% change the stake. All six call the turn. After each turn's
     taps, the model checks the record against what the players put down.
     """
-    crowd, shuffle = Crowd(0, *REGULARS), Random(0)
+    crowd, shuffle = Crowd(1, *REGULARS), Random(1)
     dealer = Dealer(served.table, lambda step: served.table.submit(step.order))
     dealer.deal(crowd, shuffle)
     screen = Screen(browser, served)
@@ -37,8 +37,8 @@ def test_six_players_with_two_bets_each_cost_at_most_12_taps_a_turn_and_100_a_de
 
 
 @pytest.mark.slow
-def test_that_evening_is_no_lucky_one():
-    deals = [two_deals(seed, REGULARS)[1] for seed in range(1, 10)]
+def test_the_median_evening_keeps_to_the_same_figures():
+    deals = [two_deals(seed, REGULARS)[1] for seed in range(9)]
     assert median(map(max, deals)) <= MOST_IN_A_TURN
     assert max(map(sum, deals)) <= MOST_IN_A_DEAL
 

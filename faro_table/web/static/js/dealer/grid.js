@@ -1,7 +1,7 @@
 // In the layout's place: a row for each player and a column for each plain spot, so that a bet is one tap.
 
 import { betsOf, drawChip, drawStake, keyOf, showStake } from "../draw/chip.js";
-import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { byId, el, setAttributes, setText, syncList, withSpoken } from "../draw/dom.js";
 import { OTHER, SIMPLE_SPOTS } from "../draw/positions.js";
 import { callInWords, placeInWords } from "../draw/words.js";
 import { _ } from "../language.js";
@@ -27,7 +27,8 @@ export function wireGrid(hand) {
       spot === OTHER
         ? [LABELS[spot], _("Other bets for {name}", { name })]
         : [LABELS[spot] ?? (spot.includes(">") ? callInWords(spot) : spot), _("{name} on {place}", { name, place: placeInWords({ spot }) })];
-    const cell = el("button", { "data-cell": spot, "aria-label": words }, el("span", {}, label), el("span.lying"));
+    const cell = el("button", { "data-cell": spot }, ...withSpoken(el("span", {}, label), el("span.lying")));
+    setText(cell.lastChild, words);
     return onTap(cell, () => (spot === OTHER ? hand.tapSeat(name) : hand.tapCell(name, spot)));
   };
 
@@ -47,7 +48,7 @@ export function wireGrid(hand) {
         const here = own.filter((bet) => columnOf(bet) === column).slice(0, 2);
         const dead = state.dead.includes(column);
         setAttributes(cell, { disabled: !state.open || dead, "data-dead": dead, "data-stakes": here.length || null });
-        syncList(cell.lastChild, here, keyOf, drawStake, showStake);
+        syncList(cell.querySelector(".lying"), here, keyOf, drawStake, showStake);
       });
     });
   });

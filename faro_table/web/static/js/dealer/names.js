@@ -14,7 +14,9 @@ let known = "";
 /** @param {StateView} state */
 export function learnNames({ players }) {
   const names = players.map(({ name }) => name);
-  if (known === (known = JSON.stringify(names))) return;
+  const seated = players.map(({ seat, name }) => `${seat} ${name}`).join("\n");
+  if (seated === known) return;
+  known = seated;
   const divided = names.map((name) => divide(name, names));
   const looks = divided.map((parts, index) => [...names[index]].slice(0, SHOWN).join("") + (parts?.[1] ?? ""));
   marked = new Map(

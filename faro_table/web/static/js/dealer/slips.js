@@ -83,7 +83,7 @@ function showSlip(slip, bet, hand, { open, rules }) {
   const fixed = claimable || bet.spot.includes(">");
   const [disabled, less] = [!open, reduction(bet, hand)];
   showStake(lift.querySelector(".stake"), bet);
-  lift.querySelector(".who").hidden = Boolean(hand.player);
+  setAttributes(lift.querySelector(".who"), { hidden: Boolean(hand.player) });
   setText(lift.querySelector(".place"), placeInWords({ spot: bet.spot }));
   setText(reduce, `−${less || 1}`);
   setText(lift.lastChild, _("Move {name}’s {chips} on {place}", factsOf(bet)));
