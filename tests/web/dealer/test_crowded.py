@@ -54,7 +54,7 @@ def test_twelve_players_are_told_apart_and_their_list_stays_in_view(served, brow
     screen = crowded(served, browser, 12)
     for size in (LANDSCAPE, SMALL, SMALL_UPRIGHT):
         resize(screen, size)
-        assert set(screen.scrolling()) <= {"offers"}, size
+        assert screen.scrolling() == [], size
         assert screen["#settle"].evaluate("list => parseFloat(list.style.fontSize)") >= 14, size
         expect(screen["#settle small:visible"]).to_have_count(12)
         for where in ("#seats", "#settle"):
@@ -62,7 +62,7 @@ def test_twelve_players_are_told_apart_and_their_list_stays_in_view(served, brow
 
         screen.tap(".seat >> nth=2")
         settle_down(screen)
-        assert set(screen.scrolling()) <= {"offers", "slip-list"}, size
+        assert set(screen.scrolling()) <= {"slip-list"}, size
         assert screen.page.evaluate(CUT, "main") == [], size
         screen.tap("#done")
 

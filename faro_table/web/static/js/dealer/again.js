@@ -25,8 +25,7 @@ export function wireAgain(hand) {
     syncList(byId("offers"), again, keyOf, draw, (button, { player, bets, used }) => {
       const words = bets.map((bet) => _("{chips} on {place}", { chips: bet.chips, place: placeInWords(bet) })).join(", ");
       setText(button.lastChild, words);
-      button.disabled = !open || used;
-      if (player === hand.holding.player) button.scrollIntoView({ block: "nearest", inline: "nearest" });
+      setAttributes(button, { disabled: !open || used, "data-chosen": player === hand.holding.player });
     });
   });
 }

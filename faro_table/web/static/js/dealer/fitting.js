@@ -25,6 +25,7 @@ export function fit(list) {
   const use = ({ room, brief = false }, size, columns) => {
     setAttributes(byId("screen"), { "data-room": room });
     setAttributes(list, { "data-brief": brief });
+    foldOffers(lines > 0);
     list.style.fontSize = `${size}px`;
     list.style.setProperty("--columns", String(columns));
   };
@@ -37,6 +38,13 @@ export function fit(list) {
     }
   }
   use({ room: "all" }, SCROLLING_SIZE, 1);
+}
+
+/** @param {boolean} allowed If the offers to bet again do not all fit, only the chosen player's shows. */
+function foldOffers(allowed) {
+  const offers = byId("offers");
+  setAttributes(byId("again"), { "data-folded": false });
+  setAttributes(byId("again"), { "data-folded": allowed && (scrolls(offers) || offers.scrollWidth > offers.clientWidth) });
 }
 
 /**
