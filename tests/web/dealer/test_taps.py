@@ -73,9 +73,10 @@ def test_a_table_for_novices_shows_only_its_own_bets(served, browser):
     page.get_by_label("Players may make").select_option("simple")
     page.get_by_role("button", name="Use these rules").tap()
     expect(page.locator("#outcome")).to_contain_text("Saved")
-    served.play("buyin Ann 100; new; deal 3H")
 
-    page.goto("/rules")
+    page.close()
+    served.play("buyin Ann 100; new; deal 3H")
+    page = browser.open(served, "/rules")
     expect(page.locator(".spot:visible")).to_have_count(14)
     expect(page.locator(".stake:visible")).to_have_count(2)
     expect(page.locator("main")).not_to_contain_text("heeled")

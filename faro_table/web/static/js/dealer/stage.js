@@ -35,7 +35,8 @@ export function wireStage(client) {
 
 /** @param {HTMLElement} lists Marked for its styles when it is narrow, and when all that it holds is hidden. */
 function watchLists(lists) {
-  const markNarrow = () => setAttributes(lists, { "data-narrow": lists.clientWidth < NARROW_LISTS_PX });
+  const upright = matchMedia("(orientation: portrait)"); // a player's bets then get half of the width at most
+  const markNarrow = () => setAttributes(lists, { "data-narrow": upright.matches || lists.clientWidth < NARROW_LISTS_PX });
   const markEmpty = () => setAttributes(lists, { "data-empty": !all(":scope > :not([hidden])", lists).length });
   new ResizeObserver(markNarrow).observe(lists);
   new MutationObserver(markEmpty).observe(lists, { subtree: true, attributeFilter: ["hidden"] });
