@@ -15,14 +15,13 @@ from faro_table.vision.places import Places, Pyramid, from_level, moved
 
 Scores = NDArray[np.float64]
 
-WORKING_SIZE = 600  # the longest side at which a search begins, in pixels
-SMALLEST_SIZE = 36
+WORKING_SIZE = 600  # the longest side for a full search, in pixels
+SMALLEST_SIZE = 40  # the longest side at which it ends
 MOST_MARKS = 140  # at one level
 
 _WIDER_THAN_A_MARK = np.ones((13, 13), np.uint8)
 _ACROSS_A_STROKE = np.ones((7, 7), np.uint8)
 _AROUND_A_MARK = np.ones((25, 25), np.uint8)
-_GREY = np.array([[0.15, 0.8, 0.05]])  # red ink is pale in the red plane
 
 
 class Marks(NamedTuple):
@@ -35,38 +34,48 @@ class Marks(NamedTuple):
     boldness: Scores  # how like ink on paper it is; 0 at best
 
 
-def first_level(pyramid: Pyramid) -> int:
-    return max(int(np.ceil(np.log2(max(pyramid[0].shape[:2]) / WORKING_SIZE))), 0)
+def first_level(pyramid: Pyramid, size: int = WORKING_SIZE) -> int:
+    return max(int(np.ceil(np.log2(max(pyramid[0].shape[:2]) / size))), 0)
 
 
-def survey(pyramid: Pyramid) -> list[Marks]:
-    """The marks at the working size and at every smaller one."""
-    first = first_level(pyramid)
-    last = int(np.log2(min(pyramid[0].shape[:2]) / SMALLEST_SIZE))
+def survey(pyramid: Pyramid, size: int = WORKING_SIZE) -> list[Marks]:
+    """The marks at every level whose longest side is at most this."""
+    first = first_level(pyramid, size)
+    last = int(np.log2(max(pyramid[0].shape[:2]) / SMALLEST_SIZE))
     return [find_marks(pyramid, level) for level in range(first, max(first, last) + 1)]
 
 
 def find_marks(pyramid: Pyramid, level: int) -> Marks:
-    """Ink is whatever is at least half as far below the paper as the darkest point near it."""
-    grey = cv2.transform(pyramid[level], _GREY)
+    """Ink is whatever is at least half as dark, against the paper, as the darkest point near it."""
+    blue, green, _ = cv2.split(pyramid[level])  # red ink is pale in the red plane
+    grey = cv2.addWeighted(green, 0.85, blue, 0.15, 0)
     paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, _WIDER_THAN_A_MARK)
     depth = cv2.subtract(paper, grey)
-    deepest = cv2.dilate(depth, _ACROSS_A_STROKE)
-    enough = cv2.max(cv2.convertScaleAbs(deepest, alpha=0.45), cv2.convertScaleAbs(paper, alpha=0.06, beta=2))
-    ink = cv2.compare(depth, enough, cv2.CMP_GT)
+    darkness = cv2.divide(depth, paper, scale=255)  # as a share of the paper, so a shadow does not change it
+    darkest = cv2.dilate(darkness, _ACROSS_A_STROKE)
+    ink = cv2.bitwise_and(
+        cv2.compare(darkness, cv2.convertScaleAbs(darkest, alpha=0.45), cv2.CMP_GT),
+        cv2.compare(depth, cv2.convertScaleAbs(paper, alpha=0.06, beta=2), cv2.CMP_GT),  # more than noise
+    )
     boxes = np.asarray(cv2.connectedComponentsWithStats(ink, connectivity=8)[2][1:], np.int64)
     lengths = boxes[:, 2:4].max(axis=1)
-    fitting = (lengths >= 4) & (lengths <= 44) & (boxes[:, 4] >= 8)
+    fitting = (lengths >= 4) & (lengths <= 80) & (boxes[:, 4] >= 8)
     left, top, width, height, area = boxes[fitting].T
     at = (top + height // 2, left + width // 2)
     ground = paper[at] + 1.0
     brightest = cv2.dilate(paper, _AROUND_A_MARK)[at] + 1.0
-    contrast = np.minimum((deepest[at] + 1.0) / ground, 0.5) / 0.5
-    boldness = np.log(contrast) + 3 * np.log(ground / brightest) + np.log(ground / 256)
+    contrast = np.minimum((darkest[at] + 1.0) / 128, 1)
+    boldness = np.log(contrast) + 1.5 * np.log(ground / brightest) + np.log(ground / 256)
     best = np.argsort(-boldness, kind="stable")[:MOST_MARKS]
     middles = left + (width - 1) / 2 + 1j * (top + (height - 1) / 2)
     length = lengths[fitting].astype(np.float64)
     return Marks(level, middles[best], length[best], (area / length**2)[best], boldness[best])
+
+
+def boldest(levels: list[Marks]) -> list[Marks]:
+    """Only the marks that are nearly as like ink on paper as the best."""
+    least = max(marks.boldness.max(initial=-np.inf) for marks in levels) - 0.35
+    return [Marks(marks.level, *(each[marks.boldness > least] for each in marks[1:])) for marks in levels]
 
 
 def pairs(levels: Iterable[Marks]) -> Places:

@@ -11,15 +11,17 @@ from numpy.typing import NDArray
 from faro_table.errors import Unavailable
 from faro_table.game.cards import RANKS, Suit
 from faro_table.game.indices import RANK_OF_LETTER, Indices
-from faro_table.vision.pictures import Picture
+from faro_table.vision import light
 from faro_table.vision.places import Places, Pyramid, Window, moved
 
 Chances = NDArray[np.float32]
 
 MODEL = Path(__file__).with_name("model")
 WINDOWS = {"scout": Window(16, 24, 7.5), "reader": Window(40, 48, 19, stretch=1.35)}
+PLANES = {"scout": light.evened, "reader": light.flattened}
 
-LETTERS = tuple(map(str, RANKS))
+MIRROR_WRITING = "mirror writing"
+LETTERS = (*map(str, RANKS), "B", "D", "V", "H", "R", "1", MIRROR_WRITING)
 """What the reader can find above a pip."""
 FOREIGN, MIRRORED = len(RANKS), len(RANKS) + 1
 """What a letter may mean besides a rank: it is not in the named deck, or it is in mirror writing."""
@@ -34,21 +36,9 @@ MOVE_UNIT = 0.1  # in steps
 
 def meanings(indices: Indices) -> Chances:
     """A matrix that turns the chances of `LETTERS` into those of each rank, `FOREIGN` and `MIRRORED`."""
-    ranks = RANK_OF_LETTER[indices]
-    columns = [RANKS.index(ranks[letter]) if letter in ranks else FOREIGN for letter in LETTERS]
-    return np.eye(MIRRORED + 1, dtype=np.float32)[columns]
-
-
-def normalise(crops: Picture) -> NDArray[np.float32]:
-    """Crops as a network takes them: colour planes, with the light's colour and strength divided out."""
-    count, height, width, _ = crops.shape
-    planes = crops.reshape(count, -1, 3).transpose(0, 2, 1).astype(np.float32, order="C")
-    means = planes.mean(axis=2, keepdims=True)
-    planes -= means
-    planes /= means + 12
-    spreads = np.sqrt(np.einsum("ncp,ncp->n", planes, planes) / (3 * height * width))
-    planes /= spreads[:, None, None] + 0.02
-    return planes.reshape(count, 3, height, width)
+    columns = {letter: RANKS.index(rank) for letter, rank in RANK_OF_LETTER[indices].items()}
+    columns[MIRROR_WRITING] = MIRRORED
+    return np.eye(MIRRORED + 1, dtype=np.float32)[[columns.get(letter, FOREIGN) for letter in LETTERS]]
 
 
 @dataclass(frozen=True)
@@ -64,10 +54,14 @@ class Prediction:
         return np.asarray(0.5 + 0.5 * np.tanh(self.outputs[:, PRESENCE] / 2))
 
     @property
+    def moves(self) -> Places:
+        """How far its rank and its step are from those asked about, in steps."""
+        return (self.outputs[:, MOVE].astype(np.float64) * MOVE_UNIT).clip(-0.6, 0.6).view(np.complex128)
+
+    @property
     def places(self) -> Places:
         """Where that index really is."""
-        moves = (self.outputs[:, MOVE].astype(np.float64) * MOVE_UNIT).clip(-0.6, 0.6)
-        return moved(self.asked, moves.view(np.complex128))
+        return moved(self.asked, self.moves)
 
     @property
     def letters(self) -> Chances:
@@ -80,13 +74,12 @@ class Prediction:
 
 
 def _softmax(scores: NDArray[np.float32]) -> Chances:
-    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+    return np.asarray(np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)))
 
 
 class Network:
     def __init__(self, name: str, model: Path = MODEL) -> None:
-        self._window = WINDOWS[name]
+        self._window, self._planes = WINDOWS[name], PLANES[name]
         path = model / f"{name}.onnx"
         try:
             self._net = cv2.dnn.readNetFromONNX(np.fromfile(path, np.uint8))
@@ -95,5 +88,5 @@ class Network:
 
     def look(self, pyramid: Pyramid, places: Places) -> Prediction:
         """There must be at least one place."""
-        self._net.setInput(normalise(self._window.cut(repeat(pyramid), places)))
+        self._net.setInput(self._planes(self._window.cut(repeat(pyramid), places)))
         return Prediction(places, np.array(self._net.forward(), np.float32))

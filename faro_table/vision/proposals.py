@@ -7,20 +7,28 @@ import numpy as np
 from faro_table.vision import marks
 from faro_table.vision.places import Places, Pyramid
 
+QUICK_SIZE = 320  # the longest side at which the quick look is taken, in pixels
+QUICK_PAIRS = 14
 FIRST_PAIRS = 110
 MORE_PAIRS = 200
 MOST_SINGLES = 400
-SECOND_CARD = 80  # pairs, and as many singles
+SECOND_PAIRS, SECOND_SINGLES = 40, 64  # that are tried for a second card
+CLEAR_STEP = 9  # in pixels. In a smaller picture than gives this, a rank and its pip may run together
 
 
 class Proposals:
     def __init__(self, pyramid: Pyramid) -> None:
         self._pyramid = pyramid
-        self._levels = marks.survey(pyramid)
+        self._levels = marks.survey(pyramid, QUICK_SIZE)
         self._untried = marks.pairs(self._levels)
+
+    def quick(self) -> Places:
+        """A few places, among which a plainly shown index nearly always is. They are offered again later."""
+        return self._untried[:QUICK_PAIRS]
 
     def widening(self, hinted: Places) -> Iterator[Places]:
         """Batches of ever less likely places. With a hint there is only one batch, to keep up with video."""
+        self._survey_in_full()
         yield np.concatenate([marks.around(hinted), self._take(FIRST_PAIRS)])
         if len(hinted):
             return
@@ -32,10 +40,21 @@ class Proposals:
 
     def sized_like(self, found: Places) -> Places:
         """Untried places where a second card on the same table might have its index."""
-        singles, ends = marks.singles(self._levels), found[[0, -1], 0]
-        off_the_card = np.abs(singles[:, 0] - ends.mean()) > abs(ends[1] - ends[0]) / 2
-        batches = (self._untried, singles[off_the_card])
-        return np.concatenate([_sized_like(found, each)[:SECOND_CARD] for each in batches])
+        if len(found) < 2 or abs(found[0, 1]) < CLEAR_STEP * 2 ** self._levels[0].level:
+            self._survey_in_full()
+        singles = marks.singles(marks.boldest(self._levels))
+        return np.concatenate(
+            [
+                _elsewhere(found, self._untried, -0.5)[:SECOND_PAIRS],
+                _elsewhere(found, singles, 1.5)[:SECOND_SINGLES],
+            ]
+        )
+
+    def _survey_in_full(self) -> None:
+        level = marks.first_level(self._pyramid)
+        if level < self._levels[0].level:
+            self._levels.insert(0, marks.find_marks(self._pyramid, level))
+            self._untried = marks.pairs(self._levels)
 
     def _take(self, count: int) -> Places:
         taken, self._untried = self._untried[:count], self._untried[count:]
@@ -47,6 +66,10 @@ class Proposals:
         return pairs[:MORE_PAIRS]
 
 
-def _sized_like(found: Places, places: Places) -> Places:
-    ratios = np.abs(places[:, 1] / found[0, 1])
-    return places[np.flatnonzero((ratios > 0.6) & (ratios < 1.7))]
+def _elsewhere(found: Places, places: Places, margin: float) -> Places:
+    """Places of about the size of the indices found, but not on them, nor `margin` steps from their card."""
+    ranks, ends, step = places[:, 0], found[[0, -1], 0], abs(found[0, 1])
+    ratios = np.abs(places[:, 1]) / step
+    on_them = (np.abs(ranks[:, None] - np.append(ends, found.sum(axis=1))) < 0.3 * step).any(axis=1)
+    between = np.abs(ranks - ends.mean()) < abs(ends[1] - ends[0]) / 2 + margin * step
+    return places[np.flatnonzero((ratios > 0.6) & (ratios < 1.7) & ~on_them & ~between)]

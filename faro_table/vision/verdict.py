@@ -3,6 +3,7 @@
 Faro needs only the rank, so the rank is decided first. The suit is added only when it is beyond doubt.
 """
 
+import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +13,11 @@ import numpy as np
 
 from faro_table.game.cards import DECK, RANKS, Card, Rank, Suit
 from faro_table.vision.network import FOREIGN, MIRRORED, Chances
-from faro_table.vision.places import IndexPlace, distinct, pack
+from faro_table.vision.places import IndexPlace
 
 SURE = 0.9  # the confidence that an answer needs
-SURE_OF_SUIT = 0.98  # and that its suit needs
+SURE_ALONE = 0.97  # that its letter needs, if the card's other end does not back it
+SURE_OF_SUIT = 0.98  # that its suit needs
 CREDIBLE = 0.5  # an index that is at least this likely is taken into account
 IMPOSSIBLE = 0.05  # such an index rules out any rank to which it gives less chance than this
 FAINT = 0.02  # a guess not worth offering
@@ -34,16 +36,17 @@ class Index(NamedTuple):
     @property
     def strength(self) -> float:
         """The chance that it is an index of its likeliest rank."""
-        return self.presence * float(self.ranks.max())
+        return self.presence * float(self.ranks[self.ranks.argmax()])
 
     @property
     def suit(self) -> Suit | None:
-        return _SUITS[self.suits.argmax()] if self.suits.max() >= SURE_OF_SUIT else None
+        likeliest = self.suits.argmax()
+        return _SUITS[likeliest] if self.suits[likeliest] >= SURE_OF_SUIT else None
 
     @property
     def cards(self) -> Chances:
         """The chance that it is the index of each card of `DECK`."""
-        return np.outer(self.presence * self.suits, self.ranks[: len(RANKS)]).ravel()
+        return (self.presence * self.suits[:, None] * self.ranks[: len(RANKS)]).ravel()
 
 
 class Guess(NamedTuple):
@@ -76,7 +79,7 @@ def decide(indices: Sequence[Index]) -> Reading:
     if not indices:
         return Reading()
     indices = sorted(indices, key=lambda index: -index.strength)
-    indices = [indices[n] for n in distinct(pack(index.place for index in indices), 0.5)]
+    indices = [one for n, one in enumerate(indices) if not any(_same(one, other) for other in indices[:n])]
     best, *others = indices
     partner = next((other for other in others if _opposite(best, other) and _agree(best, other)), None)
     whole = _together(best, partner) if partner else best
@@ -84,9 +87,9 @@ def decide(indices: Sequence[Index]) -> Reading:
     witnesses = [other for other in others if _credible(other, best) and not _shares_a_rank(other, indices)]
     if rivals := [other for other in witnesses if _another_card(other, best)]:
         chances = np.max([index.cards for index in (whole, *rivals)], axis=0)
-        return _no_answer(chances / max(float(chances.sum()), 1), where, conflict=True)
+        return _no_answer(chances / max(float(chances.sum()), 1), where, conflict=whole.strength >= SURE)
     top = int(whole.ranks.argmax())
-    if whole.strength < SURE:
+    if whole.strength < SURE or (not partner and whole.ranks[top] < SURE_ALONE):
         return _no_answer(whole.cards, where)
     if top in (FOREIGN, MIRRORED):
         return Reading(where=where, foreign=top == FOREIGN, mirrored=top == MIRRORED)
@@ -126,11 +129,23 @@ def _shares_a_rank(rival: Index, indices: Sequence[Index]) -> bool:
     )
 
 
+def _points(index: Index) -> tuple[complex, complex]:
+    """Its rank and its step."""
+    return complex(*index.place[:2]), complex(*index.place[2:])
+
+
+def _same(one: Index, other: Index) -> bool:
+    """Whether rank and pip are both within half a step of the other's."""
+    (rank, step), (other_rank, other_step) = _points(one), _points(other)
+    apart = rank - other_rank
+    return max(abs(apart), abs(apart + step - other_step)) < abs(other_step) / 2
+
+
 def _opposite(one: Index, other: Index) -> bool:
     """Whether these could be the two ends of a card: alike in size, and pointing at each other."""
-    (rank, step), (other_rank, other_step) = pack([one.place, other.place])
+    (rank, step), (other_rank, other_step) = _points(one), _points(other)
     turn, away = -other_step / step, (other_rank - rank) / step
-    return bool(abs(np.log(turn)) < 0.6 and away.real > 2 and abs(away) < 20)
+    return abs(cmath.log(turn)) < 0.6 and away.real > 2 and abs(away) < 20
 
 
 def _agree(one: Index, other: Index) -> bool:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from faro_table.vision.network import MOVE_UNIT, WINDOWS
+from faro_table.vision.network import LETTERS, MIRROR_WRITING, MOVE_UNIT, WINDOWS
 from faro_table.vision.places import Pyramid
 from tests.vision.snapshots import BAIZE, face, kit
 from tools.train import art
@@ -15,14 +15,14 @@ from tools.train.textures import flat
 def rendered(seed):
     drawn, dice = replace(kit(), drawn=True), Dice(seed)
     examples = [*close_ups(drawn, dice, 60), *decoys(drawn, dice, 4, None, None)]
-    return batch(examples, WINDOWS["reader"], 0.1, dice)
+    return batch(examples, "reader", 0.1, dice)
 
 
 def test_a_seed_fixes_every_picture():
     first, again, other = rendered("a"), rendered("a"), rendered("b")
     assert all(map(np.array_equal, first, again))
     assert not np.array_equal(first.crops[:20], other.crops[:20])
-    assert NOTHING in first.cards and len(set(first.cards)) > 10
+    assert NOTHING in first.letters and len(set(first.letters)) > 10
 
 
 def test_validation_shares_no_font_with_training():
@@ -44,8 +44,9 @@ def test_a_move_leads_from_a_misplaced_crop_back_to_the_index():
     picture = np.zeros((100, 100, 3), np.uint8)
     picture[49:52, 49:52] = 255
     window = WINDOWS["reader"]
-    lesson = batch([Example(Pyramid(picture), 50 + 50j, 15 - 14j, 0)] * 10, window, 0.1, Dice(""))
+    lesson = batch([Example(Pyramid(picture), 50 + 50j, 15 - 14j, 1, 0)] * 20, "reader", 0.1, Dice(""))
+    assert {LETTERS[n] for n in lesson.letters} == {"2", MIRROR_WRITING}
     for crop, (down, left, *_) in zip(lesson.crops, lesson.moves * MOVE_UNIT, strict=True):
-        dot = np.argwhere(crop[0] > crop[0].max() / 2).mean(axis=0)
+        dot = np.argwhere(crop[-1] > crop[-1].max() / 2).mean(axis=0)
         expected = np.array([23.5, 19.5]) + np.array([down - 0.45, -left * window.stretch]) * window.step
         assert np.abs(dot - expected).max() < 1

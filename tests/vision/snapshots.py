@@ -23,9 +23,9 @@ def kit():
     return Kit(*load_fonts([fonts]), courts=art, jokers=art, drawn=False)
 
 
-def face(card, deck=0):
+def face(card, deck=0, letter=""):
     """Each number is another deck: its own lettering, pips and layout."""
-    return faces.face(kit(), Dice(f"{card} {deck}"), Card.parse(str(card)))
+    return faces.face(kit(), Dice(f"{card} {deck}"), Card.parse(str(card)), letter)
 
 
 def on_baize(*shown, angle=0, scale=1.0, size=(640, 480)):

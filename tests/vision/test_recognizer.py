@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from faro_table.errors import Unavailable
-from faro_table.game.cards import DECK, Card
+from faro_table.game.cards import DECK, Card, Rank
 from faro_table.vision.network import MODEL
 from faro_table.vision.recognizer import Recognizer
 from tests.vision.snapshots import BAIZE, corner, face, kit, on_baize
@@ -42,27 +42,27 @@ def test_a_card_blurred_past_reading_is_never_misread(read):
     named = []
     for card in DECK[::5]:
         for blur in (1, 3, 4, 5, 7, 12):
-            named.append(read(cv2.GaussianBlur(on_baize(face(card)), (0, 0), blur)).card)
-            assert named[-1] in (card, None)
+            named.append(read(cv2.GaussianBlur(on_baize(face(card)), (0, 0), blur)).answer)
+            assert named[-1] in (card, Card(card.rank), None)
     assert any(named) and not all(named)
 
 
-@pytest.mark.parametrize("kind", [faces.back, faces.joker])
+@pytest.mark.parametrize("kind", [faces.back, faces.written_back, faces.joker])
 def test_backs_and_jokers_get_no_answer(read, kind):
-    assert not any(read(on_baize(kind(kit(), Dice(str(n))), angle=45 * n)).card for n in range(8))
+    assert not any(read(on_baize(kind(kit(), Dice(str(n))), angle=45 * n)).rank for n in range(8))
 
 
 def test_a_card_with_its_corners_covered_gets_no_answer(read):
     covered = face("8S")
     for index in covered.corners:
         cv2.circle(covered.picture, (int(index.rank.real), int(index.rank.imag)), 40, (120, 150, 210), -1)
-    assert read(on_baize(covered)).card is None
+    assert read(on_baize(covered)).rank is None
 
 
 @pytest.mark.parametrize("pair", [("KH", "5S"), ("6D", "9D"), ("AS", "AC")])
 def test_two_different_cards_get_no_answer_but_both_are_offered(read, pair):
     reading = read(on_baize(*map(face, pair)))
-    assert reading.card is None and reading.conflict
+    assert reading.rank is None and reading.conflict
     assert {str(guess.card) for guess in reading.guesses[:2]} == set(pair)
 
 
@@ -70,7 +70,7 @@ def test_two_different_cards_get_no_answer_but_both_are_offered(read, pair):
 def test_a_picture_of_nothing_of_any_shape_gets_no_answer(read, size):
     noise = np.random.default_rng(0).integers(0, 256, (*size, 3), np.uint8)
     for picture in (noise, np.zeros_like(noise), np.full_like(noise, 255)):
-        assert read(picture).card is None
+        assert read(picture).rank is None
 
 
 def test_the_next_card_is_read_where_the_last_one_lay(read):
@@ -91,6 +91,76 @@ def test_a_stale_hint_only_costs_time(read):
     assert read(moved, where, search=False).card is None
     assert read(moved, where).card == Card.parse("JC")
     assert read(np.full((40, 40, 3), BAIZE, np.uint8), where).card is None
+
+
+COURTS = {"en": "JQK", "de": "BDK", "da": "BDK", "nl": "BVH", "fr": "VDR"}
+
+
+@pytest.mark.parametrize("indices", COURTS)
+def test_a_court_letter_is_read_as_the_named_deck_means_it_or_not_at_all(indices):
+    read, courts = Recognizer(indices=indices).read, dict(zip(COURTS[indices], "JQK", strict=True))
+    ranks = courts | {"A": "A"} | ({"1": "A"} if indices == "fr" else {})
+    for letter, suit in zip("JQKBDVHR1A", "SHDCSHDCSH", strict=True):
+        reading = read(on_baize(face(f"K{suit}", letter=letter), angle=15))
+        assert reading.card == (Card.parse(ranks[letter] + suit) if letter in ranks else None)
+        assert reading.foreign == (letter not in ranks)
+
+
+def test_a_mirrored_card_is_never_misread(read):
+    for card in DECK[::2]:
+        for picture in (on_baize(face(card), angle=30), corner(face(card))):
+            assert read(cv2.flip(picture, 1)).answer in (None, card, Card(card.rank))
+
+
+def test_a_mirror_image_is_told_from_a_true_one_where_that_can_be_done():
+    is_mirrored = Recognizer().is_mirrored
+    for card in ("2S", "5H", "7D", "KC"):
+        picture = on_baize(face(card))
+        assert [is_mirrored(each) for each in (picture, picture[:, ::-1], picture[::-1])] == [
+            False,
+            True,
+            True,
+        ]
+    assert is_mirrored(on_baize(face("AS"))) is None and is_mirrored(on_baize()) is None
+
+
+def test_a_corner_is_read_through_a_window_by_a_blue_lamp_with_a_shadow_on_its_rank(read):
+    for card in DECK[::4]:
+        shown = face(card)
+        seen = _round_the_index(shown, 6).astype(float)
+        seen[: len(seen) // 4] *= 0.5
+        seen = np.pad(seen * (0.7, 0.9, 0.55), ((25, 25), (25, 25), (0, 0))) + np.array([70, 15, 0])
+        assert read(cv2.GaussianBlur(seen.astype(np.uint8), (0, 0), 1.2)).rank is card.rank
+
+
+def test_a_grey_index_that_fills_the_picture_is_read(read):
+    for card in DECK[::4]:
+        grey = cv2.cvtColor(_round_the_index(face(card), 1), cv2.COLOR_BGR2GRAY)
+        assert read(cv2.merge([grey] * 3)).answer in (card, Card(card.rank))
+
+
+def _round_the_index(shown, margin):
+    ink = np.concatenate(shown.corners[0][2:])
+    rows, columns = (
+        slice(max(int(at.min()) - margin, 0), int(at.max()) + margin + 2) for at in (ink.imag, ink.real)
+    )
+    return cv2.resize(shown.picture[rows, columns], None, fx=2.5, fy=2.5, interpolation=cv2.INTER_CUBIC)
+
+
+def test_a_pip_that_is_cut_by_the_frame_still_leaves_the_rank(read):
+    for card in map(Card.parse, ("7D", "QS", "4C", "6H")):
+        shown = face(card)
+        cut = round(np.quantile(shown.corners[0].pip_ink.imag, 0.75))
+        assert read(shown.picture[:cut, :110]).answer in (card, Card(card.rank))
+
+
+@pytest.mark.parametrize("angle", [0, 0.5, 1.3, 2.4])
+def test_faint_ink_is_read_under_narrow_bands_of_shadow(read, angle):
+    clear = corner(face("6H")) // 2 + 100
+    rows, columns = np.indices(clear.shape[:2])
+    shadow = (rows * np.cos(angle) + columns * np.sin(angle)) % 56 < 26
+    banded = (clear * cv2.blur(np.where(shadow, 0.4, 1), (3, 3))[..., None]).astype(np.uint8)
+    assert read(banded).rank is read(banded, read(clear).where, search=False).rank is Rank.SIX
 
 
 def test_the_outline_goes_round_the_index(read):

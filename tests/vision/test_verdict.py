@@ -52,3 +52,10 @@ def test_a_far_end_that_is_foreign_stops_a_lookalike_rank():
 
 def test_a_reading_made_from_a_card_has_its_rank():
     assert Reading(Card.parse("QH")).rank is Rank.QUEEN
+
+
+def test_a_letter_that_is_only_likely_needs_the_other_end():
+    near, far = (index(place, EIGHT, SPADE) for place in (NEAR, FAR))
+    for end in (near, far):
+        end.ranks[[EIGHT, 0]] = 0.95, 0.05
+    assert decide([near]).rank is None and decide([near, far]).rank is Rank.EIGHT

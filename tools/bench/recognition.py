@@ -2,24 +2,29 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import click
 import cv2
 import numpy as np
 
+from faro_table.cli.options import indices_option
 from faro_table.errors import FaroError
 from faro_table.game.cards import Card
+from faro_table.game.indices import Indices
 from faro_table.vision.labels import Labelled, read_labels
 from faro_table.vision.network import MODEL
 from faro_table.vision.pictures import Picture, load_picture
 from faro_table.vision.recognizer import Reading, Recognizer
+from tools.bench import side_by_side, sources
 
 Random = np.random.Generator
 TILE, COLUMNS, MOST_TILES = 320, 6, 48
 FRAME = (640, 480)
+OUTCOMES = ("right", "rank only", "wrong", "no answer", "refused")
 
 
 def rotated(picture: Picture, random: Random) -> Picture:
@@ -59,11 +64,16 @@ def shrunk(picture: Picture, random: Random) -> Picture:
     return np.asarray(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
 
 
+def mirrored(picture: Picture, random: Random) -> Picture:
+    """Here no answer is the proper one, unless the rank looks the same in a mirror."""
+    return np.ascontiguousarray(picture[:, ::-1])
+
+
 def _clipped(levels: np.ndarray) -> Picture:
     return np.asarray(levels.clip(0, 255), np.uint8)
 
 
-COPIES = (quarter_turned, rotated, blurred, darkened, tinted, shadowed, shrunk)
+COPIES = (quarter_turned, rotated, blurred, darkened, tinted, shadowed, shrunk, mirrored)
 
 
 class Trial(NamedTuple):
@@ -77,14 +87,18 @@ def outcome(truth: Card | None, answer: Card | None) -> str:
     """A label with no suit is judged on rank alone. Any answer for a picture of no card is wrong."""
     if answer is None:
         return "no answer" if truth else "refused"
-    return "right" if truth and truth.rank == answer.rank and truth.suit in (None, answer.suit) else "wrong"
+    if truth is None or truth.rank != answer.rank:
+        return "wrong"
+    if truth.suit in (None, answer.suit):
+        return "right"
+    return "wrong" if answer.suit else "rank only"
 
 
 def attempt(label: Labelled, picture: Picture, read: Callable[[Picture], Reading]) -> Trial:
     start = time.process_time()
     reading = read(picture)
     ms = 1000 * (time.process_time() - start)
-    failed = outcome(label.card, reading.card) in ("wrong", "no answer")
+    failed = outcome(label.card, reading.answer) not in ("right", "refused")
     return Trial(label, reading, ms, _tile(label, picture, reading) if failed else None)
 
 
@@ -114,7 +128,7 @@ def _tile(label: Labelled, picture: Picture, reading: Reading) -> Picture:
         )
     tile = np.vstack([_fitted(marked, TILE, TILE), np.zeros((36, TILE, 3), np.uint8)])
     guesses = "  ".join(f"{card} {confidence:.2f}" for card, confidence in reading.guesses)
-    colour = (80, 80, 255) if reading.card else (255, 255, 255)
+    colour = (80, 80, 255) if outcome(label.card, reading.answer) == "wrong" else (255, 255, 255)
     for line, text in enumerate((f"{label.path.name}: {label.card or 'no card'}", guesses)):
         cv2.putText(
             tile, text, (2, TILE + 14 + 17 * line), cv2.FONT_HERSHEY_SIMPLEX, 0.5, colour, 1, cv2.LINE_AA
@@ -124,7 +138,7 @@ def _tile(label: Labelled, picture: Picture, reading: Reading) -> Picture:
 
 def write_sheet(path: Path, trials: list[Trial]) -> None:
     """The failures side by side, wrong answers first."""
-    ordered = sorted(trials, key=lambda trial: trial.reading.card is None)
+    ordered = sorted(trials, key=lambda trial: outcome(trial.label.card, trial.reading.answer) != "wrong")
     tiles = [trial.tile for trial in ordered if trial.tile is not None][:MOST_TILES]
     path.unlink(missing_ok=True)
     if tiles:
@@ -155,42 +169,74 @@ def measure(
 
 
 def _row(name: str, *cells: object) -> None:
-    click.echo(f"{name:32}" + "".join(f"{cell:>11}" for cell in cells))
+    click.echo(f"{name:36}" + "".join(f"{cell:>11}" for cell in cells))
+
+
+def _report(name: str, labels: Iterable[Labelled], reads: list[side_by_side.Timed]) -> int:
+    """Print a row, and give the number of wrong answers."""
+    counts = Counter(outcome(label.card, read.answer) for label, read in zip(labels, reads, strict=True))
+    times = np.percentile([read.ms for read in reads], [50, 99])
+    _row(name, *(counts[each] for each in OUTCOMES), *(f"{ms:.1f}" for ms in times))
+    return counts["wrong"]
+
+
+def _compare(listed: dict[Path, list[Labelled]], beside: str) -> None:
+    with TemporaryDirectory() as scratch:
+        if not (other := sources.find(beside, Path(scratch))):
+            raise click.UsageError(f"{beside} is neither a commit nor a folder that holds faro_table.")
+        trees = (other, sources.THIS)
+        for folder, labels in listed.items():
+            reads = side_by_side.read_in_turn(trees, (label.path for label in labels))
+            for way in side_by_side.WAYS:
+                for tree in trees:
+                    _report(f"{folder.name}, {way}, {tree.name}", labels, reads[way, tree])
+                theirs, ours = (np.median([read.ms for read in reads[way, tree]]) for tree in trees)
+                click.echo(f"{folder.name}, {way}: {ours / theirs:.2f} of the time")
 
 
 @click.command()
 @click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=Path)
 @click.option(
-    "--copies", is_flag=True, help="Also read turned, blurred, dark, tinted, shadowed and shrunk copies."
+    "--copies",
+    is_flag=True,
+    help="Also read turned, blurred, dark, tinted, shadowed, small and mirrored ones.",
 )
 @click.option(
     "--rig", is_flag=True, help="Also read each as a 640x480 frame, with a hint, as on a fixed rig."
 )
 @click.option("--sheets", type=Path, help="A folder for contact sheets of the failures.")
 @click.option("--model", type=Path, default=MODEL, help="The folder of another model.")
-def main(folders: tuple[Path, ...], copies: bool, rig: bool, sheets: Path | None, model: Path) -> None:
+@click.option("--beside", metavar="TREE", help="Also time English reads beside this folder's or commit's.")
+@indices_option
+def main(
+    folders: tuple[Path, ...],
+    copies: bool,
+    rig: bool,
+    sheets: Path | None,
+    model: Path,
+    beside: str | None,
+    indices: Indices,
+) -> None:
     """Read every picture in each folder's labels.csv, on one thread. Exits 1 if any answer is wrong.
 
     "Refused" counts pictures of no card that rightly got no answer. Times are CPU time, without decoding.
     """
     cv2.setNumThreads(1)
     try:
-        recognizer = Recognizer(model)
+        recognizer = Recognizer(model, indices=indices)
         listed = {folder: read_labels(folder / "labels.csv") for folder in folders}
     except FaroError as error:
         raise click.ClickException(error.message) from None
-    outcomes, wrong = ("right", "wrong", "no answer", "refused"), 0
-    _row("", *outcomes, "median ms", "p99 ms")
+    wrong = 0
+    _row("", *OUTCOMES, "median ms", "p99 ms")
     for folder, labels in listed.items():
         for name, trials in measure(labels, recognizer, copies, rig).items():
-            counts = Counter(outcome(trial.label.card, trial.reading.card) for trial in trials)
-            times = np.percentile([trial.ms for trial in trials], [50, 99])
-            _row(
-                f"{folder.name}, {name}", *(counts[each] for each in outcomes), *(f"{ms:.1f}" for ms in times)
-            )
-            wrong += counts["wrong"]
+            reads = [side_by_side.Timed(trial.reading.answer, trial.ms) for trial in trials]
+            wrong += _report(f"{folder.name}, {name}", (trial.label for trial in trials), reads)
             if sheets:
                 write_sheet(sheets / f"{folder.name} {name}.jpg".replace(" ", "-"), trials)
+    if beside:
+        _compare(listed, beside)
     raise SystemExit(1 if wrong else 0)
 
 

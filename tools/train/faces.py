@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from faro_table.game.cards import DECK, Card, Rank, Suit
+from faro_table.game.indices import RANK_OF_LETTER
 from faro_table.vision.pictures import Picture
 from tools.train import glyphs
 from tools.train.art import LETTERS, Kit, Stamp
 from tools.train.dice import Colour, Dice
 from tools.train.glyphs import Lettering, Points
-from tools.train.textures import ink, texture
+from tools.train.textures import ink, texture, write_on
 
 HEIGHT = 350
 
@@ -48,6 +49,7 @@ class Face:
     picture: Picture
     card: Card | None = None  # None, with corners, is a lookalike that must not be read
     corners: list[Corner] = field(default_factory=list)
+    letter: str = ""  # what its indices show for the rank
 
 
 class _Index(NamedTuple):
@@ -58,31 +60,39 @@ class _Index(NamedTuple):
     rank_at: complex  # within that box
 
 
-def face(kit: Kit, dice: Dice, card: Card | None = None) -> Face:
+def face(kit: Kit, dice: Dice, card: Card | None = None, letter: str = "") -> Face:
+    """The letter is the English one unless another is given."""
     card = card or dice.choice(DECK)
     assert card.suit
     pip = glyphs.pip(kit, card.suit, dice)
-    made = Face(_blank(dice), card)
-    index = _index(Lettering(kit, dice).rank(str(card.rank)), pip, dice, wide=card.rank is Rank.TEN)
+    made = Face(_blank(dice), card, letter=letter or str(card.rank))
+    index = _index(Lettering(kit, dice).rank(made.letter), pip, dice, wide=card.rank is Rank.TEN)
     _print(made, index, pip, card.rank, _ink_colour(card.suit, dice), kit, dice)
     return made
 
 
+def any_country(kit: Kit, dice: Dice) -> Face:
+    """A face with any letter of any country's deck, each letter as likely as the next."""
+    ranks = {letter: rank for deck in RANK_OF_LETTER.values() for letter, rank in deck.items()}
+    letter = dice.choice(list(ranks))
+    return face(kit, dice, Card(ranks[letter], dice.choice(list(Suit))), letter)
+
+
 def lookalike(kit: Kit, dice: Dice) -> Face:
-    """A card with something else in its corner: a foreign letter over a pip, or a rank over no pip."""
+    """A card with something else in its corner: no deck's letter over a pip, or a rank over no pip."""
     lettering, card = Lettering(kit, dice), dice.choice(DECK)
     assert card.suit
     pip = below = glyphs.pip(kit, card.suit, dice)
     above = lettering.rank(str(card.rank))
     kind = dice.random()
     if kind < 0.3:
-        above = lettering.rank(dice.choice("BCDDEFGHLMNPRRSTUVWXYZ$&?#110"))
+        above = lettering.rank(dice.choice("CEFGMNPSTUWXYZ$&?#"))
     elif kind < 0.38:
         above = dice.choice((pip, glyphs.emblem(dice)))
-    elif kind < 0.44:
-        above = lettering.rank(dice.choice("A23457JK"))[::-1, ::-1].copy()
-    elif kind < 0.54:  # in a mirror, where a 2 is much like a 5
-        above = lettering.rank(dice.choice("2235569J"))[:, ::-1].copy()
+    elif kind < 0.46:
+        above = lettering.rank(dice.choice("A3457JKR"))[::-1, ::-1].copy()
+    elif kind < 0.54:
+        above, below = glyphs.flourish(dice), dice.choice((glyphs.flourish(dice), glyphs.emblem(dice)))
     elif kind < 0.72:
         above, below = dice.choice((above, lettering.rank("J"))), glyphs.emblem(dice)
     else:
@@ -117,6 +127,13 @@ def back(kit: Kit, dice: Dice) -> Face:
         ink(quarter, pattern, complex(quarter.shape[1], len(quarter)) / 2, dice.colour())
     half = np.hstack([quarter, quarter[:, ::-1]])
     picture[border : border + 2 * len(half), border : border + half.shape[1]] = np.vstack([half, half[::-1]])
+    return Face(picture)
+
+
+def written_back(kit: Kit, dice: Dice) -> Face:
+    """Old cards had plain backs, and were used as note paper."""
+    picture = _blank(dice)
+    write_on(picture, dice)
     return Face(picture)
 
 
@@ -241,5 +258,6 @@ def _both_ends(picture: Picture, stamp: Stamp, at: complex, colour: Colour) -> P
     """Print a stamp, and again upside down at the far end. Gives a sample of the first one's ink."""
     ink(picture, stamp, at, colour)
     ink(picture, stamp[::-1, ::-1], complex(picture.shape[1] - 1, len(picture) - 1) - at, colour)
-    rows, columns = np.nonzero(stamp[::2, ::2] > 0.5 * stamp.max())
+    sample = stamp[::2, ::2]
+    rows, columns = np.nonzero(sample >= 0.5 * sample.max())
     return np.asarray(at + 2 * (columns + 1j * rows) - complex(stamp.shape[1] - 1, len(stamp) - 1) / 2)

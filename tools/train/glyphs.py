@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 
 from faro_table.game.cards import Suit
 from tools.train.art import Font, Kit, Stamp, trim
-from tools.train.dice import Dice
+from tools.train.dice import Colour, Dice
 
 Points = NDArray[np.complexfloating]
 
 # Each letter has a few designs. A design is strokes divided by "|", and a stroke is points in a unit box.
 # "~" rounds the corner at a point, and "+" marks a stroke that only a serif style has.
 _RING = "0,.5 ~0,0 ~1,0 ~1,1 ~0,1 0,.5"
+_STEM = "0,0 0,1|+-.22,0 0,0|+-.22,1 0,1"
 _DESIGNS = {
     "A": ("0,1 .5,0 1,1|.17,.7 .83,.7|+-.15,1 .22,1|+.78,1 1.15,1", "0,1 .42,0 .58,0 1,1|.14,.74 .86,.74"),
     "2": (
@@ -43,7 +44,11 @@ _DESIGNS = {
         "0,0 1,0 ~.42,.5 .38,1|+0,0 0,.18",
         "0,0 1,0 .4,1|+0,0 0,.15|+.2,1 .62,1",
     ),
-    "8": (".5,.45 ~.06,.45 ~.06,0 ~.94,0 ~.94,.45 .5,.45|.5,.45 ~0,.45 ~0,1 ~1,1 ~1,.45 .5,.45",),
+    "8": (
+        ".5,.45 ~.06,.45 ~.06,0 ~.94,0 ~.94,.45 .5,.45|.5,.45 ~0,.45 ~0,1 ~1,1 ~1,.45 .5,.45",
+        ".5,.48 ~0,.48 ~0,0 ~1,0 ~1,.48 .5,.48|.5,.48 ~0,.48 ~0,1 ~1,1 ~1,.48 .5,.48",
+        ".25,.47 .02,.36 ~.02,0 ~.98,0 .98,.36 .75,.47|.25,.47 0,.58 ~0,1 ~1,1 1,.58 .75,.47 .25,.47",
+    ),
     "0": (_RING,),
     "1": ("0,0 0,1", "0,0 0,1", "-.25,.17 0,0 0,1|+-.22,1 .22,1", "0,0 0,1|+-.2,0 .2,0|+-.2,1 .2,1"),
     "J": (
@@ -62,6 +67,17 @@ _DESIGNS = {
         ".08,0 .08,1|.92,0 .08,.62|.38,.42 .95,1|+-.12,0 .3,0|+-.12,1 .3,1|+.68,0 1.1,0|+.7,1 1.14,1",
         ".08,0 .08,1|.9,0 .12,.5 .95,1|+-.12,0 .3,0|+-.12,1 .3,1|+.66,0 1.1,0|+.68,1 1.14,1",
     ),
+    "B": (
+        f"{_STEM}|0,0 ~.92,0 ~.92,.46 0,.46|0,.46 ~1,.46 ~1,1 0,1",
+        f"{_STEM}|0,0 ~1,0 ~1,.5 0,.5|0,.5 ~1,.5 ~1,1 0,1",
+    ),
+    "D": (f"{_STEM}|0,0 ~1,0 ~1,1 0,1",),
+    "V": ("0,0 .5,1 1,0|+-.15,0 .22,0|+.78,0 1.15,0", "0,0 .44,1 .56,1 1,0|+-.15,0 .2,0|+.8,0 1.15,0"),
+    "H": ("0,0 0,1|1,0 1,1|0,.48 1,.48|+-.2,0 .2,0|+-.2,1 .2,1|+.8,0 1.2,0|+.8,1 1.2,1",),
+    "R": (
+        f"{_STEM}|0,0 ~.95,0 ~.95,.52 0,.52|.45,.52 1,1|+0,1 .22,1|+.8,1 1.16,1",
+        f"{_STEM}|0,0 ~.95,0 ~.95,.5 0,.5|.3,.5 ~.92,.5 .92,1|+0,1 .22,1|+.92,1 1.14,1",
+    ),
 }
 _HEIGHT = 72
 
@@ -78,6 +94,9 @@ class Lettering:
         self._roundness = dice.uniform(0.35, 1.1)
         self._serifs = dice.chance(0.65)
         self._recut = kit.drawn and dice.chance(0.5)
+        if self._pen and dice.chance(0.25):  # squarish and heavy, as on many jumbo decks
+            self._width, self._roundness = dice.uniform(0.4, 0.8), dice.uniform(0.2, 0.45)
+            self._weight = dice.uniform(0.11, min(0.23, 0.38 * self._width))
 
     def rank(self, text: str) -> Stamp:
         stamp = self._ten() if text == "10" else self._letter(text, 1)
@@ -183,6 +202,32 @@ def emblem(dice: Dice) -> Stamp:
     return _mirrored(0.5j + 0.5 * half_turn if kind == "dot" else np.array([0, 0.4, 0.4 + 1j, 1j]))
 
 
+def handwriting(dice: Dice, loops: int) -> Points:
+    """The path of a pen that writes nothing: a word from left to right, with small letters about 1 high."""
+    angles = np.linspace(0, 2 * np.pi * loops, 16 * loops)
+    half_loops = np.linspace(0, angles[-1], 2 * loops + 1)
+    heights, widths = (
+        np.interp(angles, half_loops, dice.arrays.choice(sizes, len(half_loops)))
+        for sizes in ((0.3, 0.5, 0.5, 0.5, 1.4), (-0.3, 0.1, 0.3, 0.7))
+    )
+    down = heights * np.cos(angles)
+    across = dice.uniform(0.06, 0.16) * angles + widths * np.sin(angles) - dice.uniform(0, 0.6) * down
+    return np.asarray(across + 1j * down)
+
+
+def write(sheet: Stamp, path: Points, colour: int | Colour, dice: Dice) -> None:
+    """With a broad nib, so that some strokes are thick and some thin."""
+    nib = dice.direction() * dice.uniform(0, 1.5)
+    cv2.polylines(sheet, [_pixels(path + nib * n) for n in (-1, 0, 1)], False, colour, 1, cv2.LINE_AA, 4)
+
+
+def flourish(dice: Dice) -> Stamp:
+    """A few handwritten loops, the size of a letter."""
+    sheet = np.zeros((140, 160), np.uint8)
+    write(sheet, 24 * handwriting(dice, dice.randint(2, 3)) + 45 + 70j, 255, dice)
+    return trim(np.asarray(cv2.dilate(sheet, np.ones((3, 3), np.uint8))))
+
+
 def _mirrored(*halves: Points) -> Stamp:
     sheet = np.zeros((96, 96), np.uint8)
     for half in halves:
@@ -219,7 +264,7 @@ def _half_spade(dice: Dice) -> list[Points]:
 
 def _half_club(dice: Dice) -> list[Points]:
     """The leaves stay apart. Run together they make a spade, which would teach doubt of every spade."""
-    radius = dice.uniform(0.195, 0.24)
+    radius = dice.uniform(0.195, 0.25)
     leaf = radius * np.exp(2j * np.pi * np.linspace(0, 1, 20))
     side, heart = 0.5 - radius + dice.uniform(0.56, 0.66) * 1j, dice.uniform(0.2, 0.5)
     return [leaf + radius * 1j, leaf + side, leaf * heart + 0.52j, _half_stem(dice)]

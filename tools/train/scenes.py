@@ -28,12 +28,12 @@ class Truth(NamedTuple):
 
     @property
     def legible(self) -> bool:
-        return self.card is not None and self.rank_shown > 0.88 and self.pip_shown > 0.6
+        return self.card is not None and self.rank_shown > 0.86 and self.pip_shown > 0.33
 
     @property
     def illegible(self) -> bool:
         """Not to be read: an 8 with its side covered is too like a 3. Between the two, either will do."""
-        return self.card is None or self.rank_shown < 0.72 or self.pip_shown < 0.3
+        return self.card is None or self.rank_shown < 0.7 or self.pip_shown < 0.12
 
 
 class Pose(NamedTuple):
@@ -62,6 +62,11 @@ def pose(scale: float, dice: Dice) -> Pose:
     )
     slant = dice.triangular(0.05, 0.45, 0.08) if dice.chance(0.3) else dice.uniform(0, 0.06)
     return Pose(complex(scale * turn), scale * slant * dice.direction())
+
+
+class Edge(NamedTuple):
+    through: complex
+    outwards: complex
 
 
 @dataclass
@@ -104,6 +109,20 @@ class Scene:
             colour = dice.choice(((0, 0, 0), (0, 0, 0), (white, white, white), dice.colour(), dice.colour()))
         self._cover(flat(colour, width, height), cover)
 
+    def frame(self, edges: list[Edge]) -> None:
+        """A window in a plate that lies over the cards."""
+        height, width = self.picture.shape[:2]
+        colour = self.dice.colour()
+        if self.dice.chance(0.7):
+            colour = (colour[0] / 4, colour[1] / 4, colour[2] / 4)
+        self._cover(flat(colour, width, height), _outside(self.picture.shape, edges))
+
+    def crop(self, edges: list[Edge]) -> None:
+        """The picture ends at these edges. Beyond them it is black, as a network is shown it."""
+        outside = _outside(self.picture.shape, edges)
+        self.picture = np.asarray(cv2.multiply(self.picture, cv2.merge([~outside] * 3), scale=1 / 255))
+        self._covers.append(outside)
+
     def _cover(self, layer: Picture, cover: Picture) -> None:
         share, dice = cover * np.float32(1 / 255), self.dice
         spread = dice.choice((3, 3, 5, 7))
@@ -128,6 +147,23 @@ class Scene:
         return float(clear.sum() / len(ink))
 
 
+def _outside(shape: tuple[int, ...], edges: list[Edge]) -> Picture:
+    distance = np.max([optics.beyond(shape, *edge) for edge in edges], axis=0)
+    return np.asarray(255 * distance.clip(0, 1), np.uint8)
+
+
+def _close_edges(corner: Corner, view: Pose, step: float, dice: Dice) -> list[Edge]:
+    """Up to four edges round an index. They pass near its ink, touch it, or cut off a part of its pip."""
+    ink = view.of(np.concatenate([corner.rank_ink, corner.pip_ink]))
+    down = view.turn / abs(view.turn) * 1j * np.exp(1j * dice.gauss(0, 0.07))
+    edges = []
+    for side in dice.sample(range(4), dice.choice((1, 1, 2, 3, 4))):
+        outwards = complex(down * 1j**side)
+        gap = dice.triangular(-0.12, 0.6, 0.03) if side else dice.uniform(-0.55, 0.4)
+        edges.append(Edge(outwards * ((ink / outwards).real.max() + gap * step), outwards))
+    return edges
+
+
 def _outline(shape: tuple[int, ...], radius: int = 12) -> Picture:
     outline = np.zeros(shape[:2], np.uint8)
     near, far = (radius, radius), (shape[1] - 1 - radius, shape[0] - 1 - radius)
@@ -136,11 +172,11 @@ def _outline(shape: tuple[int, ...], radius: int = 12) -> Picture:
     return outline
 
 
-def close_up(face: Face, table: Picture, dice: Dice) -> tuple[Picture, Truth]:
-    """Just enough of a picture to cut one index from."""
+def close_up(face: Face, table: Picture, dice: Dice) -> tuple[Picture, Truth] | None:
+    """Just enough of a picture to cut one index from, unless the light and the camera ruined it."""
     corner = dice.choice(face.corners)
     tiny = face.card and dice.chance(0.18)  # never a lookalike: at this size a dot is as good as a pip
-    step = dice.uniform(7, 13) if tiny else dice.uniform(12, 33)
+    step = dice.uniform(6.5, 13) if tiny else dice.uniform(12, 33)
     size = int(4 * step)
     left, top = dice.point(table.shape[1] - size, len(table) - size)
     scene = Scene(table[top : top + size, left : left + size], dice)
@@ -151,17 +187,21 @@ def close_up(face: Face, table: Picture, dice: Dice) -> tuple[Picture, Truth]:
         under = Face(face.picture)
         scene.lay(under, view._replace(shift=view.shift + dice.direction() * step * dice.uniform(0.1, 0.8)))
     scene.lay(Face(face.picture, face.card, [corner]), view)
-    if dice.chance(0.25):
+    if dice.chance(0.18):
         way = dice.direction() if dice.chance(0.5) else view.turn / abs(view.turn) * 1j ** dice.randrange(4)
         scene.obstruct(middle + way * step * dice.uniform(0, 1.2), way, step)
-    picture = optics.photograph(scene.picture, step, dice)
+    elif dice.chance(0.22):
+        scene.frame(_close_edges(corner, view, step, dice))
+    unlit, lit = scene.picture, optics.lit(scene.picture, step, dice)
     for _ in range(3):
-        if _detail_kept(scene.picture, picture) > 0.62:  # to call a smudge an index would teach guessing
+        scene.picture = optics.capture(lit, step, dice)
+        if _detail_kept(lit, scene.picture) > 0.62 and _detail_kept(unlit, scene.picture) > 0.42:
             break
-        picture = optics.photograph(scene.picture, step, dice)
-    if dice.chance(0.15):  # at the edge of the frame
-        picture = scene.picture = picture[: int(size / 2 + step * dice.uniform(0.4, 1.3))]
-    return picture, scene.truths()[0]
+    else:
+        return None  # to call a smudge an index would teach guessing
+    if dice.chance(0.18):
+        scene.crop(_close_edges(corner, view, step, dice))
+    return scene.picture, scene.truths()[0]
 
 
 def _detail_kept(before: Picture, after: Picture) -> float:
@@ -172,7 +212,8 @@ def _detail_kept(before: Picture, after: Picture) -> float:
         for each in (before, after)
     )
     one, other = (cv2.Laplacian(green, cv2.CV_32F).ravel() for green in greens)
-    return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 100))
+    faint = 100 + 0.8 * float(after[middle, middle, 1].mean())  # strokes as weak as this count for little
+    return float(one @ other / (np.linalg.norm(one) * np.hypot(np.linalg.norm(other), faint) + 100))
 
 
 def room(
@@ -194,9 +235,13 @@ def room(
     if dice.chance(0.2) and not in_the_clear:
         way = dice.direction()
         scene.obstruct(size * (0.5 + 0.5j + way * dice.uniform(0, 0.4)), way, step)
+    elif dice.chance(0.15) and not in_the_clear:
+        sides = [1j**side for side in range(4)]
+        scene.frame([Edge(size * (0.5 + 0.5j + way * dice.uniform(0.2, 0.48)), way) for way in sides])
     return optics.photograph(scene.picture, step, dice), scene.truths()
 
 
 def any_face(kit: Kit, dice: Dice) -> Face:
-    (kind,) = dice.choices((faces.face, faces.lookalike, faces.joker, faces.back), (12, 1, 1, 2))
+    kinds = (faces.any_country, faces.lookalike, faces.joker, faces.back, faces.written_back)
+    (kind,) = dice.choices(kinds, (12, 1, 1, 2, 1))
     return kind(kit, dice)

@@ -35,7 +35,7 @@ def clouds(dice: Dice, width: int, height: int, across: float, down: float) -> F
 
 
 def texture(kit: Kit, dice: Dice, width: int, height: int) -> Picture:
-    kind = dice.choice((_plain, _grain, _grain, _weave, _blots, _print, _tiles, _poster))
+    kind = dice.choice((_plain, _grain, _grain, _weave, _blots, _print, _tiles, _poster, _letter))
     picture = kind(kit, dice, width, height)
     for _ in range(dice.choice((0, 0, 2, 6, 30))):
         _thing(picture, dice)
@@ -93,6 +93,30 @@ def _print(kit: Kit, dice: Dice, width: int, height: int) -> Picture:
             ink(picture, stamp, complex(left + stamp.shape[1] / 2, top - len(stamp) / 2), colour)
             left += stamp.shape[1] + 3 * size
     return picture
+
+
+def _letter(kit: Kit, dice: Dice, width: int, height: int) -> Picture:
+    picture = flat((dice.uniform(150, 230), dice.uniform(200, 230), 235), width, height)
+    write_on(picture, dice)
+    return picture
+
+
+def write_on(picture: Picture, dice: Dice) -> None:
+    """Lines of handwriting, with a few blots."""
+    height, width = picture.shape[:2]
+    colour = dice.choice(((30, 30, 30), (30, 55, 100), (50, 50, 160), (120, 50, 30)))
+    size = dice.scale(5, 22)
+    for line in np.arange(size * dice.uniform(1, 3), height, size * dice.uniform(1.8, 3.5)):
+        left = dice.uniform(0, width / 4)
+        while left < width:
+            word = size * glyphs.handwriting(dice, dice.randint(2, 9)) + complex(left, line)
+            glyphs.write(picture, word, colour, dice)
+            if dice.chance(0.3):
+                blot = word[dice.randrange(len(word))]
+                cv2.circle(
+                    picture, (int(blot.real), int(blot.imag)), int(size * dice.random() / 2), colour, -1
+                )
+            left = word.real.max() + size * dice.uniform(0.5, 3)
 
 
 def _tiles(kit: Kit, dice: Dice, width: int, height: int) -> Picture:

@@ -15,6 +15,7 @@ from tools.train import faces, scenes
 from tools.train.art import Kit, debian_package, validation_kit
 from tools.train.dice import Dice
 from tools.train.faces import HEIGHT, Face
+from tools.train.textures import texture
 
 Shot = tuple[str, Picture, Card | None]
 
@@ -36,13 +37,26 @@ def made_up_decks(kit: Kit, dice: Dice) -> Iterator[Shot]:
 
 def no_cards(kit: Kit, dice: Dice) -> Iterator[Shot]:
     for _ in range(80):
-        for name, kind in (("back", faces.back), ("joker", faces.joker), ("lookalike", faces.lookalike)):
+        for name, kind in (
+            ("back", faces.back),
+            ("joker", faces.joker),
+            ("lookalike", faces.lookalike),
+            ("writing", faces.written_back),
+        ):
             yield name, scenes.room(kit, dice, [kind(kit, dice)], 480, dice.uniform(20, 45))[0], None
         yield "empty", scenes.room(kit, dice, [], 480, 24)[0], None
         two = [faces.face(kit, dice, card) for card in dice.sample(DECK, 2)]
         picture, truths = scenes.room(kit, dice, two, 560, dice.uniform(16, 26))
         if len({truth.card for truth in truths if truth.legible}) == 2:
             yield "two", picture, None
+
+
+def corners(kit: Kit, dice: Dice) -> Iterator[Shot]:
+    """Only the index, as a window or a dealing machine shows it."""
+    for card in DECK * 5:
+        shot = scenes.close_up(faces.face(kit, dice, card), texture(kit, dice, 256, 256), dice)
+        if shot and shot[1].legible:
+            yield "corner", np.asarray(cv2.resize(shot[0], None, fx=2, fy=2)), card
 
 
 def gnome_decks(kit: Kit, dice: Dice, work: Path) -> Iterator[Shot]:
@@ -76,10 +90,11 @@ def write(folder: Path, shots: Iterable[Shot]) -> None:
 )
 @click.option("--seed", default=1)
 def main(work: Path, seed: int) -> None:
-    """Render the folders made-up-decks, no-cards and gnome-decks under WORK/validation."""
+    """Render the folders made-up-decks, corners, no-cards and gnome-decks under WORK/validation."""
     cv2.setNumThreads(1)
     kit, dice = validation_kit(work), Dice(f"validation {seed}")
     write(work / "validation/made-up-decks", made_up_decks(kit, dice))
+    write(work / "validation/corners", corners(kit, dice))
     write(work / "validation/no-cards", no_cards(kit, dice))
     write(work / "validation/gnome-decks", gnome_decks(kit, dice, work))
 
