@@ -73,8 +73,8 @@ def test_the_dealer_sees_the_pictures_and_one_that_has_made_way_is_left_out(film
     soda, loser, _ = served.table.snapshot.desk["pictures"]
     (tmp_path / "camera/pictures" / soda).unlink()
     browser.expect_in_console("404")
-    page = browser.open(served, "/dealer")
-    page.click("[data-opens=problem]")
+    page = browser.open(served)
+    page.get_by_role("button", name="Problem").tap()
     page.click("#piles [data-position='2']")
     expect(page.locator("#mend-picture")).to_have_attribute("src", f"/camera/pictures/{loser}")
     expect(page.locator("#mend-picture")).to_have_js_property("naturalWidth", 320)
