@@ -65,9 +65,11 @@ def dealing(scene: Scene, faces: Sequence[Picture], rng: Random) -> Iterator[Pic
 
 def score(dealt: Sequence[Card], heard: Sequence[Card | None]) -> Counter[str]:
     tally: Counter[str] = Counter(held=heard.count(None))
-    for kind, a, a_end, b, b_end in SequenceMatcher(None, dealt, heard, autojunk=False).get_opcodes():
-        if kind == "equal":
-            tally["right"] += a_end - a
+    ranks = [card.rank for card in dealt], [card.rank if card else None for card in heard]
+    for kind, a, a_end, b, b_end in SequenceMatcher(None, *ranks, autojunk=False).get_opcodes():
+        if kind == "equal":  # a rank alone is right, but a wrong suit is not
+            right = sum(map(Card.could_be, dealt[a:a_end], heard[b:b_end]))
+            tally.update(right=right, wrong=a_end - a - right)
             continue
         named = [card for card in heard[b:b_end] if card]
         doubled = sum(heard.count(card) > 1 and card in dealt[max(0, a - 2) : a_end + 1] for card in named)

@@ -36,6 +36,7 @@ def test_the_benchmark_counts_each_kind_of_fault():
         "missed": 1,
     }
     assert +score([a, b, c], [a, g, c]) == {"right": 2, "wrong": 1}
+    assert +score([a, b], [Card(a.rank), Card.parse("3H")]) == {"right": 1, "wrong": 1}
 
 
 @pytest.mark.parametrize("fps", [10, 30])
