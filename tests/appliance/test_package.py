@@ -114,7 +114,7 @@ def pi(tmp_path):
 @pytest.fixture
 def packaged(pi):
     assert pi.apt_install("1")
-    pi.faro_table(PYTHON, ["install", "--yes", "--uart", "--tv", *HOTSPOT])
+    pi.faro_table(PYTHON, ["install", "--yes", "--uart", "--tv", "--hall", *HOTSPOT])
     pi.play("buyin Ann 100; new; deal 3H")
     return pi
 

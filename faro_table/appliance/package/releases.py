@@ -117,7 +117,11 @@ class Releases:
                 shutil.rmtree(kept)
 
     def _options(self) -> list[str]:
-        chosen = {"--uart": boot_config.has_uart(self.machine), "--tv": parts.TV.is_in(self.machine)}
+        chosen = {
+            "--uart": boot_config.has_uart(self.machine),
+            "--tv": parts.TV.is_in(self.machine),
+            "--hall": parts.HALL.is_in(self.machine),
+        }
         return [option for option, on in chosen.items() if on]
 
     def _link_command(self, python: Path) -> None:
