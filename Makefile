@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 INSTALL := "$(BIN)/pip" install --quiet --constraint constraints.txt
 
-.PHONY: help setup demo check test lint bench firmware flash hardware model languages constraints package
+.PHONY: help setup demo check test lint bench firmware flash hardware model languages constraints package pi-test
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -32,6 +32,9 @@ bench: .venv/.runtime ## Measure speed and memory against their targets, and bes
 
 package: .venv/.packager ## Build the Pi's .deb files, for Bookworm and Trixie, into dist/
 	"$(BIN)/python" -m tools.package $(ARGS)
+
+pi-test: .venv/.packager ## Try the package on an emulated Pi; needs root. ARGS=--help lists the steps
+	"$(BIN)/python" -m tools.pi $(ARGS)
 
 firmware: ## Build the RFID shoe's .hex
 	$(MAKE) -C firmware

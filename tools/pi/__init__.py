@@ -1,0 +1,1 @@
+"""An emulated Pi, and an evening of trials on it: `make pi-test`."""
