@@ -1,6 +1,6 @@
 """Matching a flat picture of a card against known faces, in any light and either way up."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -27,6 +27,8 @@ MAX_PATCH_DIFFERENCE = 0.09
 """A face is not the card if any patch differs by more: a pip too many or too few is about twice this."""
 MIN_LEAD = 0.02
 """How much worse every other card must fit, summed over the patches, for the match to be sure."""
+LEAST_FOUND = 0.4
+"""The share of a face's ink that must be seen in its place. Bare paper fits any face whose ink is hidden."""
 SAME_FACE_DIFFERENCE = 0.029
 """A share of one pip's ink. Two pictures of one face differ by less in every patch; a spade and a club
 differ by more."""
@@ -100,7 +102,7 @@ class FaceMatch:
     cards: tuple[Card, ...]
     """The nearest first."""
     fits: bool
-    """No visible patch differs much from the nearest card."""
+    """The nearest card's ink is there, and no visible patch differs much from it."""
     sure: bool
     """It fits, and every other card fits clearly worse."""
     confidence: float
@@ -108,18 +110,39 @@ class FaceMatch:
     """Another card whose face is nearly the same."""
 
 
-class KnownFaces:
-    """The faces of one deck."""
+@dataclass(frozen=True, slots=True, eq=False)
+class KnownFace:
+    """A flat face, made ready for comparing. It is held both ways up."""
 
-    def __init__(self, faces: Mapping[Card, Picture]) -> None:
-        ways_up = [(card, np.rot90(face, turns)) for card, face in faces.items() for turns in (0, 2)]
-        self._cards = [card for card, _ in ways_up]
-        sketches, cells = [], []
-        for _, face in ways_up:
-            face_ink = FaceInk.of(face)
-            sketches.append(face_ink.sketch())
-            cells.append((255 * _by_cell(face_ink.planes)).round().astype(np.uint8))
-        self._sketches, self._cells = np.array(sketches), np.concatenate(cells, axis=2)
+    sketches: Floats
+    cells: NDArray[np.uint8]
+
+    @staticmethod
+    def of(face: Picture) -> "KnownFace":
+        inks = [FaceInk.of(np.rot90(face, turns)) for turns in (0, 2)]
+        cells = np.concatenate([_by_cell(ink.planes) for ink in inks], axis=2)
+        return KnownFace(np.array([ink.sketch() for ink in inks]), (255 * cells).round().astype(np.uint8))
+
+    @property
+    def double_ended(self) -> bool:
+        """Whether it looks much the same either way up, as most whole cards do and no corner does."""
+        one, other = self.sketches - self.sketches.mean()
+        return bool(one @ other > 0.6 * (one @ one))
+
+
+def are_whole_cards(faces: Iterable[KnownFace]) -> bool:
+    """Whether one camera's pictures show whole cards. A part of one card can be just like part of another."""
+    return sum(1 if face.double_ended else -1 for face in faces) > 0
+
+
+class KnownFaces:
+    """The faces of one deck. A card with no suit stands for its rank, and may have several faces."""
+
+    def __init__(self, faces: Iterable[tuple[Card, KnownFace]]) -> None:
+        cards, known = zip(*faces, strict=True)
+        self._cards: list[Card] = [card for card in cards for _way_up in range(2)]
+        self._sketches = np.concatenate([face.sketches for face in known])
+        self._cells = np.concatenate([face.cells for face in known], axis=2)
 
     def distances(self, seen: FaceInk) -> Floats:
         """A quick, rough measure to each face: 0 for the same, about 1 for nothing alike."""
@@ -137,23 +160,20 @@ class KnownFaces:
             _by_patch(cv2.resize(seen.hidden.astype(np.float32), _CELLS, interpolation=cv2.INTER_AREA)) < 0.02
         )
         shortlist = np.argsort(self.distances(seen))[:_SHORTLIST]
-        patches = (
-            _differences(seen, np.divide(self._cells.take(shortlist, axis=2), 255, dtype=np.float32)) * shown
-        )
+        cells = np.divide(self._cells.take(shortlist, axis=2), 255, dtype=np.float32)
+        patches = _differences(seen, cells) * shown
         differences = [(self._cards[i], each) for i, each in zip(shortlist, patches, strict=True)]
         differences.sort(key=lambda pair: float(pair[1].sum()))
         card, nearest = differences[0]
         allowed = MAX_PATCH_DIFFERENCE * (
             1.6 if card.rank >= Rank.JACK else 1
         )  # courts blur, but differ widely
-        fits = (
-            shown.mean() > 0.45
-            and nearest.max() < allowed
-            and seen.planes[..., 0].sum(where=~seen.hidden) > 40
-        )
+        ink = _by_patch((cells[:, :, patches.sum(axis=(1, 2)).argmin()] ** 2).mean(axis=2)) * 2
+        found = np.maximum(ink * shown - nearest, 0).sum() > LEAST_FOUND * ink.sum()
+        fits = found and shown.mean() > 0.45 and nearest.max() < allowed
         lead = min((_lead(nearest, other) for rival, other in differences if rival != card), default=1)
         alike = SAME_FACE_DIFFERENCE * seen.heaviest_patch()
-        if not self._knows_suit_like(card):
+        if card.suit and not self._knows_suit_like(card):
             fits = fits and nearest.max() < alike
         lookalike = next(
             (rival for rival, other in differences if rival != card and other.max() < alike), None

@@ -69,7 +69,27 @@ def find_outlines(picture: Picture) -> list[Outline]:
 
 
 def clearest_outline(picture: Picture) -> Outline:
-    return (find_outlines(picture) or [Outline.of_whole(picture)])[0]
+    """The card in a picture that shows one. In a scan that is cropped tight, that is the picture itself."""
+    whole, found = Outline.of_whole(picture), find_outlines(picture)
+    tone = thumbnail(picture, _SEARCH_SIDE)[..., 1]
+    paper = tone > 0.65 * np.percentile(tone, 95)
+
+    def band(outline: Outline, inner: float, outer: float) -> NDArray[np.bool_]:
+        """Whether each pixel is paper, between two copies of the outline that are scaled so."""
+        corners, where = outline.corners * len(tone) / len(picture), np.zeros_like(tone)
+        for scale, value in ((outer, 1), (inner, 0)):
+            scaled = (corners - corners.mean(axis=0)) * scale + corners.mean(axis=0)
+            cv2.fillConvexPoly(where, scaled.round().astype(np.int32), value)
+        return np.asarray(paper[where > 0])
+
+    def is_card_on_white(outline: Outline) -> bool:
+        """Unlike a pip or a court's frame, a card has a bare margin, and no ink lies beside it."""
+        margin, beside = band(outline, 0.86, 0.94), band(outline, 1.1, 40)
+        return bool((~margin).sum() < 0.06 * margin.size and (~beside).sum() < 0.2 * (~paper).sum())
+
+    if band(whole, 0.9, 0.97).mean() > 0.7:
+        found = list(filter(is_card_on_white, found))
+    return (found or [whole])[0]
 
 
 def _masks(tone: MatLike, red: MatLike) -> Iterator[MatLike]:

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
 from faro_table.errors import Refused
 from faro_table.game.cards import Card
-from faro_table.vision.face_match import FaceInk, FaceMatch, KnownFaces
+from faro_table.vision.face_match import FaceInk, FaceMatch, KnownFace, KnownFaces, are_whole_cards
 from faro_table.vision.ink_mask import InkMask
 from faro_table.vision.outline import Outline, clearest_outline, find_outlines
 from faro_table.vision.pictures import Picture
@@ -35,7 +37,7 @@ def learn(pictures: Iterable[tuple[Card, Picture]], recognizer: PictureReader) -
     clearest: dict[Card, tuple[float, Picture]] = {}
     named = []
     for card, picture in pictures:
-        named.append(recognizer.read(picture).card == card)
+        named.append(recognizer.read(picture).rank is card.rank)
         outline = clearest_outline(picture)
         if card not in clearest or outline.clarity > clearest[card][0]:
             clearest[card] = (outline.clarity, outline.lay_flat(picture))
@@ -57,7 +59,7 @@ def relearn(deck: TaughtDeck, pictures: Iterable[tuple[Card, Picture]]) -> Taugh
 
 
 def _check(deck: TaughtDeck) -> None:
-    known = KnownFaces(deck.faces)
+    known = KnownFaces((card, KnownFace.of(face)) for card, face in deck.faces.items())
     for card, face in deck.faces.items():
         match = known.compare(FaceInk.of(face))
         if not (match.fits and InkMask.of(face).printed):
@@ -73,21 +75,30 @@ class TaughtReader:
     """Reads one taught deck. If the deck has indices, the recogniser's answer comes first."""
 
     def __init__(self, deck: TaughtDeck, recognizer: PictureReader) -> None:
-        self._known = KnownFaces(deck.faces)
+        faces = {card: KnownFace.of(face) for card, face in deck.faces.items()}
+        self._faces = FaceReader(KnownFaces(faces.items()))
+        self._whole_cards = are_whole_cards(faces.values())
         self._recognizer = recognizer if deck.indexed else None
-        self._last: tuple[tuple[int, ...], Outline] | None = None
 
     def read(self, picture: Picture, hint: tuple[IndexPlace, ...] | None = None, /) -> Reading:
         if self._recognizer is None:
-            return self._by_face(picture, hint is not None)
+            return self._faces.read(picture, hint is not None)
         by_index = self._recognizer.read(picture, hint)
-        if by_index.card or by_index.conflict:
+        if by_index.rank or by_index.conflict or by_index.mirrored or not self._whole_cards:
             return by_index
-        by_face = self._by_face(picture, hint is not None)
-        disputed = by_index.confidence > 0.5 and by_index.guesses[0].card != by_face.card
+        by_face = self._faces.read(picture, hint is not None)
+        disputed = any(guess.confidence > 0.5 and guess.card != by_face.card for guess in by_index.guesses)
         return by_face if by_face.card and not disputed else by_index
 
-    def _by_face(self, picture: Picture, fixed_rig: bool) -> Reading:
+
+class FaceReader:
+    """Finds a whole card in a picture, and names it by the known face that it matches."""
+
+    def __init__(self, known: KnownFaces) -> None:
+        self._known = known
+        self._last: tuple[tuple[int, ...], Outline] | None = None
+
+    def read(self, picture: Picture, fixed_rig: bool) -> Reading:
         there = None
         if fixed_rig and self._last and self._last[0] == picture.shape:
             there = self._known.compare(FaceInk.of(self._last[1].lay_flat(picture)))
@@ -119,10 +130,11 @@ class TaughtReader:
             *(each.sideways() for each in found[:2] if each.slanting),
             Outline.of_whole(picture),
         ]
-        face_inks = [FaceInk.of(outline.lay_flat(picture)) for outline in outlines]
+        faces = [outline.lay_flat(picture) for outline in outlines]
+        face_inks = [FaceInk.of(face) for face in faces]
         distances = [float(self._known.distances(face_ink).min()) for face_ink in face_inks]
-        order = sorted(range(len(outlines)), key=distances.__getitem__)
-        return [(outlines[i], face_inks[i]) for i in order if distances[i] < _PLAUSIBLE]
+        plausible = [i for i in np.argsort(distances, kind="stable") if distances[i] < _PLAUSIBLE]
+        return [(outlines[i], face_inks[i]) for i in plausible if InkMask.of(faces[i]).printed]
 
 
 def _reading(match: FaceMatch) -> Reading:

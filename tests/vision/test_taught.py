@@ -12,10 +12,12 @@ from faro_table.errors import Malformed, Refused
 from faro_table.game.cards import DECK, Card
 from faro_table.sim.camera_art import Pattern, face
 from faro_table.sim.camera_scene import Mount, Scene
-from faro_table.vision.recognizer import Recognizer
+from faro_table.vision.face_match import FaceInk, KnownFace, KnownFaces
+from faro_table.vision.outline import FACE
+from faro_table.vision.recognizer import Reading, Recognizer
 from faro_table.vision.taught import TaughtDeck, TaughtReader, learn
 from faro_table.vision.taught_file import load_deck
-from tests.filming import period_deck, photo
+from tests.filming import art, period_deck, photo
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.deck"
 
@@ -113,3 +115,37 @@ def test_a_bad_deck_file_is_explained(tmp_path, change, words):
     (tmp_path / "bad.deck").write_text(json.dumps(json.loads(FORMAT_1.read_text()) | change))
     with pytest.raises(Malformed, match=words):
         load_deck(tmp_path / "bad.deck")
+
+
+class Blind:
+    def read(self, picture, hint=None):
+        return Reading()
+
+
+def test_bare_paper_is_not_the_card_whose_ink_is_all_hidden(recognizer):
+    faces = {card: period_deck().faces[card] for card in map(Card.parse, ("2S", "2C"))}
+    picture = cv2.resize(art("2S?"), FACE, interpolation=cv2.INTER_AREA)
+    picture[:52] = picture[-52:] = (100, 130, 190)
+    cv2.circle(picture, (20, 84), 3, (30, 30, 30), -1)
+    assert not KnownFaces((c, KnownFace.of(f)) for c, f in faces.items()).compare(FaceInk.of(picture)).fits
+
+
+def test_a_deck_taught_from_corners_is_read_by_its_indices_alone():
+    """Such a picture may hold only a pip, which other cards have too."""
+    corners = {card: cv2.resize(art(str(card))[:330, :240], FACE) for card in map(Card.parse, ("4C", "4S"))}
+    reader = TaughtReader(TaughtDeck(corners, indexed=True), Blind())
+    assert reader.read(corners[Card.parse("4C")]).answer is None
+
+
+@pytest.mark.parametrize("margin", [0, -8, 60], ids=["tight", "cut into", "on a white lid"])
+def test_scans_are_learnt_however_they_are_cropped(margin):
+    def scan(card):
+        picture = art(f"{card}?")
+        if margin <= 0:
+            return picture[-margin : 700 + margin, -margin : 500 + margin]
+        edged = cv2.copyMakeBorder(picture, *[4] * 4, cv2.BORDER_CONSTANT, value=(150, 150, 150))
+        return cv2.copyMakeBorder(edged, *[margin] * 4, cv2.BORDER_CONSTANT, value=(235, 235, 235))
+
+    cards = [Card.parse(name) for name in ("AD", "AH", "9D", "9H", "7C", "7S", "QS")]
+    reader = TaughtReader(learn([(card, scan(card)) for card in cards], Blind()), Blind())
+    assert [reader.read(photo(f"{card}?")).card for card in cards] == cards
