@@ -28,6 +28,13 @@ def photo(name, mount=None, seed=0):
     return next(scene.rest(1))
 
 
+def corner(name, seed=0):
+    """A close-up of the index, and of whatever pip is beside it. With another seed it lies elsewhere."""
+    top, left = 30 + 4 * seed, 160 - 5 * seed
+    close = photo(name, seed=seed)[top : top + 130, left : left + 130]
+    return cv2.resize(close, (260, 260), interpolation=cv2.INTER_CUBIC)
+
+
 @cache
 def period_deck():
     faces = {card: cv2.resize(art(f"{card}?"), FACE, interpolation=cv2.INTER_AREA) for card in DECK}
@@ -42,6 +49,11 @@ class Dealer:
 
     def restart(self):
         self.shoe = CameraShoe(CameraSettings(), self._folder, self._deck)
+
+    def follow_the_record(self):
+        """As the running table does for its shoe, so that this one can learn."""
+        shoe = self.shoe
+        self.table.watch(lambda now: shoe.follow_record(now.public.state.deal, now.pictures))
 
     def film(self, pictures):
         for picture in pictures:

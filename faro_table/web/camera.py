@@ -7,12 +7,13 @@ from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
 from pydantic import Field
 
-from faro_table.game.cards import DECK, Card
+from faro_table.game.cards import DECK, RANKS, Card
 from faro_table.web.bodies import Body
 from faro_table.web.deck_views import (
     CameraView,
     CardFaceView,
     CardPictureView,
+    LearntView,
     LessonView,
     RegionView,
     SightView,
@@ -117,9 +118,30 @@ def teach() -> CameraView:
     return _status()
 
 
+@camera_pages.post("/api/camera/forget")
+@described("Forget what the camera has learnt of the deck as it was dealt. A taught deck is kept.")
+@dealer_only
+def forget_what_was_learnt() -> CameraView:
+    _camera().learner.forget()
+    return _status()
+
+
 def _status() -> CameraView:
     shoe = _camera()
-    return {**_sight(shoe), **_teaching(shoe.teacher), "between_deals": not site().table.state.dealing}
+    return {
+        **_sight(shoe),
+        **_teaching(shoe.teacher),
+        "between_deals": not site().table.state.dealing,
+        "learnt": _learnt(shoe),
+    }
+
+
+def _learnt(shoe: "CameraShoe") -> LearntView:
+    counts = shoe.learner.counts
+    ranks, pictures = [str(rank) for rank in RANKS if counts[rank]], counts.total()
+    which = "every rank" if len(ranks) == len(RANKS) else ", ".join(ranks)
+    words = f"{pictures} picture{'s' * (pictures > 1)}, of {which}." if pictures else "Nothing yet."
+    return {"pictures": pictures, "ranks": ranks, "words": words}
 
 
 def _numbered(number: int) -> Card:
@@ -151,7 +173,8 @@ def _sight(shoe: "CameraShoe") -> SightView:
         "live": picture is not None,
         "fps": None if latest.fps is None else round(latest.fps),
         "region": RegionView(left=region.left, top=region.top, right=region.right, bottom=region.bottom),
-        "card": _card(reading.card) if reading.card else None,
+        "mirrored": shoe.mirrored,
+        "card": _card(reading.answer) if reading.answer else None,
         "guesses": [_card(guess.card) for guess in reading.guesses if guess.confidence >= 0.1],
         "advice": [line for line in advice if line != latest.fault],
     }

@@ -78,7 +78,10 @@ class SightView(TypedDict):
     live: bool
     fps: int | None
     region: RegionView
+    mirrored: bool
+    """The camera gives a mirror image, and the table flips it."""
     card: CardFaceView | None
+    """It has no suit if only the rank is sure."""
     guesses: list[CardFaceView]
     advice: list[str]
 
@@ -108,5 +111,14 @@ class TeachingView(TypedDict):
     problems: list[str]
 
 
+class LearntView(TypedDict):
+    pictures: int
+    ranks: list[str]
+    """Those of which it has a picture."""
+    words: str
+
+
 class CameraView(SightView, TeachingView):
     between_deals: bool
+    learnt: LearntView
+    """What the camera has learnt of the deck as it was dealt."""

@@ -197,6 +197,18 @@ def test_teaching_is_only_between_deals(filmed):
     assert teaching(served, "begin").status_code == 409
 
 
+def test_the_page_says_what_has_been_learnt_and_can_forget_it(filmed, browser):
+    served, dealer = filmed
+    served.play("new")
+    dealer.load("3H")
+    dealer.slide("9D")
+    page = browser.open(served, "/camera", LANDSCAPE)
+    expect(page.locator("#learnt")).to_have_text("2 pictures, of 3, 9.")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Forget these pictures").tap()
+    expect(page.locator("#learnt")).to_have_text("Nothing yet.")
+
+
 @pytest.mark.parametrize("size", [LANDSCAPE, PHONE])
 def test_aiming_and_teaching_by_touch(filmed, browser, size):
     served, dealer = filmed

@@ -1,31 +1,145 @@
-"""What the camera shoe offers to something that learns the deck as it is dealt."""
+"""Learning the deck as it is dealt. Each picture of the deal is an example of what the record says it is."""
 
-from collections.abc import Mapping
-from typing import Protocol
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from threading import Lock
 
-from faro_table.game.cards import Card
+from faro_table.errors import Malformed
+from faro_table.game.cards import Card, Rank
 from faro_table.game.deal import Deal
+from faro_table.game.pictures import Pictures
+from faro_table.shoe.camera.learnt import Learnt, LearntFolder, Seen
+from faro_table.shoe.camera.picture_store import jpeg
+from faro_table.vision.examples import Example, Examples
+from faro_table.vision.look import SIDE
 from faro_table.vision.pictures import Picture
 from faro_table.vision.places import IndexPlace
-from faro_table.vision.recognizer import Reading
+from faro_table.vision.recognizer import Guess, Reading
 from faro_table.vision.taught import PictureReader
 from faro_table.vision.tracker import Sighting
+from faro_table.vision.verdict import SURE
+
+MOST_OF_A_RANK = 8
+"""Examples that are kept: the last two deals'."""
+MOST_OFF_RECORD = 56
+"""Pictures that are kept in case they come on record. A whole deal may be waiting behind a hold."""
 
 
-class Learner(Protocol):
-    """Every call is made on the camera's thread, so frames wait while one runs."""
+class Learner:
+    """Any thread may call `forget` and read `counts`. The rest is for the camera's thread."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._lock = LearntFolder(folder), Lock()
+        self._learnt = self._folder.load()
+        self._record: tuple[Deal | None, Pictures] | None = None
+        self._studied: dict[str, Example | None] = {}
+        self._examples = Examples([])
+        self._misread: set[Rank | None] = set()
+        """Ranks that the camera has named wrongly."""
+
+    @property
+    def counts(self) -> Counter[Rank]:
+        """How many examples of each rank there are."""
+        with self._lock:
+            return Counter(seen.rank for seen in self._learnt.pictures.values() if seen.rank)
+
+    def forget(self) -> None:
+        with self._lock:
+            self._learnt = Learnt(deck=self._learnt.deck)
+            self._changed()
+
+    def use_deck(self, deck: str) -> None:
+        """What was learnt of another deck is forgotten."""
+        if deck != self._learnt.deck:
+            self._learnt.deck = deck
+            self.forget()
 
     def sighted(self, name: str, sighting: Sighting) -> None:
         """A card has come to the top of the box. `name` is that of its picture."""
+        follows = not (sighting.lost_for or sighting.may_be_a_back or sighting.again)
+        with self._lock:
+            self._folder.keep_picture(name, jpeg(sighting.picture, SIDE, quality=92))
+            rank = sighting.card.rank if sighting.card else None
+            self._learnt.pictures[name] = Seen(read_as=rank, next_in_the_box=follows)
+            on_its_way = rank and self._record and self._record[0] and not self._record[0].over
+            if self._follow_the_record() or not on_its_way:  # a read must not wait for the disk
+                self._changed()
 
-    def recorded(self, deal: Deal | None, cards: Mapping[str, Card]) -> None:
-        """The record has changed. `cards` has what it now says of each picture of this deal, by name.
+    def recorded(self, deal: Deal | None, pictures: Pictures) -> None:
+        """The deal as it is now on record, and the name of each card's picture."""
+        with self._lock:
+            self._record = deal, pictures
+            if self._follow_the_record():
+                self._changed()
 
-        A picture that was dismissed, undone or removed is left out. A hidden soda's is not.
-        """
+    def study(self) -> None:
+        """Make one more example ready for use. Called at every frame, so that no frame waits long."""
+        with self._lock:
+            pictures = self._learnt.pictures.items()
+            if name := next(
+                (name for name, seen in pictures if seen.rank and name not in self._studied), None
+            ):
+                self._studied[name] = None
+                with suppress(Malformed):
+                    self._studied[name] = Example.of(self._folder.picture(name))
+                self._gather()
 
     def second_opinion(self, picture: Picture, reading: Reading) -> Reading:
-        """The reading to use, given the reader's own."""
+        """Examples may name a card that the reader cannot. If they dispute its answer, the dealer decides."""
+        if reading.conflict or reading.mirrored or (reading.rank and reading.rank not in self._misread):
+            return reading
+        rank = self._examples.rank_of(picture)
+        if rank is None or rank is reading.rank:
+            return reading
+        if answer := reading.answer:
+            return Reading(None, 0.5, (Guess(Card(rank), 0.5), Guess(answer, 0.5)), reading.where)
+        return replace(reading, rank=rank, confidence=SURE, guesses=(Guess(Card(rank), SURE),), foreign=False)
+
+    def _follow_the_record(self) -> bool:
+        """Whether anything changed."""
+        if self._record is None:
+            return False
+        learnt, (deal, pictures) = self._learnt, self._record
+        number, ranks = (deal.number, self._ranks_in(deal, pictures)) if deal else (None, {})
+        taken_back = dict.fromkeys(learnt.of_this_deal if number == learnt.deal else ())
+        changed = number != learnt.deal
+        for name, rank in (taken_back | ranks).items():
+            if (seen := learnt.pictures.get(name)) and seen.rank != rank:
+                seen.rank, changed = rank, True
+        learnt.deal, learnt.of_this_deal = number, list(ranks)
+        return changed
+
+    def _ranks_in(self, deal: Deal, pictures: Pictures) -> dict[str, Rank]:
+        """A hidden soda is left out, so that nothing on the Camera page can depend on it."""
+        kept, ranks = self._learnt.pictures, {}
+        for name, card in zip(pictures, deal.shown, strict=True):
+            # Of a void deal, only the dealer's own word is trusted.
+            if name and card and name in kept and not (deal.voided and kept[name].read_as is card.rank):
+                ranks[name] = card.rank
+        if deal.hock_to_read and deal.hock:  # an unread hock is never held, but its rank is the one left
+            name = next((after for before, after in pairwise(kept) if before == pictures[-1]), None)
+            if name and kept[name].next_in_the_box and kept[name].read_as in (None, deal.hock.rank):
+                ranks[name] = deal.hock.rank
+        return ranks
+
+    def _changed(self) -> None:
+        pictures, counts = self._learnt.pictures, Counter[tuple[Rank | None, bool]]()
+        for name, seen in reversed(list(pictures.items())):
+            kind = (seen.rank, seen.misread)  # a card that is read well does not push out one that was not
+            counts[kind] += 1
+            if counts[kind] > (MOST_OF_A_RANK if seen.rank else MOST_OFF_RECORD):
+                del pictures[name]
+        self._folder.save(self._learnt)
+        self._gather()
+
+    def _gather(self) -> None:
+        ranks = {name: seen.rank for name, seen in self._learnt.pictures.items() if seen.rank}
+        self._studied = {name: example for name, example in self._studied.items() if name in ranks}
+        self._examples = Examples((ranks[name], each) for name, each in self._studied.items() if each)
+        self._misread = {seen.read_as for seen in self._learnt.pictures.values() if seen.misread}
 
 
 class Advised:

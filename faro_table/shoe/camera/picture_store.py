@@ -17,9 +17,9 @@ _NAME = re.compile(r"[0-9]{9}-[0-9a-f]{8}\.jpg")
 log = logging.getLogger(__name__)
 
 
-def jpeg(picture: Picture, side: int) -> bytes:
+def jpeg(picture: Picture, side: int, quality: int = 75) -> bytes:
     small = thumbnail(picture, side) if max(picture.shape) > side else picture
-    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 class PictureStore:

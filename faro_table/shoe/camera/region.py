@@ -1,9 +1,11 @@
-"""The part of the camera's picture that is watched."""
+"""The camera's aim: the part of its picture that is watched, and which way round that picture is."""
 
 import logging
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
+import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -52,19 +54,40 @@ class Region(BaseModel):
         return picture[top : int(self.bottom * height) + 1, left : int(self.right * width) + 1]
 
 
-class _Aim(BaseModel):
-    format: Literal[1] = 1
+@dataclass(frozen=True, slots=True)
+class Aim:
+    region: Region = field(default_factory=Region)
+    """In the picture as it is once it has been put right."""
+    mirrored: bool = False
+
+    def put_right(self, picture: Picture) -> Picture:
+        return np.asarray(cv2.flip(picture, 1), np.uint8) if self.mirrored else picture
+
+    def flipped(self) -> "Aim":
+        """The same part of the box, seen the other way round."""
+        sides = {"left": 1 - self.region.right, "right": 1 - self.region.left}
+        return Aim(self.region.model_copy(update=sides), not self.mirrored)
+
+
+class _File(BaseModel):
+    format: Literal[1, 2] = 1
     region: Region
+    mirrored: bool = False
 
 
-def save_region(region: Region, path: Path) -> None:
-    write_atomically(path, _Aim(region=region).model_dump_json().encode())
+def save_aim(aim: Aim, path: Path) -> None:
+    """Only a mirrored aim needs format 2. An older release can still use any other."""
+    file = _File(format=2 if aim.mirrored else 1, region=aim.region, mirrored=aim.mirrored)
+    write_atomically(path, file.model_dump_json(exclude=None if aim.mirrored else {"mirrored"}).encode())
 
 
-def load_region(path: Path) -> Region:
-    """The whole picture, unless a region has been saved."""
+def load_aim(path: Path) -> Aim:
+    """The whole picture as it comes, unless an aim has been saved."""
+    if not path.exists():
+        return Aim()
     try:
-        return _Aim.model_validate_json(read_text(path)).region if path.exists() else Region()
+        file = _File.model_validate_json(read_text(path))
     except (ValidationError, Malformed):
         log.warning("%s cannot be read, so the whole picture is watched. Aim the camera again.", path)
-        return Region()
+        return Aim()
+    return Aim(file.region, file.mirrored)

@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -16,7 +17,7 @@ from faro_table.language.text import Text
 from faro_table.shoe.camera.feeds import VideoFrame
 from faro_table.shoe.camera.learner import Advised, Learner
 from faro_table.shoe.camera.picture_store import PictureStore
-from faro_table.shoe.camera.region import Region, load_region, save_region
+from faro_table.shoe.camera.region import Aim, Region, load_aim, save_aim
 from faro_table.shoe.camera.reporter import SightingReporter
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.sources import Recording, Source, open_source
@@ -27,7 +28,7 @@ from faro_table.vision.advice import DARK, is_dark
 from faro_table.vision.pictures import Picture
 from faro_table.vision.recognizer import Reading, Recognizer
 from faro_table.vision.taught import PictureReader, TaughtDeck, TaughtReader
-from faro_table.vision.tracker import Sighting, Tracker
+from faro_table.vision.tracker import Tracker
 
 DARK_WARNING_SECONDS = 1.5
 """Seconds of darkness before the dealer is told: a hand may pass over the lens."""
@@ -44,6 +45,7 @@ TEACHING_STOPPED = Text(
 TOO_SLOW = Text(
     "The camera gives too few pictures to catch a quick card. Give it more light, and deal slowly."
 )
+FLIPPED = Text("The camera's picture was a mirror image, so it has been flipped.")
 WATCHING = Text("The camera is watching the box.")
 
 
@@ -63,18 +65,18 @@ class CameraShoe:
     ) -> None:
         cv2.setNumThreads(1)  # its pool gains little on pictures this small, and spins while it waits
         self._aim_file = data / "camera" / "aim.json"
-        self.region = load_region(self._aim_file)
+        self._aim = load_aim(self._aim_file)
         self.pictures = PictureStore(data / "camera" / "pictures", settings.pictures_mb * 1024 * 1024)
         self.teacher = Teacher(data / "camera", deck, settings.indices)
         self.latest = LatestFrame()
         self._source = source or open_source(settings)
         self._recognizer = Recognizer(indices=settings.indices)
-        self.learner: Learner | None = None
-        """Set it before the first frame."""
-        self._reporter = SightingReporter(self.pictures, self._tell_learner)
+        self.learner = Learner(data / "camera" / "learnt")
+        self._reporter = SightingReporter(self.pictures, self.learner.sighted)
         self._to_do: deque[Callable[[], None]] = deque()
         """Calls that other threads have queued for the camera's thread, in order."""
         self._teaching = False
+        self._checked: Reading | None = None
         self.extras = Extras(
             NO_SIGHT,
             self.teacher.tasks,
@@ -83,7 +85,7 @@ class CameraShoe:
             take_back_deal=self.take_back_deal,
         )
         self._tracker: Tracker | None = None
-        self._tracking: tuple[Region, tuple[int, ...], TaughtDeck | None] | None = None
+        self._tracking: tuple[Aim, tuple[int, ...], TaughtDeck | None] | None = None
         self._times: deque[float] = deque(maxlen=45)
         self._lit_at: float | None = None
 
@@ -113,24 +115,33 @@ class CameraShoe:
         self._to_do.append(self._reporter.take_back_deal)
 
     def follow_record(self, deal: Deal | None, pictures: Pictures) -> None:
-        if self.learner:
-            pairs = zip(pictures, deal.cards if deal else (), strict=True)
-            cards = {name: card for name, card in pairs if name and card}
-            self._to_do.append(partial(self.learner.recorded, deal, cards))
+        self._to_do.append(partial(self.learner.recorded, deal, pictures))
+
+    @property
+    def region(self) -> Region:
+        return self._aim.region
+
+    @property
+    def mirrored(self) -> bool:
+        """The camera gives a mirror image, which is flipped before anything else sees it."""
+        return self._aim.mirrored
 
     def aim(self, region: Region) -> None:
         """Watch another part of the picture from now on. Any thread may call."""
         if self.teacher.tasks.active:
             raise Refused("The region cannot change while a deck is being taught. Save or cancel that first.")
-        save_region(region, self._aim_file)
-        self.region = region
+        aim = replace(self._aim, region=region)
+        save_aim(aim, self._aim_file)
+        self._aim = aim
         self.teacher.cancel()  # an interrupted lesson's pictures are of the old region
 
     def take(self, frame: VideoFrame, lookout: Lookout) -> None:
         """Process one frame."""
         self._follow_the_deal(lookout)
-        region, reading = self.region, Reading()
-        watched = region.cut(frame.picture)
+        self.learner.study()
+        aim, reading = self._aim, Reading()
+        picture = aim.put_right(frame.picture)
+        watched = aim.region.cut(picture)
         dark = is_dark(watched)
         if dark:
             pass
@@ -138,16 +149,17 @@ class CameraShoe:
             self._teaching, self._tracker = True, None
             self._reporter.forget()
         else:
-            tracker = self._tracker_for(region, watched)
+            tracker = self._tracker_for(aim, watched)
             for sighting in tracker.watch(watched, frame.at, frame.behind > HURRY_SECONDS):
                 self._reporter.sighted(sighting, lookout, frame.behind)
             if tracker.top_in_sight:
                 self._reporter.still_there(lookout)
+                self._notice_a_mirror(watched, tracker.reading, lookout)
             reading = tracker.reading
 
         fps = self._count(frame.at)
         fault = self._darkness(dark, frame.at) or (TOO_SLOW if fps and fps < SLOWEST_FPS else None)
-        self.latest = LatestFrame(frame.picture, fault, fps, reading)
+        self.latest = LatestFrame(picture, fault, fps, reading)
         lookout.health("shoe", fault is None, fault or WATCHING)
 
     def _follow_the_deal(self, lookout: Lookout) -> None:
@@ -165,17 +177,25 @@ class CameraShoe:
             self._tracker = None
         self._reporter.new_deal()
 
-    def _tracker_for(self, region: Region, watched: Picture) -> Tracker:
+    def _tracker_for(self, aim: Aim, watched: Picture) -> Tracker:
         deck = self.teacher.deck
-        if self._tracker is None or self._tracking != (region, watched.shape, deck):
+        if self._tracker is None or self._tracking != (aim, watched.shape, deck):
             reader: PictureReader = TaughtReader(deck, self._recognizer) if deck else self._recognizer
-            self._tracker = Tracker(Advised(reader, self.learner) if self.learner else reader)
-            self._tracking = (region, watched.shape, deck)
+            self._tracker = Tracker(Advised(reader, self.learner))
+            self.learner.use_deck(f"{self.teacher.deck_name}{', mirrored' * aim.mirrored}")
+            self._tracking = (aim, watched.shape, deck)
         return self._tracker
 
-    def _tell_learner(self, name: str, sighting: Sighting) -> None:
-        if self.learner:
-            self.learner.sighted(name, sighting)
+    def _notice_a_mirror(self, watched: Picture, reading: Reading, lookout: Lookout) -> None:
+        """Call it only once the card in view has been reported: a flip makes the tracker begin again."""
+        if reading.mirrored and reading is not self._checked:
+            self._checked = reading
+            if self._recognizer.is_mirrored(watched):
+                self._aim = self._aim.flipped()
+                self.teacher.cancel()
+                lookout.notice(FLIPPED)
+                with suppress(OSError):  # it will be noticed again after a restart
+                    save_aim(self._aim, self._aim_file)
 
     def _count(self, at: float) -> float | None:
         """Frames a second, once there have been enough to say."""

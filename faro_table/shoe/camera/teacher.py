@@ -1,6 +1,7 @@
 """Which taught deck is in use, and teaching another from the tablet."""
 
 from pathlib import Path
+from zlib import crc32
 
 from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.cards import Card
@@ -35,6 +36,12 @@ class Teacher:
     @property
     def deck(self) -> TaughtDeck | None:
         return self.own or self._configured
+
+    @property
+    def deck_name(self) -> str:
+        """It changes when the table is told of another deck: its court letters, or a taught one."""
+        faces = self.deck.faces.values() if self.deck else ()
+        return f"{self._indices} {crc32(b''.join(face.tobytes() for face in faces)):08x}"
 
     def watch(self, picture: Picture, at: float) -> bool:
         """Whether a lesson took the frame, which the table must then not see."""

@@ -1,5 +1,5 @@
 from faro_table.shoe.camera.picture_store import PictureStore
-from faro_table.shoe.camera.region import Region, load_region
+from faro_table.shoe.camera.region import Aim, load_aim
 from tests.filming import photo
 
 ROOM = 60_000
@@ -33,4 +33,4 @@ def test_a_card_is_dealt_even_when_its_picture_cannot_be_kept(dealer, tmp_path):
 
 def test_a_damaged_aim_falls_back_to_the_whole_picture(tmp_path):
     (tmp_path / "aim.json").write_text('{"format": 1, "region": {"left": 2}}')
-    assert load_region(tmp_path / "aim.json") == Region()
+    assert load_aim(tmp_path / "aim.json") == Aim()

@@ -41,6 +41,11 @@ function show(status) {
   $("heading").textContent = status.lesson ? "The picture" : "What it reads";
   $("aiming").hidden = Boolean(status.lesson);
   showAdvice([status.fault, ...status.advice].filter(Boolean), status.live);
+  $("mirrored").hidden = !status.mirrored;
+
+  $("learning").hidden = Boolean(status.lesson);
+  setText($("learnt"), status.learnt.words);
+  $("forget-learnt").hidden = !status.learnt.pictures;
 
   $("decks").hidden = Boolean(status.lesson);
   $("deck").textContent = deckInWords(status.deck);
@@ -226,6 +231,9 @@ $("overlay").addEventListener("pointerup", (event) => {
 });
 $("fit").addEventListener("click", () => change("/api/camera/fit"));
 $("whole").addEventListener("click", () => change("/api/camera/region", {}));
+$("forget-learnt").addEventListener("click", () => {
+  if (confirm("You may have to name some cards again in the next deal. Go on?")) change("/api/camera/forget");
+});
 
 $("show-pictures").addEventListener("click", () => {
   savedPicturesOpen = true;

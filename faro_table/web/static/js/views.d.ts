@@ -63,6 +63,7 @@ type CameraView = {
   live: boolean;
   fps: number | null;
   region: RegionView;
+  mirrored: boolean;
   card: CardFaceView | null;
   guesses: CardFaceView[];
   advice: string[];
@@ -72,6 +73,8 @@ type CameraView = {
   pictures: CardPictureView[];
   problems: string[];
   between_deals: boolean;
+  /** What the camera has learnt of the deck as it was dealt. */
+  learnt: LearntView;
 };
 
 type CardFaceView = {
@@ -337,6 +340,13 @@ type LeaderView = {
   place: number;
   chips: number;
   result: number;
+};
+
+type LearntView = {
+  pictures: number;
+  /** Those of which it has a picture. */
+  ranks: string[];
+  words: string;
 };
 
 /** Why a phone has no seat. */
