@@ -214,7 +214,7 @@ def test_aiming_and_teaching_by_touch(filmed, browser, size):
     served, dealer = filmed
     dealer.load("AS")
     page = browser.open(served, "/camera", size)
-    expect(page.locator("#words")).to_have_text("The ace of spades")
+    expect(page.locator("#verdict")).to_have_text("The ace of spades")
     expect(page.locator("#live")).to_have_js_property("naturalWidth", 640)
 
     page.get_by_role("button", name="Fit to the card").tap()

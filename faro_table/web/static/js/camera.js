@@ -35,7 +35,7 @@ function show(status) {
   $("blank").hidden = status.live;
   if (!anchor) showRegion(status.region);
   showCard($("card"), status.card);
-  $("words").textContent = readingInWords(status);
+  $("verdict").textContent = readingInWords(status);
   $("rate").textContent = status.fps ? `${status.fps} pictures a second` : "";
   $("reading").hidden = Boolean(status.lesson);
   $("heading").textContent = status.lesson ? "The picture" : "What it reads";
