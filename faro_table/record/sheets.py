@@ -19,18 +19,19 @@ _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
 
 def standings(report: Report) -> Iterator[Row]:
-    rated = report.standings.chips_per_ticket is not None
+    """An event with no cashier has the first release's columns, and no more."""
+    rated, has_cashier = report.standings.chips_per_ticket is not None, report.standings.has_cashier
     yield (
         *("player", "bought", "cashed out", "still holds", "result", "counted less recorded"),
-        *(("tickets", "tickets handed out") if rated else ()),
-        *("chips", "place", "guest number"),
+        *(("tickets",) if rated else ()),
+        *(("chips", "place", "guest number", "tickets handed out") if has_cashier else ()),
     )
     for each in report.standings.guests:
         brought, taken = sum(move.brought for move in each.moves), sum(move.taken for move in each.moves)
         yield (
             *(each.name, brought, taken, each.holding, each.result, each.over_count),
-            *((each.tickets, each.handed) if rated else ()),
-            *(each.chips, each.place, each.number),
+            *((each.tickets,) if rated else ()),
+            *((each.chips, each.place, each.number, each.handed) if has_cashier else ()),
         )
 
 

@@ -86,9 +86,19 @@ def test_the_standings_keep_plain_names_and_numbers_as_they_are(table):
     table.play('buyin "Zoë O\'Hara-Lee" 50; new; bet "Zoë O\'Hara-Lee" 9 Q; deal 3H QS 9D')
     table.play('cashout "Zoë O\'Hara-Lee" 40')
     assert exported(table, "csv", rate=10) == (
-        "\ufeffplayer,bought,cashed out,still holds,result,counted less recorded,tickets,"
-        "tickets handed out,chips,place,guest number\r\n"
-        "Zoë O'Hara-Lee,50,41,0,-10,-1,4,0,40,1,\r\n"
+        "\ufeffplayer,bought,cashed out,still holds,result,counted less recorded,tickets\r\n"
+        "Zoë O'Hara-Lee,50,41,0,-10,-1,4\r\n"
+    )
+
+
+def test_a_cashier_adds_columns_to_the_standings(table):
+    table.play("count 17 600")
+    (row,) = sheet(table, "csv")
+    assert (row["chips"], row["place"], row["guest number"], row["tickets handed out"]) == (
+        "600",
+        "1",
+        "17",
+        "0",
     )
 
 

@@ -116,7 +116,7 @@ def test_a_cookie_of_the_first_release_works_until_format_1_says_that_it_has_end
         return holding(served, f"{login}.{hmac.digest(key, login.encode(), 'sha256').hex()}")
 
     assert deals(signed("0123456789abcdef"))
-    (served.folder.path / "cookie-key").write_text("fixture")
+    (served.folder.path / "cookie-key").write_text("0" * 64)
     shutil.copy(FIXTURES / "logins-format-1.json", served.folder.path / "logins.json")
     served.restart()
     assert (deals(signed("0123456789abcdef")), deals(signed("fedcba9876543210"))) == (False, True)

@@ -68,6 +68,8 @@ class Standings:
     """Oldest first."""
     prizes_shown: bool | None = None
     """None until the organiser shows or hides them, or closes a raffle."""
+    has_cashier: bool = False
+    """Whether any book has a cashier's entry."""
 
     @property
     def entrants(self) -> Entrants:
@@ -122,7 +124,12 @@ def standings(books: Sequence[GuestBook], chips_per_ticket: int | None = None) -
     if raffles and (shown is None or shown.stamp <= raffles[-1].stamp):
         shown = PrizesShown(raffles[-1].stamp, shown=True)
     return Standings(
-        _ranked(guests), chips_per_ticket, rate.starting_chips, tuple(raffles), shown.shown if shown else None
+        _ranked(guests),
+        chips_per_ticket,
+        rate.starting_chips,
+        tuple(raffles),
+        shown.shown if shown else None,
+        has_cashier=any(book.entries for book in books),
     )
 
 
