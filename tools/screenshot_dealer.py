@@ -1,19 +1,7 @@
-"""Photograph the dealer's screen for the README: `python -m tools.screenshot_dealer`."""
+"""Makes docs/images/dealer.png: `python -m tools.screenshot_dealer`."""
 
-import shutil
-from io import BytesIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tools.screenshots import TABLET, new_table, photograph, play, save, screen
 
-from PIL import Image
-from playwright.sync_api import sync_playwright
-
-from faro_table.app.running import running_table
-from faro_table.config import Config
-from faro_table.game.script import parse_script
-from faro_table.journal.folder import DataFolder
-
-PICTURE = Path(__file__).parents[1] / "docs/images/dealer.png"
 NAMES = ("Doc", "Kate", "Wyatt", "Lottie", "Bat", "Alice", "Luke", "Nellie")
 DEAL = """
 new
@@ -38,25 +26,14 @@ deal QH KS
 """
 
 
-def photograph() -> bytes:
-    config = Config().listening_on("127.0.0.1", 0)
-    with (
-        TemporaryDirectory() as data,
-        running_table(config, DataFolder(Path(data))) as running,
-        sync_playwright() as playwright,
-    ):
-        for _, command in parse_script("".join(f"buyin {name} 100\n" for name in NAMES) + DEAL):
-            running.table.submit(command)
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = chromium.new_page(viewport={"width": 1280, "height": 800})
-        page.goto(f"http://127.0.0.1:{running.port}/")
-        page.get_by_label("PIN").fill(DataFolder(Path(data)).pin())
-        page.get_by_role("button", name="Log in").click()
-        page.wait_for_function("() => document.querySelector('#turn use')?.getBBox().width")
-        return page.screenshot(animations="disabled")
+def main() -> None:
+    with new_table() as app, screen(app, "/", TABLET) as tablet:
+        play(app, "".join(f"buyin {name} 100\n" for name in NAMES) + DEAL)
+        tablet.get_by_label("PIN").fill(app.site.access.pin)
+        tablet.get_by_role("button", name="Log in").click()
+        tablet.wait_for_selector("#turn use")
+        save("dealer.png", photograph(tablet))
 
 
 if __name__ == "__main__":
-    picture = Image.open(BytesIO(photograph())).convert("RGB")
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=4).save(PICTURE, optimize=True)
-    print(f"{PICTURE}: {PICTURE.stat().st_size // 1024} KiB")
+    main()
