@@ -136,8 +136,8 @@ def only_the_last_of_several_turns_is_listed(patch):
 
 
 def new_deal_cannot_be_undone(patch):
-    def final(real, self, command):
-        action = real(self, command)
+    def final(real, self, command, *rest):
+        action = real(self, command, *rest)
         return (
             replace(action, after=replace(action.after, before=None, depth=0))
             if command == do.NewDeal()

@@ -87,7 +87,8 @@ def test_a_mended_config_is_noticed_and_open_screens_follow(service, browser):
     service.table()
     for screen in screens:
         expect(screen.locator(".rescue")).to_have_count(0)
-    expect(screens[1].get_by_text("Ann").first).to_be_visible()
+    expect(screens[0].get_by_text("Ann").first).to_be_visible()
+    expect(screens[1].locator("#call")).to_have_text("Waiting for the first deal")
 
 
 def test_with_no_pin_to_be_read_the_table_s_own_guards_it(service):

@@ -58,7 +58,7 @@ def test_what_is_given_can_be_posted_back_and_has_no_secret(serve):
     before, seq = get(served), served.dealer.state()["seq"]
     assert list(before) and set(before) == set(config.Config.model_fields)
     assert (before["buttons"]["undo"], before["rules"]["call_pays"]) == (False, 5)
-    assert PIN not in str(before) and set(before["web"]) == {"host", "port", "names"}
+    assert PIN not in str(before) and set(before["web"]) == {"host", "port", "names", "origins"}
     post(served, **before)
     assert (get(served), served.dealer.state()["seq"]) == (before, seq)
     assert not (served.folder.path / "settings.json").exists()
@@ -133,8 +133,9 @@ VALUES = [
     [[]],
     {"a": 1, "A": 2},
 ]
-KEYS = [key for key in all_values(config.Config()) if key not in (RULES, *config.SECRETS, "hall.broker")]
-"""The table would try to reach whatever `hall.broker` names."""
+HOSTS = ("hall.broker", "casekeeper.address")
+"""The table would try to reach whatever these name."""
+KEYS = [key for key in all_values(config.Config()) if key not in (RULES, *config.SECRETS, *HOSTS)]
 
 
 @settings(max_examples=100, suppress_health_check=list(HealthCheck))
@@ -189,7 +190,7 @@ def test_a_full_disk_changes_nothing(served, monkeypatch):
 
     before = get(served)
     for target, fault in (
-        ("faro_table.files._sync", full),
+        ("faro_table.files.sync", full),
         ("faro_table.journal.writer.Journal.append", journal_full),
     ):
         with monkeypatch.context() as patch:
@@ -239,7 +240,7 @@ def test_for_each_key_the_later_of_file_and_tablet_wins(serve):
     post(served, table={"buy_in": 60, "name": "Long Branch"}, web={"pin": "forgotten"})
     served.restart('[table]\nbuy_in = 70\n[web]\npin = "5555"')
     served.dealer.log_in("5555")
-    assert get(served)["table"] == {"buy_in": 70, "name": "Long Branch", "chip_sizes": []}
+    assert get(served)["table"] == {"buy_in": 70, "name": "Long Branch", "chip_sizes": [], "language": None}
     served.restart('[table]\nbuy_in = 50\n[web]\npin = "5555"')
     assert get(served)["table"]["buy_in"] == 50
 

@@ -5,7 +5,7 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from faro_table.appliance import checks, power
+from faro_table.appliance import power
 from faro_table.appliance.hotspot import Hotspot
 from faro_table.casekeeper.colours import DARK
 from faro_table.devices.factory import Rig
@@ -105,7 +105,7 @@ def test_a_missing_stick_is_a_fault_before_any_deal_has_ended(serve, browser, tm
 
 
 def test_failures_show_with_their_remedies_on_a_page_that_anyone_can_use(full, browser, monkeypatch):
-    monkeypatch.setattr(checks, "_firmware_flags", lambda: 0x50000)
+    monkeypatch.setattr("faro_table.appliance.voltage.firmware_flags", lambda: 0x50000)
     browser.expect_in_console("409")  # the walk is refused if the lamps have already found their fault
     page = browser.open(full, "/setup", PHONE)
     full.reader.unplug()

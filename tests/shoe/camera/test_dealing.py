@@ -200,6 +200,9 @@ def test_a_learner_is_told_each_picture_and_what_the_record_says_and_can_name_a_
         def recorded(self, deal, cards):
             self.cards = cards
 
+        def study(self):
+            pass
+
         def second_opinion(self, picture, reading):
             return reading if reading.answer else Reading(Card.parse("8S"), 1)
 
