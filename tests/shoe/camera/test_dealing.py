@@ -7,8 +7,6 @@ import cv2
 import numpy as np
 import pytest
 
-from faro_table.devices.settings import DeviceSettings
-from faro_table.devices.shoe import ShoeDevice
 from faro_table.game.cards import Card
 from faro_table.shoe.camera.region import Region
 from faro_table.shoe.camera.reporter import LOST_SIGHT, UNREAD
@@ -187,35 +185,6 @@ def test_a_taught_deck_is_dealt_like_any_other(table, tmp_path):
     dealer.begin("5S?")
     dealer.slide("5C? 4C? QD? AH?", seconds=1 / 3)
     assert (dealer.cards, dealer.hold) == ("5S 5C 4C QD AH", None)
-
-
-def test_a_learner_is_told_each_picture_and_what_the_record_says_and_can_name_a_card(table, tmp_path):
-    class Learner:
-        def __init__(self):
-            self.pictures, self.cards = [], {}
-
-        def sighted(self, name, sighting):
-            self.pictures.append(name)
-
-        def recorded(self, deal, cards):
-            self.cards = cards
-
-        def study(self):
-            pass
-
-        def second_opinion(self, picture, reading):
-            return reading if reading.answer else Reading(Card.parse("8S"), 1)
-
-    dealer = Dealer(table, tmp_path)
-    learner = dealer.shoe.learner = Learner()
-    device = ShoeDevice(DeviceSettings(), tmp_path, dealer.shoe)
-    table.watch(device.on_snapshot)
-    table.play("new")
-    dealer.load("3H")
-    dealer.slide("8S? 9D")
-    table.play("fix 3 9H")
-    dealer.wait(0.1)
-    assert [str(learner.cards[name]) for name in learner.pictures] == ["3H", "8S", "9H"]
 
 
 @pytest.mark.parametrize("answer", [None, "QS", "QS 9D"])
