@@ -11,6 +11,7 @@ from faro_table.game.commands import BuyIn
 from faro_table.game.events import Event
 from faro_table.journal.reader import read
 from faro_table.journal.verify import verify
+from faro_table.language.catalogue import find
 from faro_table.table.orders import Dismiss, Sender
 from tests.tables import TestTable
 
@@ -73,4 +74,13 @@ def test_format_3_keeps_its_handovers(tmp_path):
     assert (share.beginning.name, len(share.record), len(share.past_records)) == ("Gala", 16, 1)
     with pytest.raises(Refused, match="Ann has taken those chips to another table"):
         table.play("undo")
+    table.close()
+
+
+def test_format_3_keeps_its_face_its_habits_and_the_facts_of_a_question(tmp_path):
+    table = TestTable(Path(shutil.copy(FORMAT_3.with_name("journal-format-3-face.sqlite3"), tmp_path)))
+    face, reason = table.view["face"], table.desk["question"]["reasons"][0]
+    assert (face["name"], face["thanks"], table.view["rules"]["bets"]) == ("Gala", "Thank you all", "simple")
+    assert find("de").translate(reason).startswith("Der Pik-König")
+    assert len(table.state.habits) == verify(table.path).deals == 2
     table.close()
