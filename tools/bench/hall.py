@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from itertools import cycle
 from pathlib import Path
@@ -92,13 +93,17 @@ def _time_cards(floor: Floor, tables: list[Timed], cards: int) -> None:
 
 
 def _seconds_to_agree(table: Busy, ports: list[int]) -> float:
-    """It includes asking each table in turn, which makes that table work its standings out."""
+    """Every table is asked at once, as their boards would. That makes each work its standings out."""
+
+    def agree(dealer: Dealer) -> None:
+        while line not in dealer.call("/api/hall")["guests"] and time.monotonic() < sent + 30:
+            time.sleep(0.1)
+
     with ExitStack() as stack:
         dealers = [stack.enter_context(closing(Dealer(port))) for port in ports]
+        askers = stack.enter_context(ThreadPoolExecutor(len(ports)))
         sent, line = table.turn()
-        for dealer in dealers:
-            while line not in dealer.call("/api/hall")["guests"] and time.monotonic() < sent + 30:
-                time.sleep(0.02)
+        list(askers.map(agree, dealers))
         return time.monotonic() - sent
 
 
