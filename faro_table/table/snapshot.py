@@ -49,6 +49,7 @@ class Snapshot:
     """For the dealer alone: the hold, notices, devices and phones."""
     pictures: Pictures = ()
     """For devices alone: unlike the desk, it has a hidden soda's."""
+    _serialised: dict[Language, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def json(self) -> bytes:
@@ -56,5 +57,7 @@ class Snapshot:
 
     def json_in(self, language: Language) -> bytes:
         """The public state with one more key, `desk`."""
-        desk = _to_json(language.translate(self.desk)).encode()
-        return b'%s,"desk":%s}' % (self.public.json_in(language)[:-1], desk)
+        if language not in self._serialised:
+            desk = _to_json(language.translate(self.desk)).encode()
+            self._serialised[language] = b'%s,"desk":%s}' % (self.public.json_in(language)[:-1], desk)
+        return self._serialised[language]
