@@ -52,8 +52,8 @@ def test_an_evening_is_closed_up_reported_saved_and_followed_by_another(served, 
         tap(past, "Standings", "link")
     assert saving.value.suggested_filename == "faro-1-winter-fair-standings.csv"
     assert saving.value.path().read_text().splitlines()[1:] == [
-        "<b>Bo,45,45,0,0,,2,0,45,1,",
-        "Ann,200,190,0,-22,-12,8,8,178,2,",
+        "<b>Bo,45,45,0,0,,2,45,1,,0",
+        "Ann,200,190,0,-22,-12,8,178,2,,8",
     ]
 
     tap(past, "Report", "link")
