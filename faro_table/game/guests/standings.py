@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TypeVar
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeVar
 
 from faro_table.game.guests.book import GuestBook, Move
 from faro_table.game.guests.commands import Entrants
@@ -16,10 +16,14 @@ from faro_table.game.guests.stamps import NEVER, Stamp
 from faro_table.game.names import guest_number, name_key, tidy_name
 
 Setting = TypeVar("Setting", RateSet, PrizesShown)
+Spelling = tuple[Stamp, str]
+"""A name as it was written, and when."""
+
+_LAST: Stamp = (2**63, 0)
+"""For a spelling that has no stamp of its own."""
 
 
-@dataclass(frozen=True, slots=True)
-class Guest:
+class Guest(NamedTuple):
     names: tuple[str, ...]
     """Their own, then each name or number that was merged into it."""
     bought: int
@@ -90,27 +94,41 @@ class Standings:
 class _Account:
     """What all the books say of one guest."""
 
-    spellings: list[tuple[Stamp, str]] = field(default_factory=list)
+    spellings: list[Spelling] = field(default_factory=list)
     steps: list[Move | Counted] = field(default_factory=list)
     racks: list[int] = field(default_factory=list)
     handed: int = 0
 
     def guest(self, key: str, chips_per_ticket: int | None, starting_chips: int) -> Guest:
-        steps, holding, seated = sorted(self.steps, key=in_order), sum(self.racks), bool(self.racks)
-        bought, chips, recorded, counted = figure_of(steps, holding, starting_chips)
-        final = chips if counted or not seated else 0
-        return Guest(
-            names=_names(key, self.spellings),
-            bought=bought,
-            chips=chips,
-            recorded=recorded,
-            counted=counted,
-            seated=seated,
-            tickets=tickets_for(final, chips_per_ticket) if chips_per_ticket else None,
-            handed=self.handed,
-            holding=holding,
-            moves=tuple(step for step in steps if isinstance(step, Move)),
-        )
+        facts = tuple(self.spellings), tuple(self.steps), tuple(self.racks), self.handed
+        return _guest(key, *facts, chips_per_ticket, starting_chips)
+
+
+@lru_cache(maxsize=4096)  # a turn changes only a few of an event's guests
+def _guest(
+    key: str,
+    spellings: tuple[Spelling, ...],
+    steps: tuple[Move | Counted, ...],
+    racks: tuple[int, ...],
+    handed: int,
+    chips_per_ticket: int | None,
+    starting_chips: int,
+) -> Guest:
+    ordered, holding, seated = sorted(steps, key=in_order), sum(racks), bool(racks)
+    bought, chips, recorded, counted = figure_of(ordered, holding, starting_chips)
+    final = chips if counted or not seated else 0
+    return Guest(
+        names=_names(key, spellings),
+        bought=bought,
+        chips=chips,
+        recorded=recorded,
+        counted=counted,
+        seated=seated,
+        tickets=tickets_for(final, chips_per_ticket) if chips_per_ticket else None,
+        handed=handed,
+        holding=holding,
+        moves=tuple(step for step in ordered if isinstance(step, Move)),
+    )
 
 
 def standings(books: Sequence[GuestBook], chips_per_ticket: int | None = None) -> Standings:
@@ -135,7 +153,6 @@ def standings(books: Sequence[GuestBook], chips_per_ticket: int | None = None) -
 
 def _accounts(books: Sequence[GuestBook]) -> dict[str, _Account]:
     merges, accounts = Merges(books), defaultdict[str, _Account](_Account)
-    last = max((book.latest for book in books), default=NEVER)[0] + 1, 0
 
     def account(name: str, stamp: Stamp) -> _Account:
         found = accounts[merges.key_of(name)]
@@ -151,13 +168,13 @@ def _accounts(books: Sequence[GuestBook]) -> dict[str, _Account]:
             elif type(entry) is TicketsHanded:
                 account(entry.guest, entry.stamp).handed += entry.more
         for name, chips in book.racks:
-            account(name, last).racks.append(chips)
+            account(name, _LAST).racks.append(chips)
     for name in merges.spellings.values():
-        account(name, last)
+        account(name, _LAST)
     return accounts
 
 
-def _names(own_key: str, spellings: list[tuple[Stamp, str]]) -> tuple[str, ...]:
+def _names(own_key: str, spellings: Iterable[Spelling]) -> tuple[str, ...]:
     """Each name as it was first written."""
     first: dict[str, str] = {}
     for _, name in sorted(spellings):
@@ -171,7 +188,7 @@ def _ranked(guests: list[Guest]) -> tuple[Guest, ...]:
 
     guests.sort(key=order)
     places: dict[int, int] = {}
-    return tuple(replace(each, place=places.setdefault(each.result, n)) for n, each in enumerate(guests, 1))
+    return tuple(each._replace(place=places.setdefault(each.result, n)) for n, each in enumerate(guests, 1))
 
 
 def _latest(books: Iterable[GuestBook], kind: type[Setting]) -> Setting | None:
