@@ -36,7 +36,7 @@ def replay(script: Path, as_json: bool) -> None:
             listed.clear()
         listed.append(action)
         if not as_json:
-            print(*tell(action), sep="\n    ")
+            sys.stdout.write("\n    ".join(tell(action)) + "\n")
     state = history.state
     print(json.dumps(public_view(state, seq, lamp_frame(state), listed)) if as_json else _standing(state))
 

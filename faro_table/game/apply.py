@@ -129,8 +129,8 @@ class _Draft:
     def _follow_stake(self, bet: Bet) -> None:
         was = self._lying(bet)
         self.trail = self.trail.staked(bet, was)
-        if bet.chips > was and is_habitual(bet):
-            habit = self.habits.get(bet.player)
+        habit = self.habits.get(bet.player)
+        if bet.chips > was and is_habitual(bet) and (habit is None or habit.stake != bet.chips):
             habit = Habit(bet.player, bet.chips, habit.opening if habit else ())
             self.habits = {**self.habits, bet.player: habit}
 

@@ -22,7 +22,7 @@ def wager(state: State, command: do.Wager) -> ev.Events:
     deal = open_deal(state)
     match command:
         case do.PlaceBet(_, chips, place):
-            return (from_the_rack(player, chips, place, deal)[1],)
+            return (_placed(player, chips, place, deal),)
         case do.TakeBet(_, place, chips):
             return (_reduce(_bet(player, place), chips, deal),)
         case do.MoveBet(_, place, to):
@@ -49,6 +49,12 @@ def place_bets(state: State, command: do.PlaceBets) -> ev.Events:
 
 def from_the_rack(player: Player, chips: int, place: Place, deal: Deal) -> tuple[Player, ev.Staked]:
     """Put new chips down. Also gives the player as this leaves them, to check a further bet against."""
+    staked = _placed(player, chips, place, deal)
+    others = (bet for bet in player.bets if bet.place != place)
+    return replace(player, rack=player.rack - chips, bets=(*others, staked.bet)), staked
+
+
+def _placed(player: Player, chips: int, place: Place, deal: Deal) -> ev.Staked:
     if do.check_chips(chips) > player.rack:
         raise Refused(
             Text(
@@ -59,9 +65,7 @@ def from_the_rack(player: Player, chips: int, place: Place, deal: Deal) -> tuple
             ),
             "short_of_chips",
         )
-    staked = add_chips(player, chips, place, deal)
-    others = (bet for bet in player.bets if bet.place != place)
-    return replace(player, rack=player.rack - chips, bets=(*others, staked.bet)), staked
+    return add_chips(player, chips, place, deal)
 
 
 def open_deal(state: State) -> Deal:
@@ -80,8 +84,8 @@ def possible_calls(deal: Deal) -> list[Call]:
 
 def limit_on(spot: Spot, deal: Deal) -> int:
     """The most that one player may have on a spot, or 0 for no limit."""
-    limits = deal.rules.max_bet, deal.rules.case_max_bet if deal.is_case(spot) else 0
-    return min(filter(None, limits), default=0)
+    most, on_a_case = deal.rules.max_bet, deal.rules.case_max_bet
+    return min(most or on_a_case, on_a_case) if on_a_case and deal.is_case(spot) else most
 
 
 def _bet(player: Player, place: Place) -> Bet:

@@ -15,8 +15,7 @@ class Ranks:
     lose: tuple[Rank, ...] = ()
 
     def __str__(self) -> str:
-        win = "-".join(map(str, self.win))
-        return f"{win}/{'-'.join(map(str, self.lose))}" if self.lose else win
+        return f"{_written(self.win)}/{_written(self.lose)}" if self.lose else _written(self.win)
 
     @property
     def covered(self) -> tuple[Rank, ...]:
@@ -72,6 +71,11 @@ def parse_spot(text: str) -> Spot:
     if len(set(spot.covered)) < len(spot.covered):
         raise Malformed(f"The spot {quote(text)} names a rank twice. Name each rank once.")
     return spot
+
+
+@lru_cache(maxsize=1024)
+def _written(side: tuple[Rank, ...]) -> str:
+    return "-".join(map(str, side))
 
 
 def _side(text: str) -> tuple[Rank, ...]:

@@ -42,7 +42,10 @@ class Player:
         return self.rack + self.staked - self.bought
 
     def bet_at(self, place: Place) -> Bet | None:
-        return next((bet for bet in self.bets if bet.place == place), None)
+        for bet in self.bets:
+            if bet.place == place:
+                return bet
+        return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,17 +45,24 @@ def stake(player: str, place: Place) -> Pile:
     return Pile("layout", player, place)
 
 
-def piles(state: State) -> Counter[Pile]:
-    """The chips in every rack and stake."""
-    chips = Counter({stake(bet.player, bet.place): bet.chips for bet in state.bets})
-    chips.update({rack(name): player.rack for name, player in state.players.items()})
-    return chips
+def _piles(state: State, unlike: State) -> Counter[Pile]:
+    """The chips in the rack and the stakes of each player who is not the same in the other state."""
+    players = [each for name, each in state.players.items() if each is not unlike.players.get(name)]
+    stakes = {stake(bet.player, bet.place): bet.chips for each in players for bet in each.bets}
+    return Counter(stakes | {rack(each.name): each.rack for each in players})
+
+
+def chips_at(pile: Pile, state: State) -> int:
+    """The size of one stake."""
+    player = state.players.get(pile.player or "")
+    bet = player and pile.place and player.bet_at(pile.place)
+    return bet.chips if bet else 0
 
 
 def transfers(before: State, after: State, events: ev.Events) -> list[Transfer]:
     """The amounts come from comparing the two states. The events only decide which pile pays which."""
-    change = piles(after)
-    change.subtract(piles(before))
+    change = _piles(after, unlike=before)
+    change.subtract(_piles(before, unlike=after))
     found = []
     for claim in (event for event in events if isinstance(event, ev.Claimed)):
         found.append(moved := Transfer(claim.chips, stake(claim.owner, claim.place), rack(claim.player)))

@@ -1,12 +1,15 @@
 """The languages that the table speaks: English, and one for each `.po` file in `catalogues/`."""
 
 import io
+import json
 from functools import cache, cached_property
 from gettext import GNUTranslations
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from faro_table.language.text import translated
+import orjson
+
+from faro_table.language.text import Text, translated
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -44,6 +47,16 @@ class Language:
         """A text, or JSON data with texts in it."""
         return data
 
+    def to_json(self, data: object) -> bytes:
+        """Plain dicts and lists as one line of JSON, with their texts translated."""
+        try:
+            return self._to_json(data)
+        except orjson.JSONEncodeError:  # it refuses a file's name that is not UTF-8
+            return json.dumps(self.translate(data), separators=(",", ":")).encode()
+
+    def _to_json(self, data: object) -> bytes:
+        return orjson.dumps(data)
+
     @property
     def for_scripts(self) -> dict[str, str | list[str]]:
         """The translations that the pages' JavaScript needs. A plural has a list of its forms."""
@@ -80,6 +93,12 @@ class _Translated(Language):
 
     def translate(self, data: Data) -> Data:
         return cast(Data, translated(data, self))
+
+    def _to_json(self, data: object) -> bytes:
+        return orjson.dumps(data, self._say, orjson.OPT_PASSTHROUGH_SUBCLASS)
+
+    def _say(self, text: Text) -> str:
+        return text.said_by(self)
 
     @cached_property
     def for_scripts(self) -> dict[str, str | list[str]]:

@@ -9,7 +9,8 @@ looks inside. Adding it to another `str` gives plain English: use `joined`.
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any, Protocol, Self
+from functools import lru_cache
+from typing import Any, NamedTuple, Protocol, Self
 
 Facts = Mapping[str, int | str]
 
@@ -30,21 +31,30 @@ class Text(str):
     patterns: tuple[str, ...]
     facts: Facts
     """A fact that is a `Text` is translated too. Any other, such as a player's name, never is."""
+    _said: dict[Translator, str]
 
-    def __new__(cls, pattern: str, /, **facts: object) -> Self:
-        return cls._made((pattern,), {name: _as_fact(value) for name, value in facts.items()})
+    def __new__(cls, pattern: str, /, **facts: Any) -> Self:
+        for name, value in facts.items():
+            if type(value) is not int and not isinstance(value, str):
+                facts[name] = str(value)
+        return cls._made((pattern,), facts)
 
     @classmethod
     def _made(cls, patterns: tuple[str, ...], facts: Facts) -> Self:
         pattern = patterns[0 if facts.get("count") == 1 else -1]
         text = str.__new__(cls, _filled(pattern, facts, None) if facts else pattern)
-        text.patterns, text.facts = patterns, facts
+        text.patterns, text.facts, text._said = patterns, facts, {}
         return text
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._made, (self.patterns, self.facts)
 
     def said_by(self, translator: Translator) -> str:
+        if translator not in self._said:
+            self._said[translator] = self._translated(translator)
+        return self._said[translator]
+
+    def _translated(self, translator: Translator) -> str:
         match self.patterns, self.facts.get("count"):
             case (one, many), int(count):
                 pattern = translator.ngettext(one, many, count)
@@ -79,7 +89,12 @@ def plural(one: str, many: str, count: int, /, **facts: object) -> Text:
 def joined(parts: Iterable[str], separator: str = " ") -> Text:
     """Whole sentences or a list's items, one after another. Empty ones are left out."""
     facts = {f"part{index}": part for index, part in enumerate(parts) if part}
-    return Text._made((separator.join(f"{{{name}}}" for name in facts),), facts)
+    return Text._made((_in_a_row(tuple(facts), separator),), facts)
+
+
+@lru_cache(maxsize=256)
+def _in_a_row(names: tuple[str, ...], separator: str) -> str:
+    return separator.join(f"{{{name}}}" for name in names)
 
 
 def sentence(clause: str) -> Text:
@@ -118,25 +133,45 @@ def translated(value: Any, translator: Translator) -> Any:
     return value
 
 
-def _filled(pattern: str, facts: Facts, translator: Translator | None) -> str:
-    def fill(place: re.Match[str]) -> str:
-        fact = facts.get(place[1], place[0])
-        if isinstance(fact, int):
-            return str(fact) if not place[2] else translator.number(fact) if translator else f"{fact:,}"
-        words = fact.said_by(translator) if translator and isinstance(fact, Text) else fact
-        if isinstance(fact, Noun) and _begins_sentence(pattern[: place.start()]):
-            return words[:1].upper() + words[1:]
-        return words
+class _Place(NamedTuple):
+    """A placeholder, with the words that lead up to it."""
 
-    return PLACEHOLDER.sub(fill, pattern)
+    before: str
+    name: str
+    written: str
+    marks_thousands: bool
+    begins_sentence: bool
+
+
+@lru_cache(maxsize=4096)
+def _parsed(pattern: str) -> tuple[list[_Place], str]:
+    """A pattern's placeholders, and the words after the last."""
+    places, end = [], 0
+    for found in PLACEHOLDER.finditer(pattern):
+        before = pattern[: found.start()]
+        places.append(_Place(before[end:], found[1], found[0], bool(found[2]), _begins_sentence(before)))
+        end = found.end()
+    return places, pattern[end:]
+
+
+def _filled(pattern: str, facts: Facts, translator: Translator | None) -> str:
+    (places, rest), words = _parsed(pattern), ""
+    for before, name, written, marks_thousands, begins_sentence in places:
+        fact = facts.get(name, written)
+        if isinstance(fact, int):
+            said = (
+                str(fact) if not marks_thousands else translator.number(fact) if translator else f"{fact:,}"
+            )
+        else:
+            said = fact.said_by(translator) if translator and isinstance(fact, Text) else fact
+            if begins_sentence and isinstance(fact, Noun):
+                said = said[:1].upper() + said[1:]
+        words += before + said
+    return words + rest
 
 
 def _begins_sentence(before: str) -> bool:
     return before in ("", "¿", "¡") or before.endswith(_SENTENCE_ENDS)
-
-
-def _as_fact(value: object) -> int | str:
-    return value if type(value) is int or isinstance(value, str) else str(value)
 
 
 def _stored_fact(fact: int | str) -> object:
@@ -145,4 +180,6 @@ def _stored_fact(fact: int | str) -> object:
 
 
 def _loaded_fact(stored: Any) -> int | str:
-    return Text.from_json(*stored) if isinstance(stored, list) else _as_fact(stored)
+    if isinstance(stored, list):
+        return Text.from_json(*stored)
+    return stored if type(stored) is int else str(stored)

@@ -1,6 +1,6 @@
 """One moment of the table, frozen. Any thread may keep it, and it is serialised once for each language."""
 
-import json
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,11 +12,26 @@ from faro_table.language.catalogue import ENGLISH, Language
 from faro_table.table.view import public_view
 from faro_table.table.view_types import DealerView, StateView
 
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+@dataclass(frozen=True)
+class _Serialised(ABC):
+    _by_language: dict[Language, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    @property
+    def json(self) -> bytes:
+        return self.json_in(ENGLISH)
+
+    def json_in(self, language: Language) -> bytes:
+        if language not in self._by_language:
+            self._by_language[language] = self._serialise(language)
+        return self._by_language[language]
+
+    @abstractmethod
+    def _serialise(self, language: Language) -> bytes: ...
 
 
 @dataclass(frozen=True)
-class Public:
+class Public(_Serialised):
     """What anyone may see. A change that concerns only the dealer keeps the same object."""
 
     state: State
@@ -26,38 +41,23 @@ class Public:
     phones: bool
     listed: tuple[Action, ...]
     """The actions whose chips are on the dealer's list, oldest first."""
-    _serialised: dict[Language, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
     def view(self) -> StateView:
         return public_view(self.state, self.seq, self.frame, self.listed, seal=self.seal, phones=self.phones)
 
-    @property
-    def json(self) -> bytes:
-        return self.json_in(ENGLISH)
-
-    def json_in(self, language: Language) -> bytes:
-        if language not in self._serialised:
-            self._serialised[language] = _to_json(language.translate(self.view)).encode()
-        return self._serialised[language]
+    def _serialise(self, language: Language) -> bytes:
+        return language.to_json(self.view)
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Snapshot(_Serialised):
     public: Public
     desk: DealerView
     """For the dealer alone: the hold, notices, devices and phones."""
     pictures: Pictures = ()
     """For devices alone: unlike the desk, it has a hidden soda's."""
-    _serialised: dict[Language, bytes] = field(default_factory=dict, init=False, compare=False, repr=False)
 
-    @property
-    def json(self) -> bytes:
-        return self.json_in(ENGLISH)
-
-    def json_in(self, language: Language) -> bytes:
+    def _serialise(self, language: Language) -> bytes:
         """The public state with one more key, `desk`."""
-        if language not in self._serialised:
-            desk = _to_json(language.translate(self.desk)).encode()
-            self._serialised[language] = b'%s,"desk":%s}' % (self.public.json_in(language)[:-1], desk)
-        return self._serialised[language]
+        return b'%s,"desk":%s}' % (self.public.json_in(language)[:-1], language.to_json(self.desk))

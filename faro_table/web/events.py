@@ -1,9 +1,8 @@
 """The table's announcements, sent to each listener of `/api/events` and to the hall's broker."""
 
-import json
 from collections import deque
 
-from faro_table.language.catalogue import Language
+from faro_table.language.catalogue import ENGLISH, Language
 from faro_table.table.announcements import announcements
 from faro_table.table.snapshot import Public, Snapshot
 from faro_table.web.asgi import Receive, Send
@@ -52,10 +51,10 @@ class Events:
 
     def _send(self, name: str, facts: dict[str, object]) -> None:
         chunks = {
-            language: chunk(f"event: {name}\ndata: {json.dumps(language.translate(facts))}\n\n".encode())
+            language: chunk(b"event: %s\ndata: %s\n\n" % (name.encode(), language.to_json(facts)))
             for language in set(self._listeners.values())
         }
         for listener, language in self._listeners.items():
             if not listener.offer(chunks[language]):
                 listener.transport.abort()
-        self._site.hall.publish(name, json.dumps(facts).encode())
+        self._site.hall.publish(name, ENGLISH.to_json(facts))

@@ -1,6 +1,5 @@
 """What the dealer says: the call of a turn, and what to do with each stake."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 from faro_table.game.bets import Outcome, Result
@@ -68,12 +67,14 @@ def position_in_words(position: int) -> Noun:
 def to_do(outcome: Outcome) -> Text:
     """What the dealer does at one stake: "take 1, leave 2"."""
     stake, gain, left = outcome.bet.chips, outcome.gain, outcome.left
-    steps = {"pay": gain, "take": -gain, "leave": left, "hand back": stake + min(gain, 0) - left}
-    return steps_in_words(steps)
+    back = stake + min(gain, 0) - left
+    return steps_in_words(("pay", gain), ("take", -gain), ("leave", left), ("hand back", back))
 
 
-def steps_in_words(steps: Mapping[str, int]) -> Text:
-    return joined((step_in_words(verb, chips) for verb, chips in steps.items() if chips > 0), ", ")
+@lru_cache(maxsize=1024)
+def steps_in_words(*steps: tuple[str, int]) -> Text:
+    """Each step is a verb and a number of chips."""
+    return joined((step_in_words(verb, chips) for verb, chips in steps if chips > 0), ", ")
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ from faro_table.game import commands as do
 from faro_table.game import events as ev
 from faro_table.game.bet_words import place_in_words
 from faro_table.game.history import Action
-from faro_table.game.transfers import CASHIER, Pile, Transfer, piles, rack, stake, transfers
+from faro_table.game.transfers import CASHIER, Pile, Transfer, chips_at, rack, stake, transfers
 from faro_table.language.text import Text, joined
 from faro_table.wording.calls import call_of_turn, step_in_words, steps_in_words
 
@@ -110,12 +110,11 @@ def _stake_lines(moved: list[Transfer], action: Action) -> Iterator[MoveLine]:
     }
     for transfer in moved:
         settled.setdefault(_own_stake(transfer) or transfer.source, []).append(transfer)
-    was, now = (piles(state) if settled else {} for state in (action.before, action.after))
 
     shared: dict[object, dict[Pile, dict[str, int]]] = {}
     for pile, its in settled.items():
         steps = {_STAKE_VERBS[transfer.route]: transfer.chips for transfer in its}
-        if left := min(was.get(pile, 0), now.get(pile, 0)):
+        if left := min(chips_at(pile, action.before), chips_at(pile, action.after)):
             steps["leave"] = left
         divided = len(steps.keys() - {"pay"}) > 1
         if steps:
@@ -128,7 +127,7 @@ def _stake_lines(moved: list[Transfer], action: Action) -> Iterator[MoveLine]:
         yield MoveLine(
             player,
             kind,
-            steps_in_words({verb: sum(steps[verb] for steps in stakes.values()) for verb in verbs}),
+            steps_in_words(*((verb, sum(steps[verb] for steps in stakes.values())) for verb in verbs)),
             Text(detail, bets=joined((_stake_in_words(pile, player) for pile in stakes), ", ")),
             tuple(transfer for pile in stakes for transfer in settled[pile]),
         )

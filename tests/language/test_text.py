@@ -5,6 +5,7 @@ import pytest
 
 from faro_table.game.card_words import the
 from faro_table.game.cards import Card
+from faro_table.game.deal import Phase
 from faro_table.language.catalogue import find
 from faro_table.language.text import Text, joined, plural
 
@@ -48,3 +49,11 @@ def test_a_copy_or_a_stored_text_keeps_its_facts(again):
     text = joined([LOSES, plural("And {count} more.", "And {count} more.", 2), "Menu"])
     assert again(text) == text
     assert GERMAN.translate(again(text)) == "Der Herz-König verliert. Nichts geht mehr Und 2 weitere. Menu"
+
+
+@pytest.mark.parametrize("name", ["Zoë", "a name that is not UTF-8: \udce9"])
+def test_json_has_its_texts_translated_and_its_names_as_they_are(name):
+    data = {"call": [Text("Place your bets")], "player": name, "phase": Phase.SODA}
+    assert json.loads(find("en").to_json(data)) == data
+    assert json.loads(GERMAN.to_json(data)) == data | {"call": [GERMAN.gettext("Place your bets")]}
+    assert b"Place your bets" not in GERMAN.to_json(data)
