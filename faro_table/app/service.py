@@ -10,6 +10,7 @@ from faro_table.app.rescue import Rescue, with_remedy
 from faro_table.app.running import App, running_table
 from faro_table.config import Config
 from faro_table.journal.entry import Damaged
+from faro_table.language.text import Text
 from faro_table.web.restoring import Restoring
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ class Service:
                 started()
                 app.site.restoring = self._restoring
                 if left_out:
-                    self._tell(app, f"Part of the config file is left out. {left_out[0]}")
+                    self._tell(app, Text("Part of the config file is left out. {cause}", cause=left_out[0]))
                 if self._restoring.outcome:
                     self._tell(app, self._restoring.outcome)
                 self._announce(app)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faro_table.errors import Refused, Unavailable
+from faro_table.language.text import Text
 
 VARIABLE = "FARO_TABLE_SHUTDOWN_FILE"
 
@@ -24,12 +25,17 @@ class PowerSwitch:
     def shut_down(self) -> None:
         if self.request is None:
             raise Refused(
-                "This table was started by hand, so it will not shut the computer down. "
-                "Stop it with Ctrl-C, or set it up as a service with `faro-table install`."
+                Text(
+                    "This table was started by hand, so it will not shut the computer down. "
+                    "Stop it with Ctrl-C, or set it up as a service with `faro-table install`."
+                )
             )
         try:
             self.request.touch()
         except OSError as error:
             raise Unavailable(
-                f"Cannot ask for a shutdown ({error.strerror}). Everything is saved, so pull the plug."
+                Text(
+                    "Cannot ask for a shutdown ({cause}). Everything is saved, so pull the plug.",
+                    cause=error.strerror,
+                )
             ) from None

@@ -42,7 +42,7 @@ class VoltageWatch(Device):
             lookout.health("power", False, TOO_LOW)
         elif self._low_at is not None and self._clock() - self._low_at >= STEADY_SECONDS:
             self._low_at = None
-            lookout.health("power", True, "The Pi's voltage is back to normal.")
+            lookout.health("power", True, Text("The Pi's voltage is back to normal."))
 
 
 def firmware_flags() -> int | None:

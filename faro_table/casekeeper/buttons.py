@@ -11,6 +11,7 @@ from time import monotonic
 
 from faro_table.casekeeper.header import RETRY_SECONDS, STOP_SECONDS, Header, ReportHealth, fault
 from faro_table.casekeeper.settings import ButtonSettings
+from faro_table.language.text import Text, joined
 
 STUCK_SECONDS = 15.0
 
@@ -25,6 +26,13 @@ class Press(StrEnum):
     @property
     def words(self) -> str:
         return self.replace("_", " ")
+
+
+_STUCK = {
+    Press.NEW_DEAL: Text("The new deal button is stuck down."),
+    Press.UNDO: Text("The undo button is stuck down."),
+    Press.SHUTDOWN: Text("The shutdown button is stuck down."),
+}
 
 
 @dataclass(slots=True)
@@ -92,7 +100,7 @@ class Buttons:
                 try:
                     self.switches = {press: self._claim(press, claimed) for press in self.pins}
                 except Exception as error:  # the pin libraries' errors have no common base
-                    health("buttons", False, fault("buttons", error))
+                    health("buttons", False, fault(error))
                     stop.wait(RETRY_SECONDS)
                 else:
                     self._watch(health, stop)
@@ -135,8 +143,10 @@ class Buttons:
     def _condition(self) -> tuple[bool, str]:
         for press, switch in self.switches.items():
             if switch.closed and monotonic() - switch.since > switch.hold + STUCK_SECONDS:
-                return False, f"The {press.words} button is stuck down. {self.stuck_remedy(press)}"
-        return True, "The buttons are being watched."
+                return False, joined([_STUCK[press], self.stuck_remedy(press)])
+        return True, Text("The buttons are being watched.")
 
     def stuck_remedy(self, press: Press) -> str:
-        return f"Look for a short from GPIO {self.pins[press]} to ground, or a normally closed contact."
+        return Text(
+            "Look for a short from GPIO {pin} to ground, or a normally closed contact.", pin=self.pins[press]
+        )

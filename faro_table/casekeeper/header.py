@@ -7,6 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from faro_table.errors import Unavailable, quote
+from faro_table.language.text import Text
 
 # gpiozero is imported where it is used: a table without lamps or buttons never loads it.
 if TYPE_CHECKING:
@@ -59,8 +60,11 @@ class Header:
             return bus
         # Raised out here, because a chained traceback would keep the half-opened bus and its pins.
         raise Unavailable(
-            f"Cannot open /dev/spidev0.0 ({cause}). Turn SPI on with `faro-table install` or raspi-config "
-            'and restart the Pi; this user must be in the "spi" group.'
+            Text(
+                "Cannot open /dev/spidev0.0 ({cause}). Turn SPI on with `faro-table install` or "
+                'raspi-config and restart the Pi; this user must be in the "spi" group.',
+                cause=cause,
+            )
         )
 
     def _choose(self) -> "Factory":
@@ -71,8 +75,11 @@ class Header:
             return MockPins()
         if name != "lgpio":
             raise Unavailable(
-                f"GPIOZERO_PIN_FACTORY is {quote(name)}, but the table drives its pins only through lgpio. "
-                'Unset it, or set it to "mock" to run without a Pi.'
+                Text(
+                    "GPIOZERO_PIN_FACTORY is {name}, but the table drives its pins only through lgpio. "
+                    'Unset it, or set it to "mock" to run without a Pi.',
+                    name=quote(name),
+                )
             )
         return self._lgpio()
 
@@ -84,26 +91,37 @@ class Header:
             from gpiozero.pins.lgpio import LGPIOFactory
         except (ImportError, AttributeError):  # the second is from lgpio 0.0.0.2, an empty package
             raise Unavailable(
-                "lgpio is not installed. On a Pi, run `sudo apt install python3-lgpio` and make the virtual "
-                "environment with --system-site-packages. Elsewhere, set GPIOZERO_PIN_FACTORY=mock."
+                Text(
+                    "lgpio is not installed. On a Pi, run `sudo apt install python3-lgpio` and make the "
+                    "virtual environment with --system-site-packages. "
+                    "Elsewhere, set GPIOZERO_PIN_FACTORY=mock."
+                )
             ) from None
         except OSError as error:
             raise Unavailable(
-                f"lgpio cannot start ({error}). It needs a folder to write in: name one in LG_WD."
+                Text(
+                    "lgpio cannot start ({cause}). It needs a folder to write in: name one in LG_WD.",
+                    cause=error,
+                )
             ) from None
         try:
             get_pi_revision()
         except PinUnknownPi:
             raise Unavailable(
-                "This is not a Raspberry Pi. Set GPIOZERO_PIN_FACTORY=mock to run without its pins."
+                Text("This is not a Raspberry Pi. Set GPIOZERO_PIN_FACTORY=mock to run without its pins.")
             ) from None
         chip = _find_chip() if self._chip is None else self._chip
         try:
             return LGPIOFactory(chip=chip)
         except Exception as error:  # lgpio's and gpiozero's errors have no common base
             raise Unavailable(
-                f'Cannot open GPIO chip {chip} ({error}). This user must be in the "gpio" group. If it is, '
-                "leave the GPIO chip number (gpio_chip) empty in Settings, and the chip is found by itself."
+                Text(
+                    'Cannot open GPIO chip {chip} ({cause}). This user must be in the "gpio" group. If it '
+                    "is, leave the GPIO chip number (gpio_chip) empty in Settings, "
+                    "and the chip is found by itself.",
+                    chip=chip,
+                    cause=error,
+                )
             ) from None
 
 
@@ -125,17 +143,20 @@ def _find_chip() -> int:
             return number
         others.append(f"{number} ({label})")
     if not others:
-        raise Unavailable('No GPIO chip can be opened. This user must be in the "gpio" group.')
+        raise Unavailable(Text('No GPIO chip can be opened. This user must be in the "gpio" group.'))
     raise Unavailable(
-        f"No GPIO chip is labelled as the Pi's header. These were found: {', '.join(others)}. "
-        "If one of them is the header, give Settings its GPIO chip number (gpio_chip)."
+        Text(
+            "No GPIO chip is labelled as the Pi's header. These were found: {chips}. "
+            "If one of them is the header, give Settings its GPIO chip number (gpio_chip).",
+            chips=", ".join(others),
+        )
     )
 
 
-def fault(what: str, error: Exception) -> str:
+def fault(error: Exception) -> str:
     """A sentence for the dealer about a fault of the pins. Any other error is a bug, and is raised again."""
     if isinstance(error, Unavailable):
         return error.message
     if not (isinstance(error, OSError) or type(error).__module__.startswith(("gpiozero", "lgpio"))):
         raise error
-    return f"The {what} failed ({error}). Check that no other program is using their pins."
+    return Text("The pins failed ({cause}). Check that no other program is using them.", cause=error)

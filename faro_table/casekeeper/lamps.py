@@ -27,13 +27,15 @@ from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.casekeeper.shift_register import ShiftRegister
 from faro_table.casekeeper.wled import ERROR_SECONDS, Wled
 from faro_table.errors import Unavailable
+from faro_table.language.text import Text
 
 REFRESH_SECONDS = 0.5
 """A strip cannot report a power loss or a lost frame, so the colours are sent again this often.
 
 WLED goes back to its own effect after 2.5 seconds with no frame, which is then four lost in a row.
 """
-DRIVEN = "The lamps are being driven. Only a lamp walk shows that they light."
+DRIVEN = Text("The lamps are being driven. Only a lamp walk shows that they light.")
+CRASHED = Text("The lamps' driver crashed. The log says why.")
 HEAD_START_SECONDS = 0.003
 """The longest that the screens wait for the lamps."""
 
@@ -116,8 +118,8 @@ class Lamps:
                     self._drive(driver, quietly if self.settings.quiet else paint, question, health, stop)
                     driver.write([DARK] * LAMPS)
             except Exception as error:  # the pin libraries' errors have no common base
-                self.fault = "The lamps' driver crashed. The log says why."  # unless the pins explain it
-                self.fault = fault("lamps", error)
+                self.fault = CRASHED  # unless the pins explain it
+                self.fault = fault(error)
                 health("lamps", False, self.fault)
                 stop.wait(RETRY_SECONDS)
 

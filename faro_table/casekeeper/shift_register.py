@@ -7,6 +7,7 @@ from faro_table.casekeeper.colours import DARK, Colour
 from faro_table.casekeeper.header import Header
 from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.errors import Unavailable
+from faro_table.language.text import Text
 
 DIMMER_HZ = 400
 DIMMER_STEP = 0.01
@@ -24,8 +25,11 @@ class ShiftRegister:
         most = len(self._positions) * settings.led_milliamps
         if not settings.dimmer_pin and most > settings.max_milliamps:
             raise Unavailable(
-                f"The lamps can draw {most:.0f} mA, over casekeeper.max_milliamps, and cannot be dimmed. "
-                "Wire a casekeeper.dimmer_pin, or raise the cap if the supply allows."
+                Text(
+                    "The lamps can draw {milliamps} mA, over casekeeper.max_milliamps, and cannot be dimmed. "
+                    "Wire a casekeeper.dimmer_pin, or raise the cap if the supply allows.",
+                    milliamps=round(most),
+                )
             )
         self._bus = header.spi(settings.spi_hz)
         if settings.dimmer_pin:

@@ -8,6 +8,7 @@ from threading import Event, Thread
 from faro_table.devices.contract import Device
 from faro_table.errors import FaroError
 from faro_table.journal.backups import Backups
+from faro_table.language.text import Text
 from faro_table.shoe.source import Lookout
 from faro_table.table.snapshot import Snapshot
 
@@ -15,6 +16,10 @@ RETRY_SECONDS = 10.0
 """Between tries of a backup that failed, and between looks at the stick."""
 STICK_SECONDS = 30.0
 """A stick that takes longer is not answering."""
+
+
+def _cause(error: FaroError | OSError) -> str:
+    return error.message if isinstance(error, FaroError) else str(error)
 
 
 class _StickCopy(Thread):
@@ -30,7 +35,7 @@ class _StickCopy(Thread):
         try:
             self._backups.copy_newest()
         except (FaroError, OSError) as error:
-            self.fault = str(error)
+            self.fault = _cause(error)
 
 
 class BackupWorker(Device):
@@ -42,7 +47,7 @@ class BackupWorker(Device):
         self._seal_tried: str | None = None
         self._retry_at = inf
         self._fault: str | None = None
-        self._well = "Each deal is backed up when it ends."
+        self._well = Text("Each deal is backed up when it ends.")
         self._copy: _StickCopy | None = None
         self._copy_at = -inf
         self._stick_fault: str | None = None
@@ -72,10 +77,11 @@ class BackupWorker(Device):
                 return
             self._backups.make_local()
         except (FaroError, OSError) as error:
-            self._fault, self._retry_at = f"The backup failed. {error}", self._clock() + RETRY_SECONDS
+            self._fault = Text("The backup failed. {cause}", cause=_cause(error))
+            self._retry_at = self._clock() + RETRY_SECONDS
         else:
             self._fault, self._retry_at, self._copy_at = None, inf, -inf
-            self._well = "The last deal is backed up."
+            self._well = Text("The last deal is backed up.")
 
     def _copy_to_stick(self, wait_seconds: float) -> None:
         now = self._clock()
@@ -88,7 +94,11 @@ class BackupWorker(Device):
         if not self._copy.is_alive():
             fault, self._copy = self._copy.fault, None
         elif now - self._copy.began >= STICK_SECONDS:
-            fault = f"{self._backups.also} is not answering. Unplug the stick, and plug it in again."
+            fault = Text(
+                "{path} is not answering. Unplug the stick, and plug it in again.", path=self._backups.also
+            )
         else:
             return
-        self._stick_fault = fault and f"Backups are made on the table, but not on the stick. {fault}"
+        self._stick_fault = fault and Text(
+            "Backups are made on the table, but not on the stick. {cause}", cause=fault
+        )

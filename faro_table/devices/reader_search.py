@@ -12,11 +12,12 @@ from faro_table.devices import listening
 from faro_table.devices.settings import DeviceSettings
 from faro_table.devices.supervisor import Supervisor
 from faro_table.errors import FaroError
+from faro_table.language.text import Text
 from faro_table.shoe.source import SHOE
 from faro_table.table.table import Table
 
 KEYBOARDS = Path("/dev/input")
-PAUSED = "The reader is paused while First start listens to a port."
+PAUSED = Text("The reader is paused while First start listens to a port.")
 
 Stage = Literal["idle", "opening", "listening", "found", "failed"]
 

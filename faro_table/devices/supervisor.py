@@ -172,7 +172,11 @@ class Supervisor:
         slot.run, slot.unproven, slot.restart_at = None, True, now + slot.restart_seconds
         slot.restart_seconds = min(2 * slot.restart_seconds, LONGEST_RESTART_SECONDS)
         # The words of an unexpected error might name a hidden soda.
-        cause = error.message if isinstance(error, FaroError) else f"The log has the {type(error).__name__}."
+        cause = (
+            error.message
+            if isinstance(error, FaroError)
+            else Text("The log has the {error}.", error=type(error).__name__)
+        )
         self._table.health(name, False, Text("It crashed, and will be started again. {cause}", cause=cause))
         self._table.notice(Text("The {name} crashed. {cause}", name=name, cause=cause))
 

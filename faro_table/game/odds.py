@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import perm
+from typing import NamedTuple
 
 from faro_table.game.cards import DECK
 from faro_table.game.deal import TURNS
@@ -65,16 +66,35 @@ def figures(rules: Rules) -> list[Figure]:
     ]
 
 
-def warnings(rules: Rules) -> list[str]:
-    """A sentence for each house option that gives the players the edge."""
+class Overpaid(NamedTuple):
+    """A house option that gives the players the edge."""
+
+    option: str
+    bet: str
+    pays: int
+    fair: int
+    edge: Fraction
+    """The players'."""
+
+
+def overpaid(rules: Rules) -> list[Overpaid]:
     calls = (
-        ("call_pays", rules.call_pays, _CALL_ORDERS, "calling the turn"),
-        ("cathop_pays", rules.cathop_pays, _CATHOP_ORDERS, "a cat-hop"),
+        ("call_pays", Text("Calling the turn"), rules.call_pays, _CALL_ORDERS),
+        ("cathop_pays", Text("Cat-hop"), rules.cathop_pays, _CATHOP_ORDERS),
     )
     return [
-        f"{option} {pays} gives the players a {float(-edge):.1%} edge on {bet}. {orders - 1} to 1 is fair."
-        for option, pays, orders, bet in calls
+        Overpaid(option, bet, pays, orders - 1, -edge)
+        for option, bet, pays, orders in calls
         if (edge := _call(rules, pays, orders)) and edge < 0
+    ]
+
+
+def warnings(rules: Rules) -> list[str]:
+    """For the command line, which knows an option by its key."""
+    bets = {"call_pays": "calling the turn", "cathop_pays": "a cat-hop"}
+    return [
+        f"{option} {pays} gives the players a {float(edge):.1%} edge on {bets[option]}. {fair} to 1 is fair."
+        for option, _, pays, fair, edge in overpaid(rules)
     ]
 
 

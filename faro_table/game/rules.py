@@ -6,6 +6,7 @@ from typing import Literal, get_args, get_type_hints
 
 from faro_table.errors import Malformed, quote, suggest
 from faro_table.game.arguments import check_type
+from faro_table.language.text import Text
 
 MAX_CHIPS = 1_000_000
 MAX_ODDS = 1_000
@@ -41,7 +42,12 @@ class Rules:
         for name, most in (("max_bet", rules.max_bet), ("case_max_bet", rules.case_max_bet)):
             if 0 < most < rules.min_bet:
                 raise Malformed(
-                    f"{name} {most} is below min_bet {rules.min_bet}. Raise it, or use 0 for none."
+                    Text(
+                        "{name} {most} is below min_bet {least}. Raise it, or use 0 for none.",
+                        name=name,
+                        most=most,
+                        least=rules.min_bet,
+                    )
                 )
         return rules
 
@@ -76,7 +82,14 @@ def _value(name: str, value: object) -> Option:
     if OPTIONS[name] is int:
         most = MAX_ODDS if name.endswith("_pays") else MAX_CHIPS
         if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) <= most):
-            raise Malformed(f"{name} cannot be {quote(value)}. Give a whole number from 0 to {most:,}.")
+            raise Malformed(
+                Text(
+                    "{name} cannot be {value}. Give a whole number from 0 to {most:,}.",
+                    name=name,
+                    value=quote(value),
+                    most=most,
+                )
+            )
         return int(text)
     choices = ("true", "false") if OPTIONS[name] is bool else get_args(OPTIONS[name])
     if text not in choices:

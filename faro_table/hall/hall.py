@@ -12,7 +12,7 @@ from faro_table.hall.messages import Signed
 from faro_table.hall.parts import Part, parts_of
 from faro_table.hall.settings import HallSettings
 from faro_table.hall.troubles import racks_held_twice, troubles
-from faro_table.language.text import joined
+from faro_table.language.text import Text, joined
 from faro_table.shoe.source import Lookout
 from faro_table.table.table import Table
 
@@ -67,7 +67,7 @@ class Hall:
             return []
         found = [exchange.link.fault] if exchange.link and exchange.link.fault else []
         if exchange.too_large:
-            found.append("This table’s event is too large to share with the hall. Begin a new event.")
+            found.append(Text("This table’s event is too large to share with the hall. Begin a new event."))
         seated = set(self._table.state.players)
         return [*found, *racks_held_twice(exchange.members, seated), *troubles(exchange.members)]
 
@@ -106,5 +106,5 @@ class Hall:
 
     def _in_words(self) -> str:
         if silent := self.out_of_touch:
-            return f"In touch with the broker. Out of touch: {', '.join(silent)}."
-        return f"In touch with the broker. Tables at this event: {len(self.tables)}."
+            return Text("In touch with the broker. Out of touch: {tables}.", tables=", ".join(silent))
+        return Text("In touch with the broker. Tables at this event: {count}.", count=len(self.tables))

@@ -111,7 +111,9 @@ class Link:
                 "The broker does not accept this password. Give the hall’s password in Settings."
             )
         else:
-            self._refusal = f"The broker refuses this table ({reason}). Use Mosquitto 1.6 or later."
+            self._refusal = Text(
+                "The broker refuses this table ({reason}). Use Mosquitto 1.6 or later.", reason=reason
+            )
 
     def _lost(self) -> None:
         silent = Text(

@@ -7,7 +7,7 @@ from itertools import combinations
 from faro_table.hall.members import Members
 from faro_table.hall.messages import Summary
 from faro_table.hall.racks import forgotten
-from faro_table.language.text import Text
+from faro_table.language.text import Text, joined
 
 
 def troubles(members: Members) -> list[str]:
@@ -34,25 +34,37 @@ def racks_held_twice(members: Members, seated: set[str]) -> Iterator[str]:
 def _at_another_event(own: Summary, other: Summary) -> str:
     if own.record in other.ended or other.record in own.ended:
         behind = own if own.record in other.ended else other
-        return f"{behind.name} still has the earlier event. Begin the new one there, under Close up."
-    event = f"the event “{other.event[-1]}”" if other.event[-1] else "an event with no name"
-    return (
-        f"{other.name} is at {event}, so it is not counted here. "
-        "Under Close up, begin the same event at both tables, or give both events one name."
+        return Text(
+            "{table} still has the earlier event. Begin the new one there, under Close up.", table=behind.name
+        )
+    where = (
+        Text("{table} is at the event “{event}”, so it is not counted here.", table=other.name, event=event)
+        if (event := other.event[-1])
+        else Text("{table} is at an event with no name, so it is not counted here.", table=other.name)
     )
+    remedy = Text("Under Close up, begin the same event at both tables, or give both events one name.")
+    return joined([where, remedy])
 
 
 def _namesakes(members: Members) -> Iterator[str]:
     playing = Counter(each.summary.name for each in members.counted if members.is_playing(each))
     for name, tables in playing.items():
         if tables > 1:
-            yield f"{tables} tables are called {name}. Each is counted. Give each its own name in Settings."
+            yield Text(
+                "{number} tables are called {name}. Each is counted. Give each its own name in Settings.",
+                number=tables,
+                name=name,
+            )
 
 
 def _copies(members: Members) -> Iterator[str]:
     for one, other in combinations((each.summary for each in members.counted if each.summary.record), 2):
         if one.record == other.record:
             yield (
-                f"{one.name} and {other.name} began as copies of one record, so its play counts twice. "
-                "Begin a new event, or remove the one that is gone under Close up."
+                Text(
+                    "{one} and {other} began as copies of one record, so its play counts twice. "
+                    "Begin a new event, or remove the one that is gone under Close up.",
+                    one=one.name,
+                    other=other.name,
+                )
             )

@@ -22,6 +22,7 @@ from faro_table.journal.reader import read
 from faro_table.journal.receipts import HASH_DIGITS, Receipts
 from faro_table.journal.verify import verify
 from faro_table.journal.writer import Journal
+from faro_table.language.text import Text
 
 _NAME = re.compile(r"backup-(\d+)-row-\d+\.sqlite3")
 _DRAFT = ".backup-draft"
@@ -105,7 +106,9 @@ class Backups:
         if ours and theirs and _same(ours[-1], theirs[-1]):
             return theirs[-1]
         if not os.access(self.also, os.W_OK):
-            raise Unavailable(f"Cannot write to {self.also}. Check that it is there, and is not read-only.")
+            raise Unavailable(
+                Text("Cannot write to {path}. Check that it is there, and is not read-only.", path=self.also)
+            )
         if not ours:
             return None
         origins = (_origin(ours[-1]), "")  # another table's backups are not ours to delete
@@ -182,7 +185,11 @@ def _write(path: Path, fill: Callable[[Path], object]) -> Path:
             draft.unlink()
         cause = getattr(error, "strerror", error)
         raise Unavailable(
-            f"Cannot write to {path.parent}: {cause}. Check that it is there and has room."
+            Text(
+                "Cannot write to {path}: {cause}. Check that it is there and has room.",
+                path=path.parent,
+                cause=cause,
+            )
         ) from None
     return path
 

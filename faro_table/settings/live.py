@@ -11,6 +11,7 @@ from faro_table.devices.supervisor import Supervisor
 from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.commands import ChooseRules
 from faro_table.game.rules import OPTIONS, Rules
+from faro_table.language.text import Text
 from faro_table.settings.keys import (
     RULES,
     Values,
@@ -99,7 +100,9 @@ class LiveSettings:
                         self._commit(self._stored.after_waiting(), self.chosen.rules)
                 except FaroError as error:
                     self._failed_after = deal
-                    self._table.notice(f"The new settings are still waiting. {error.message}")
+                    self._table.notice(
+                        Text("The new settings are still waiting. {cause}", cause=error.message)
+                    )
 
     def change_shoe_now(self) -> None:
         """For a shoe that reads nothing, though it seems well. The house rules go on waiting."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from faro_table import files
 from faro_table.errors import FaroError, Malformed, Refused, Unavailable, quote, suggest
 from faro_table.game.cards import Card
+from faro_table.language.text import Text
 from faro_table.shoe import deck_file
 from faro_table.shoe.deck import Deck, LabelledDeck
 
@@ -160,14 +161,18 @@ class DeckStore:
             stamps = list(filter(None, map(_stamp, self._files())))
             if stamps == self._stamps:
                 return
-            decks, problems = dict(self._configured), []
+            decks, problems = dict(self._configured), list[str]()
             for path, *_ in stamps:
                 try:
                     deck = deck_file.read(path)
                     _refuse_clash(path.stem, deck, decks)
                     decks.setdefault(path.stem, deck)
                 except FaroError as error:
-                    problems.append(f"The deck {quote(path.stem)} is left out. {error.message}")
+                    problems.append(
+                        Text(
+                            "The deck {deck} is left out. {cause}", deck=quote(path.stem), cause=error.message
+                        )
+                    )
             self._stamps, self._decks, self._problems = stamps, decks | self._labels, problems
 
 
@@ -185,6 +190,12 @@ def _refuse_clash(name: str, deck: Deck, others: dict[str, Deck]) -> None:
         for card, code in deck.codes.items():
             if other_name not in (name, LABELS) and (theirs := other.card(code)) not in (None, card):
                 raise Refused(
-                    f"The code {quote(code)} is {card} here, but {theirs} in the deck {quote(other_name)}. "
-                    "Remove one of the two decks."
+                    Text(
+                        "The code {code} is {card} here, but {theirs} in the deck {deck}. "
+                        "Remove one of the two decks.",
+                        code=quote(code),
+                        card=card,
+                        theirs=theirs,
+                        deck=quote(other_name),
+                    )
                 )

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from faro_table.errors import FaroError, Malformed
 from faro_table.files import read_text, write_atomically
+from faro_table.language.text import Text, joined
 
 
 class Draft(BaseModel):
@@ -27,8 +28,8 @@ Model = TypeVar("Model", bound=Draft)
 
 class DraftFile(ABC, Generic[Task, Model]):
     FORMAT: ClassVar[int]
-    what: ClassVar[str]
-    """The task in a word, for messages."""
+    not_resumed: ClassVar[Text]
+    """What the dealer is told of a file that cannot be used."""
     model: type[Model]
 
     def __init__(self, path: Path) -> None:
@@ -54,9 +55,7 @@ class DraftFile(ABC, Generic[Task, Model]):
             self._on_disk = None
             with suppress(OSError):
                 self.path.replace(self.path.with_suffix(".unusable"))
-            raise Malformed(
-                f"An unfinished {self.what} could not be resumed after the restart. {error.message}"
-            ) from None
+            raise Malformed(joined([self.not_resumed, error.message])) from None
 
     def keep(self, task: Task | None, paused: bool) -> None:
         """Make the disk agree, if it does not already. Raises OSError."""
@@ -78,5 +77,5 @@ class DraftFile(ABC, Generic[Task, Model]):
             if Draft.model_validate_json(text).format <= self.FORMAT:
                 return self.model.model_validate_json(text)
         except (ValidationError, Malformed):
-            raise Malformed("Its file is damaged. Begin it again.") from None
-        raise Malformed("A newer Faro Table began it. Begin it again.")
+            raise Malformed(Text("Its file is damaged. Begin it again.")) from None
+        raise Malformed(Text("A newer Faro Table began it. Begin it again."))

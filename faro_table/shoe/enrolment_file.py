@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from faro_table.game.cards import DECK
+from faro_table.language.text import Text
 from faro_table.shoe.deck import fingerprint
 from faro_table.shoe.deck_store import DeckStore
 from faro_table.shoe.drafts import Draft, DraftFile
@@ -27,7 +28,7 @@ class EnrolmentDraft(Draft):
 
 class EnrolmentFile(DraftFile[ReaderTask, EnrolmentDraft]):
     FORMAT = 1
-    what = "enrolment"
+    not_resumed = Text("An unfinished enrolment could not be resumed after the restart.")
     model = EnrolmentDraft
 
     def __init__(self, data_folder: Path, store: DeckStore) -> None:

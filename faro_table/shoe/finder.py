@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from faro_table.errors import quote
+from faro_table.language.text import Text
 from faro_table.shoe.deck import fingerprint
 from faro_table.shoe.deck_store import KnownCard
 from faro_table.shoe.printout import Claim, Mention, mentions
@@ -31,9 +32,11 @@ class CodeFinder:
         unknown = [m for m in claimed if m.claim is not Claim.DAMAGED and not known.keys() & m.spellings]
         others = [m for m in unknown if not _forms(m) & _forms(first)]
         if not whole and (others or len(set(known.values())) > 1):
-            return Noise(f"The reader sent two codes at once: {quote(line)}. Neither was taken.")
+            return Noise(
+                Text("The reader sent two codes at once: {line}. Neither was taken.", line=quote(line))
+            )
         if not known and (first.claim is Claim.DAMAGED or NOT_IN_A_CODE.search(code)):
-            return Noise(f"The reader sent a code that cannot be made out: {quote(line)}.")
+            return Noise(Text("The reader sent a code that cannot be made out: {line}.", line=quote(line)))
         return self._as_before(code, first)
 
     def _as_before(self, code: str, mention: Mention) -> str:

@@ -126,7 +126,8 @@ def open_serial(path: str | None, baud: int) -> SerialPort:
         return SerialPort(serial.Serial(path, baud, timeout=0, write_timeout=0.25, exclusive=True))
     except (OSError, termios.error) as error:
         number = error.args[0] if error.args and isinstance(error.args[0], int) else errno.ENOTTY
-        raise Unavailable(_cannot_open(path, number, "a serial port", "dialout", serial_ports)) from None
+        not_serial = Text("{path} is not a serial port.", path=path)
+        raise Unavailable(_cannot_open(path, number, not_serial, "dialout", serial_ports)) from None
     except ValueError:
         raise Unavailable(
             Text("{path} cannot run at {baud} baud. Change the speed in Settings.", path=path, baud=baud)
@@ -136,7 +137,7 @@ def open_serial(path: str | None, baud: int) -> SerialPort:
 def open_keyboard(path: str | None) -> Port:
     """Open an evdev device and grab it, so that what the reader types reaches no other program."""
     if path is None:
-        choices = ", ".join(keyboard.path for keyboard in keyboards()) or "none is plugged in"
+        choices = ", ".join(keyboard.path for keyboard in keyboards()) or Text("none is plugged in")
         raise Unavailable(Text("In Settings, choose the reader's port: {choices}.", choices=choices))
     descriptor = None
     try:
@@ -145,7 +146,8 @@ def open_keyboard(path: str | None) -> Port:
     except OSError as error:
         if descriptor is not None:
             os.close(descriptor)
-        raise Unavailable(_cannot_open(path, error.errno, "an input device", "input", keyboards)) from None
+        not_input = Text("{path} is not an input device.", path=path)
+        raise Unavailable(_cannot_open(path, error.errno, not_input, "input", keyboards)) from None
     return KeyboardPort(path, descriptor)
 
 
@@ -158,7 +160,9 @@ def _only_usb_port() -> str:
                 Text("No USB reader is plugged in. Plug it in, or choose its port in Settings.")
             )
         case several:
-            raise Unavailable(f"In Settings, choose the reader's port, one of: {', '.join(several)}.")
+            raise Unavailable(
+                Text("In Settings, choose the reader's port, one of: {choices}.", choices=", ".join(several))
+            )
 
 
 def _unplugged(path: str) -> str:
@@ -175,19 +179,23 @@ def _missing(path: str, ports: list[PortInfo]) -> str:
 
 
 def _cannot_open(
-    path: str, number: int | None, kind: str, group: str, ports: Callable[[], list[PortInfo]]
+    path: str, number: int | None, wrong_kind: str, group: str, ports: Callable[[], list[PortInfo]]
 ) -> str:
     match number:
         case errno.ENOENT | errno.ENODEV | errno.ENXIO | errno.EIO:
             return _missing(path, ports())
         case errno.EACCES | errno.EPERM:
-            return (
-                f"Cannot open {path}: permission denied. "
-                f'Add this user to the "{group}" group and log in again.'
+            return Text(
+                "Cannot open {path}: permission denied. "
+                'Add this user to the "{group}" group and log in again.',
+                path=path,
+                group=group,
             )
         case errno.EBUSY | errno.EAGAIN:
-            return f"{path} is in use by another program, perhaps a running table. Stop that first."
+            return Text(
+                "{path} is in use by another program, perhaps a running table. Stop that first.", path=path
+            )
         case errno.ENOTTY | errno.EINVAL | errno.EISDIR | None:
-            return f"{path} is not {kind}. Settings lists the ones there are."
+            return joined([wrong_kind, Text("Settings lists the ones there are.")])
         case _:
-            return f"Cannot open {path}: {os.strerror(number)}."
+            return Text("Cannot open {path}: {cause}.", path=path, cause=os.strerror(number))

@@ -8,6 +8,7 @@ from typing import Literal
 
 from faro_table.errors import FaroError, Refused, quote
 from faro_table.game.cards import DECK, Card
+from faro_table.language.text import Text, joined, sentence
 from faro_table.shoe.deck import Deck, check_suit, fingerprint, in_words
 from faro_table.shoe.deck_store import LABELS, DeckStore
 from faro_table.shoe.source import Verdict
@@ -17,7 +18,6 @@ Kind = Literal["enrol", "replace", "check"]
 
 FOREIGN_LIMIT = 200
 LAPSE_MINUTES = 2
-_DOING = {"enrol": "Enrolling", "replace": "Replacing a card in", "check": "Checking"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,13 @@ class Progress:
 
     @property
     def title(self) -> str:
-        return f"{_DOING[self.kind]} {f'“{self.deck}”' if self.deck else 'a deck'}"
+        match self.kind:
+            case "enrol":
+                return Text("Enrolling “{deck}”", deck=self.deck)
+            case "replace":
+                return Text("Replacing a card in “{deck}”", deck=self.deck)
+            case "check":
+                return Text("Checking “{deck}”", deck=self.deck) if self.deck else Text("Checking a deck")
 
 
 class ReaderTask(DeckTask):
@@ -67,8 +73,9 @@ class ReaderTask(DeckTask):
 
     def summary(self) -> Summary:
         progress = self.progress()
-        count = "" if progress.kind == "replace" else f": {len(progress.cards)} of 52"
-        return Summary(f"{progress.title}{count}.", "/decks")
+        if progress.kind == "replace":
+            return Summary(sentence(progress.title), "/decks")
+        return Summary(Text("{task}: {done} of 52.", task=progress.title, done=len(progress.cards)), "/decks")
 
     def step_back(self) -> None:
         """Nothing is ever `taken`."""
@@ -198,7 +205,8 @@ class Replacement(ReaderTask):
 
     def summary(self) -> Summary:
         summary = super().summary()
-        return summary._replace(words=f"{summary.words} A tag waits to be saved.") if self._code else summary
+        waiting = Text("A tag waits to be saved.") if self._code else ""
+        return summary._replace(words=joined([summary.words, waiting]))
 
     def progress(self) -> Progress:
         remark, warning, done = self._remark, self._warning, self.done

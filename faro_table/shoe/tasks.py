@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from faro_table.errors import FaroError, Refused
 from faro_table.game.cards import Card
+from faro_table.language.text import Text
 from faro_table.shoe.drafts import DraftFile
 
 DOUBLE_TAP_SECONDS = 0.7
@@ -140,8 +141,11 @@ class TaskSlot(Generic[Task]):
                 self._file.keep(task, paused=self.interrupted is not None)
                 self._unwritable = ""
             except OSError as error:
-                why = f"Cannot write {self._file.path}: {error.strerror}."
-                self._unwritable = f"{why} A restart would lose the newest cards."
+                self._unwritable = Text(
+                    "Cannot write {path}: {cause}. A restart would lose the newest cards.",
+                    path=self._file.path,
+                    cause=error.strerror,
+                )
 
     def begin(self, task: Task) -> None:
         with self.changing():

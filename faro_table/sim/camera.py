@@ -15,6 +15,7 @@ import cv2
 
 from faro_table.errors import Refused, Unavailable
 from faro_table.game.cards import DECK, Card
+from faro_table.language.text import Text
 from faro_table.shoe.camera.feeds import VideoFrame, mjpeg_pictures
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import CameraShoe
@@ -63,7 +64,7 @@ class SimulatedCamera:
     def draw(self, showing: float = 0.6) -> None:
         """Bring the next card into view for at least this long, once the moves before it are made."""
         if not self._cards:
-            raise Refused("The simulated box is empty. Begin a new deal.")
+            raise Refused(Text("The simulated box is empty. Begin a new deal."))
         pattern = self._period_pattern if self.shoe.teacher.own else self._pattern
         self._show(face(self._cards.popleft(), pattern), showing)
 
@@ -113,7 +114,7 @@ class SimulatedCamera:
     def _feed(self) -> Generator[VideoFrame, None, None]:
         """Time is counted in frames, so a busy computer slows the dealer and the camera equally."""
         if self.fault == "unplugged" or self._closed.is_set():
-            raise Unavailable("There is no simulated camera. Plug it in.")
+            raise Unavailable(Text("There is no simulated camera. Plug it in."))
         ours, theirs = os.pipe()
         Thread(target=self._film, args=[theirs], name="simulated camera", daemon=True).start()
         try:

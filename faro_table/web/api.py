@@ -36,7 +36,7 @@ def table_api(name: str, table: Table) -> Blueprint:
         token = None
         if not is_dealer():
             if (token := seat_token()) is None:
-                raise NotLoggedIn("Log in as the dealer, or ask the dealer for a seat.")
+                raise NotLoggedIn(Text("Log in as the dealer, or ask the dealer for a seat."))
             phones.spend(token, Text("taps from one phone"))
         asked = parse_request(json_body())
         if isinstance(order := asked.order(), do.NewEvening | OrganiserCommand) and table is site().table:

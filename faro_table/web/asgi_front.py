@@ -146,7 +146,7 @@ async def _whole_body(receive: Receive, limit: int, promised: int) -> bytes:
     while more and not too_large:
         message = await receive()
         if message["type"] == "http.disconnect":
-            raise Malformed("The body did not arrive. Send it again.")
+            raise Malformed(Text("The body did not arrive. Send it again."))
         body += message.get("body", b"")
         more, too_large = message.get("more_body", False), len(body) > limit
     if too_large:

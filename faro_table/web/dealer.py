@@ -30,6 +30,7 @@ def practice() -> Response:
 
 @dealer_pages.get("/house")
 @dealer_only
+@translated_page
 def house() -> str:
     state = site().table.state
     rules = state.rules_in_force
@@ -39,7 +40,7 @@ def house() -> str:
         presets=_set_by_presets(),
         dealing=state.dealing,
         figures=odds.figures(rules),
-        warnings=odds.warnings(rules),
+        overpaid=odds.overpaid(rules),
     )
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from faro_table.errors import Malformed, Unavailable
 from faro_table.files import read_text, write_atomically
+from faro_table.language.text import Text
 
 MOST_ENDED = 10_000
 """After this many, the list is emptied and everyone logs in again."""
@@ -77,7 +78,10 @@ class LoginRecord:
                 write_atomically(self._path, self._record.model_dump_json().encode() + b"\n", 0o600)
         except OSError as error:
             raise Unavailable(
-                f"A log out could not be saved: {error.strerror}. It holds only until the table restarts."
+                Text(
+                    "A log out could not be saved: {cause}. It holds only until the table restarts.",
+                    cause=error.strerror,
+                )
             ) from None
 
 

@@ -14,6 +14,7 @@ from faro_table.journal import portable
 from faro_table.journal.backups import Backups
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.summary import losses, summarise
+from faro_table.language.text import Text, joined
 from faro_table.table.table import Table
 
 _CHANGED = "Something was played after the backup was checked, so it was not restored. Choose it again."
@@ -83,8 +84,9 @@ class Restoring:
                 if stopped.snapshot.public.seq != self._seq:
                     raise Refused(_CHANGED)
                 kept = backups.restore(self._file, verified=True)
-                self.outcome = f"A backup has been restored: {self._checked['holds']}."
-                self.outcome += f" The record that it replaced is kept in {kept.name}." if kept else ""
+                done = Text("A backup has been restored: {holds}.", holds=self._checked["holds"])
+                where = kept and Text("The record that it replaced is kept in {folder}.", folder=kept.name)
+                self.outcome = joined([done, where or ""])
             except (FaroError, OSError) as error:
                 self.outcome = f"The backup was not restored. {error}"
             finally:

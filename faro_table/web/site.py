@@ -83,6 +83,16 @@ def organiser_only(view: Callable[P, ResponseReturnValue]) -> Callable[P, Respon
     return _guarded(view, Role.ORGANISER)
 
 
+_ONLY = {
+    Role.DEALER: Text("Only the dealer can do that."),
+    Role.ORGANISER: Text("Only the organiser can do that."),
+}
+_LOG_IN = {
+    Role.DEALER: Text("Log in as the dealer first."),
+    Role.ORGANISER: Text("Log in as the organiser first."),
+}
+
+
 def require(role: Role) -> None:
     if not _has(role):
         who = site().access.highest_role if role is Role.ORGANISER else role
@@ -91,8 +101,8 @@ def require(role: Role) -> None:
                 Text("Only the organiser can do that. Give their PIN under Menu → Settings first.")
             )
         if seat_token():
-            raise Forbidden(f"Only the {who} can do that.")
-        raise NotLoggedIn(f"Log in as the {who} first.")
+            raise Forbidden(_ONLY[who])
+        raise NotLoggedIn(_LOG_IN[who])
 
 
 def _has(role: Role) -> bool:

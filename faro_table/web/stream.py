@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from faro_table.language.catalogue import Language
+from faro_table.language.text import Text
 from faro_table.table.snapshot import Public, Snapshot
 from faro_table.table.table import Table
 from faro_table.web.asgi import Quota, Receive, Send
@@ -93,7 +94,7 @@ class Streams:
         self._wait_for_lamps = wait_for_lamps
         self._channels: dict[tuple[Table, Pick, Language], Channel] = {}
         self._for_room, self._for_dealer = (
-            Quota(most, f"The limit is {most} open streams. Close one, or try again later.")
+            Quota(most, Text("The limit is {most} open streams. Close one, or try again later.", most=most))
             for most in (MOST_STREAMS, MOST_DEALER_STREAMS)
         )
         self._loop: asyncio.AbstractEventLoop | None = None

@@ -40,6 +40,25 @@ def test_a_german_page_has_only_words_from_its_catalogue(served, browser, german
     assert words_in(page.evaluate(WORDS)) - german_words - NAMES - {"host", "start"} == set()
 
 
+def test_the_house_rules_are_chosen_in_german(served, browser, german_words):
+    browser.expect_in_console("status of 400")
+    served.play("rules call_pays=6")
+    page = browser.open(served, "/house", LANDSCAPE, locale="de")
+    page.fill("[name=min_bet]", "5")
+    page.fill("[name=max_bet]", "2")
+    page.tap("#house button")
+    expect(page.locator("#outcome")).to_contain_text(
+        "„Limit auf einem Feld“ 2 liegt unter „Mindesteinsatz“ 5"
+    )
+    assert words_in(page.evaluate(WORDS)) - german_words - NAMES == set()
+
+
+def test_a_devices_fault_is_told_in_the_dealers_language(serve, browser, tmp_path):
+    (port := tmp_path / "notes.txt").touch()
+    page = browser.open(serve(f'[shoe]\ntype = "serial"\nport = "{port}"'), "/", LANDSCAPE, locale="fr")
+    expect(page.locator("#messages")).to_contain_text(f"Vérifiez le sabot. {port} n’est pas un port série.")
+
+
 def test_each_phone_keeps_its_own_language(served, browser, german_words):
     served.play("new; deal 3H")
     other = browser.open(served, "/join", PHONE, dealer=False, locale="es")

@@ -49,11 +49,15 @@ def usb_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
             Text("There is no camera at {path}. Plug it in, or choose another in Settings.", path=str(path))
         )
     if not os.access(path, os.R_OK | os.W_OK):
-        raise Unavailable(f'Cannot open {path}: permission denied. Add this user to the "video" group.')
+        raise Unavailable(
+            Text('Cannot open {path}: permission denied. Add this user to the "video" group.', path=path)
+        )
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_V4L2)
     try:
         if not capture.isOpened():
-            raise Unavailable(f"Cannot open {path}. Close any other program that uses the camera.")
+            raise Unavailable(
+                Text("Cannot open {path}. Close any other program that uses the camera.", path=path)
+            )
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw frames fill a USB 2 bus
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
@@ -67,7 +71,10 @@ def usb_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
             if got:
                 yield VideoFrame(np.asarray(picture, np.uint8), time.monotonic())
         raise Unavailable(
-            f"{path} gives no pictures. Check its cable. If it is a ribbon camera, say so in Settings."
+            Text(
+                "{path} gives no pictures. Check its cable. If it is a ribbon camera, say so in Settings.",
+                path=path,
+            )
         )
     finally:
         capture.release()
@@ -86,7 +93,9 @@ def pi_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
                 command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=complaints
             )
         except OSError as error:
-            raise Unavailable(f"Cannot run rpicam-vid: {error.strerror}. Install rpicam-apps-lite.") from None
+            raise Unavailable(
+                Text("Cannot run rpicam-vid: {cause}. Install rpicam-apps-lite.", cause=error.strerror)
+            ) from None
         with program:
             assert program.stdout is not None
             try:
@@ -97,7 +106,9 @@ def pi_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
         complaints.seek(max(0, complaints.seek(0, os.SEEK_END) - 400))
         reason = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
         raise Unavailable(
-            f"rpicam-vid stopped{f' with {quote(reason, 120)}' if reason else ''}. Check the ribbon cable."
+            Text("rpicam-vid stopped with {reason}. Check the ribbon cable.", reason=quote(reason, 120))
+            if reason
+            else Text("rpicam-vid stopped. Check the ribbon cable.")
         )
 
 
@@ -127,7 +138,7 @@ def mjpeg_pictures(pipe: int) -> Iterator[Picture]:
 def video_frames(path: Path) -> Generator[VideoFrame, None, None]:
     """Every frame of a video, with its time. Ends when the video does."""
     if not path.is_file():
-        raise Unavailable(f"There is no video at {path}. Check its path in Settings.")
+        raise Unavailable(Text("There is no video at {path}. Check its path in Settings.", path=path))
     capture = cv2.VideoCapture(str(path.resolve()))
     try:
         fps = capture.get(cv2.CAP_PROP_FPS)
@@ -136,6 +147,8 @@ def video_frames(path: Path) -> Generator[VideoFrame, None, None]:
             yield VideoFrame(np.asarray(frame[1], np.uint8), count / (fps if 1 <= fps <= 1000 else 30))
             count += 1
         if not count:
-            raise Unavailable(f"{path} is not a video that can be played. Save it as MP4 or AVI.")
+            raise Unavailable(
+                Text("{path} is not a video that can be played. Save it as MP4 or AVI.", path=path)
+            )
     finally:
         capture.release()

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 from faro_table.errors import Malformed
 from faro_table.files import write_atomically
 from faro_table.game.cards import DECK
+from faro_table.language.text import Text
 from faro_table.shoe.drafts import Draft, DraftFile
 from faro_table.shoe.tasks import DeckTask, Summary
 from faro_table.vision.lesson import Lesson, Shot
@@ -25,8 +26,10 @@ class Teaching(Lesson, DeckTask):
         return len(self.cards) == len(DECK)
 
     def summary(self) -> Summary:
-        doing = "Teaching the camera a deck" if self.whole_deck else "Retaking a taught deck's pictures"
-        return Summary(f"{doing}: {len(self.shots)} of {len(self.cards)}.", "/camera")
+        counts = {"done": len(self.shots), "all": len(self.cards)}
+        if self.whole_deck:
+            return Summary(Text("Teaching the camera a deck: {done} of {all}.", **counts), "/camera")
+        return Summary(Text("Retaking a taught deck's pictures: {done} of {all}.", **counts), "/camera")
 
 
 def _known(name: str) -> str:
@@ -48,7 +51,7 @@ class LessonFile(DraftFile[Teaching, LessonDraft]):
     """Each picture is a file of its own, so that a card costs one small write."""
 
     FORMAT = 1
-    what = "lesson"
+    not_resumed = Text("An unfinished lesson could not be resumed after the restart.")
     model = LessonDraft
 
     def __init__(self, folder: Path) -> None:

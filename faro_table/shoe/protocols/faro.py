@@ -45,7 +45,7 @@ _CHIP = {
     "missing": Health(False, Text("The shoe cannot find its reader chip. Check the wires to the MFRC522.")),
     "hung": Health(False, Text("The shoe's reader chip has hung. If this lasts, check its 3.3 V supply.")),
 }
-_SILENT = "The shoe is silent. Check its cable, and that its firmware has been flashed."
+_SILENT = Text("The shoe is silent. Check its cable, and that its firmware has been flashed.")
 _FOREIGN = Health(
     False, Text('The shoe has firmware that this table cannot follow. Flash it again: "make flash".')
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from faro_table.language.text import Text
 from faro_table.shoe.protocols.base import FRAME_LIMIT, Event, Noise, Protocol, Scan
 
 GM65_ACK = bytes.fromhex("02 00 00 01 00 33 31")
@@ -23,8 +24,8 @@ _CONTROLS = bytes([*range(32), 127])
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ufffd]")
 _BYTES_OF_AN_ID = re.compile(r"([0-9A-F]{2}[ :-]){2}|UID", re.I)
 _AIM_PREFIX = re.compile(r"^\][A-Za-z][0-9A-Za-z]")
-_TOO_LONG = f"The reader sent a code over the limit of {FRAME_LIMIT} bytes. It was ignored."
-_GARBLED = "The reader sent something that is not text. If it goes on, check its speed in Settings."
+_TOO_LONG = Text("The reader sent a code over the limit of {limit} bytes. It was ignored.", limit=FRAME_LIMIT)
+_GARBLED = Text("The reader sent something that is not text. If it goes on, check its speed in Settings.")
 
 
 class LineProtocol(Protocol):

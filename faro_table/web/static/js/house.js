@@ -1,6 +1,7 @@
 // Choosing a preset and house options for the next deal.
 
 import { byId, setAttributes, setText } from "./draw/dom.js";
+import { _ } from "./language.js";
 import { follow } from "./live.js";
 import { command } from "./outbox.js";
 
@@ -15,7 +16,7 @@ let edited = false;
  */
 function labelOf(option) {
   const words = form.elements[option]?.closest("label").firstChild.textContent;
-  return words ? `“${words.replace(/\(.*/s, "").trim()}”` : option;
+  return words ? _("“{words}”", { words: words.replace(/\(.*/s, "").trim() }) : option;
 }
 
 /**
@@ -26,7 +27,7 @@ function differing(options) {
   return Object.keys(options).filter((name) => form.elements[name].value !== String(options[name]));
 }
 
-if (sessionStorage.getItem("rules saved")) say("Saved. The next deal is played by these rules.");
+if (sessionStorage.getItem("rules saved")) say(_("Saved. The next deal is played by these rules."));
 sessionStorage.removeItem("rules saved");
 
 // A browser would bring back what was typed before Back, as if it were in force.
@@ -37,7 +38,8 @@ form.addEventListener("input", ({ target }) => {
   const preset = JSON.parse(target.dataset.options ?? "{}");
   const changed = differing(preset);
   for (const name of changed) form.elements[name].value = preset[name];
-  say(`Not saved yet.${changed.length ? ` That has changed ${changed.map(labelOf).join(", ")}.` : ""}`);
+  const options = changed.map(labelOf).join(", ");
+  say(options ? _("Not saved yet. That has changed {options}.", { options }) : _("Not saved yet."));
 });
 
 form.addEventListener("submit", async (event) => {

@@ -1,0 +1,94 @@
+"""A sentence that may reach a guest or the dealer is a `Text`. A plain `str` would stay in English."""
+
+import ast
+import re
+from fnmatch import fnmatch
+
+import pytest
+
+from tools.catalogues import PACKAGE
+
+TRANSLATED = """
+    game/* table/* wording/* hall/* shoe/* casekeeper/* devices/*
+    app/running.py app/service.py appliance/power.py appliance/voltage.py
+    web/access.py web/dealer.py web/login_record.py web/losses.py web/room.py web/site.py web/stream.py
+"""
+"""Their words go to the board, the phones or the dealer's screen, except for those below."""
+
+FOR_PROGRAMMERS = """
+    game/arguments.py game/cards.py game/game.py game/script.py game/spots.py game/rules.py
+    game/odds.py:warnings hall/broker.py shoe/mock.py shoe/printout.py table/ledger.py
+    web/room.py:_place_asked web/site.py:json_body web/site.py:malformed
+"""
+FOR_THE_ORGANISER = """
+    game/face.py game/guests/cashier.py hall/hall.py:remove shoe/extras.py shoe/labels.py shoe/detect.py
+    shoe/deck.py shoe/deck_columns.py shoe/deck_file.py shoe/deck_store.py shoe/reader.py:NO_READ
+    shoe/reader_tasks.py shoe/tasks.py shoe/code_router.py shoe/camera/teaching.py:task_of
+    shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim shoe/camera/shoe.py:NO_SIGHT
+    casekeeper/by_sight.py casekeeper/colours.py devices/*trial*.py devices/*:check
+    devices/listening.py devices/reader_search.py
+"""
+"""Each is `FILE`, or `FILE:NAME` for one function or constant."""
+
+SENTENCE = re.compile(r"\w\w+ (\S+ )*\S+[.?]($| )")
+NOT_SHOWN = re.compile(r"Text|Noun|plural|described|Field|ValueError|re\.\w+|log\.\w+|.*ledger\.note")
+"""Calls whose first arguments are marked already, or are for a log or a programmer."""
+
+
+def unmarked(node, names=()):
+    """Each plain sentence, with the names of the functions and constants that it is in."""
+    children = ast.iter_child_nodes(node)
+    match node:
+        case ast.Expr(ast.Constant()):  # a docstring
+            return
+        case ast.Call(called, _, facts) if NOT_SHOWN.fullmatch(ast.unparse(called)):
+            children = [fact for fact in facts if fact.arg != "description"]
+        case ast.Constant(str()) | ast.JoinedStr():
+            parts = getattr(node, "values", [node])
+            words = "".join(part.value if isinstance(part, ast.Constant) else "fact" for part in parts)
+            if SENTENCE.search(words):
+                yield names, node.lineno, words
+            return
+        case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]):
+            names = (*names, name)
+    for child in children:
+        yield from unmarked(child, names)
+
+
+def among(patterns, *places):
+    return any(fnmatch(place, pattern) for pattern in patterns.split() for place in places)
+
+
+@pytest.fixture(scope="module")
+def plain_sentences():
+    files = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
+    return {
+        f"{file}:{line}: {words}": [file, *(f"{file}:{name}" for name in names)]
+        for file, path in sorted(files.items())
+        if among(TRANSLATED, file)
+        for names, line, words in unmarked(ast.parse(path.read_text()))
+    }
+
+
+def test_no_sentence_for_a_guest_or_the_dealer_is_unmarked(plain_sentences):
+    english = FOR_PROGRAMMERS + FOR_THE_ORGANISER
+    found = [sentence for sentence, places in plain_sentences.items() if not among(english, *places)]
+    assert not found, "Mark these as docs/languages.md says, or list them here:\n" + "\n".join(found)
+
+
+def test_every_exception_is_needed(plain_sentences):
+    places = [place for each in plain_sentences.values() for place in each]
+    assert [each for each in (FOR_PROGRAMMERS + FOR_THE_ORGANISER).split() if not among(each, *places)] == []
+
+
+@pytest.mark.parametrize(
+    ("source", "count"),
+    [
+        ('lookout.health("shoe", False, f"Cannot open {path}.")', 1),
+        ('raise Refused("The deal is over. Begin another")', 1),
+        ('Text("It failed. {cause}", cause="The disk is full.")', 1),
+        ('lookout.notice(Text("Cannot open {path}.", path=path))', 0),
+    ],
+)
+def test_an_unmarked_sentence_is_found(source, count):
+    assert len(list(unmarked(ast.parse(source)))) == count
