@@ -68,6 +68,10 @@ class Hall:
         ("buyin Ann 500; cashout Ann 600; count Ann 6000; uncount Ann", 600, 100),
         (f"buyin Ann 500; cashout Ann; count Ann 2000; buyin Ann 2000; {WINS_10}", 2010, 1510),
         ("buyin Ann 100; count Ann 60; buyin Ann 50", 110, -40),
+        ("buyin Ann 100; count Ann 60; cashout Ann; buyin Ann 60", 60, -40),
+        ("buyin Ann 500; count Ann 2000; cashout Ann; buyin Ann 100", 2000, 1500),
+        ("buyin Ann 500; cashout Ann; count Ann 600; undo; cashout Ann; buyin Ann 600", 600, 100),
+        ("buyin Ann 500; buyin 7 100; merge 7 Ann; count Ann 900; cashout 7; buyin 7 50", 900, 300),
         ("count Ann 0; rate 10 500", 0, -500),
         ("rate 10 500; buyin Ann 100; cashout Ann 0", 400, -100),
         ("buyin Annie 100; cashout Annie; buyin Ann 100; cashout Ann 130; merge Annie Ann", 130, 30),
@@ -177,6 +181,14 @@ def test_the_draw_is_weighted_by_tickets():
 def test_a_guest_who_was_drawn_is_on_no_later_list():
     first, second = after("rate 1; count Ann 5; raffle; draw 1; count Bo 2; merge Ann Annie; raffle").raffles
     assert (first.draws[0].guest, second.entrants) == ("Ann", (("Bo", 2),))
+
+
+def test_no_draw_is_made_from_a_list_that_another_table_has_replaced():
+    hall = Hall()
+    hall.play("A", "rate 1; count Ann 5; count Bo 5; raffle")
+    hall.play("B", "raffle; draw 1")
+    with pytest.raises(FaroError, match="closed at another table"):
+        hall.play("A", "draw 2")
 
 
 def test_chips_carried_from_table_to_table_count_once():

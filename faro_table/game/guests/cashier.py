@@ -52,7 +52,7 @@ def at_the_cashier(books: Sequence[GuestBook], command: do.CashierCommand) -> ev
                 raise Refused(f"The limit is {MOST_RAFFLES} lists an event. Draw from the last.", "limit")
             return ev.RaffleClosed(stamp, _checked(entrants or _entrants(books)))
         case do.DrawWinner(words, again):
-            return _draw(books[0], stamp, tidy_name(check_words(words)), again=again)
+            return _draw(books, stamp, tidy_name(check_words(words)), again=again)
     assert_never(command)
 
 
@@ -92,10 +92,12 @@ def _checked(entrants: do.Entrants) -> do.Entrants:
     return tuple((_name(name), tickets) for name, tickets in entrants)
 
 
-def _draw(book: GuestBook, stamp: Stamp, words: str, *, again: bool) -> ev.WinnerDrawn:
-    *_, raffle = None, *raffles_of(book)
-    if raffle is None:
-        raise Refused("The raffle's list is not closed at this table. Close it first.", "no_raffle")
+def _draw(books: Sequence[GuestBook], stamp: Stamp, words: str, *, again: bool) -> ev.WinnerDrawn:
+    """From the newest list, which is the one that every board shows."""
+    if not (raffles := standings(books).raffles):
+        raise Refused("The raffle's list is not closed. Close it first.", "no_raffle")
+    if (raffle := raffles[-1]) not in raffles_of(books[0]):
+        raise Refused("The list was closed at another table. Draw there, or close a new one.", "no_raffle")
     if again and not raffle.draws:
         raise Refused("Nobody has been drawn from this list, so there is no redraw.", "no_draw")
     if not raffle.left:

@@ -25,21 +25,24 @@ def figure_of(steps: Iterable[Move | Counted], holding: int, starting_chips: int
     buys in again, which carries it into play, or until a dealer counts the same chips at a cash-out.
     """
     bought = carried = starting_chips
-    gain, count, rack_counted = 0, None, False
+    gain, rack_counted = 0, False
+    count: int | None = None
+    in_racks = 0  # the part of that count which has not been cashed out since
     for step in steps:
         if isinstance(step, Counted):
-            count = None if step.chips is None else step
+            count, in_racks = step.chips, step.held
             continue
+        in_racks = max(0, in_racks - step.taken)
         if step.brought:
-            if count and count.chips is not None:
-                carried, count = count.chips - count.held, None
+            if count is not None:
+                carried, count = count - in_racks, None
             new = max(0, step.brought - max(0, carried))
             bought, carried = bought + new, carried + new - step.brought
         if rack_counted := step.counted is not None:
             count = None
         carried += step.taken if step.counted is None else step.counted
         gain += step.taken - step.brought
-    chips = count.chips if count and count.chips is not None else carried + holding
+    chips = carried + holding if count is None else count
     return Figure(bought, chips, bought + gain + holding, count is not None or rack_counted)
 
 
