@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from faro_table.errors import Malformed, Unavailable
 from faro_table.files import MIB, read_text, write_atomically
+from faro_table.game.script import CASHIER_VERBS
 from faro_table.journal.entry import FIRST_HASH
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import read
@@ -34,6 +35,8 @@ class Loss(BaseModel):
     """The journal that was left has other rows in their place."""
     money: tuple[tuple[str, int], ...] = ()
     """Each buy-in in order, and each cash-out as chips below zero."""
+    counts: tuple[tuple[str, int], ...] = ()
+    """Each of the cashier's counts, in order."""
     verbs: dict[str, int] = {}
     """How many of the other actions began with each word."""
     unknown: int = 0
@@ -58,13 +61,14 @@ class Loss(BaseModel):
 
     @property
     def missing(self) -> list[str]:
-        """A sentence for each kind of action, and then one for each buy-in and cash-out."""
+        """A sentence for each kind of action, and then one for each buy-in, cash-out and count."""
         verbs = Counter(self.verbs)
-        counts = [
+        kinds = [
             Text("Events begun: {count}.", count=verbs.pop("event", 0)),
             Text("Deals begun: {count}.", count=verbs.pop("new", 0)),
             Text("Cards drawn: {count}.", count=verbs.pop("deal", 0) + verbs.pop("burn", 0)),
             Text("Bets placed: {count}.", count=verbs.pop("bet", 0)),
+            Text("Raffle draws: {count}.", count=verbs.pop("draw", 0) + verbs.pop("redraw", 0)),
             Text("Earlier actions undone: {count}.", count=verbs.pop("undo", 0)),
             Text("Other actions: {count}.", count=verbs.total()),
             Text("Actions of which nothing is known: {count}.", count=self.unknown),
@@ -75,7 +79,8 @@ class Loss(BaseModel):
             else Text("{name} cashed out with {chips}.", name=name, chips=-chips)
             for name, chips in self.money
         ]
-        return [*(each for each in counts if each.facts["count"]), *money]
+        counts = [Text("{name} was counted at {chips}.", name=name, chips=n) for name, n in self.counts]
+        return [*(each for each in kinds if each.facts["count"]), *money, *counts]
 
     @property
     def words(self) -> str:
@@ -107,26 +112,31 @@ def missing_from(journal: Path | None, receipts: Sequence[Receipt]) -> Loss | No
         return None
     shared = min(ends_at, lost[0].seq - 1) if same_record else 0
     standing = _not_undone(lost)
+    named = [each for each in standing if each.player]
     return Loss(
         id=newest.hash,
         ends_at=ends_at,
         rows=newest.seq - shared,
         replaced=shared < ends_at,
-        money=tuple((each.player, each.chips) for each in standing if each.player),
+        money=tuple((each.player, each.chips) for each in named if each.verb != "count"),
+        counts=tuple((each.player, each.chips) for each in named if each.verb == "count"),
         verbs=Counter(each.verb for each in standing if not each.player),
         unknown=newest.seq - shared - len(lost),
     )
 
 
 def _not_undone(lost: list[Receipt]) -> list[Receipt]:
-    """A buy-in that was undone must not be entered again."""
+    """A buy-in that was undone must not be entered again. Undo passes over notes and the cashier's rows."""
     standing: list[Receipt] = []
+    cashiers: list[Receipt] = []
     for each in lost:
-        if each.verb == "undo" and standing and standing[-1].verb != "undo":
+        if each.verb in CASHIER_VERBS:
+            cashiers.append(each)
+        elif each.verb == "undo" and standing and standing[-1].verb != "undo":
             standing.pop()
-        elif each.verb != "#":  # a note, which undo passes over
+        elif each.verb != "#":
             standing.append(each)
-    return standing
+    return standing + cashiers
 
 
 def recorded(folder: DataFolder) -> list[Loss]:

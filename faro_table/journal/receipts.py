@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from faro_table.files import sync
 from faro_table.game.events import BoughtIn, CashedOut, Events
+from faro_table.game.guests.events import Counted
 
 FORMAT = 1
 LINES = 2048
@@ -34,16 +35,18 @@ class Receipt(NamedTuple):
     """The first word of the row's action."""
     player: str = ""
     chips: int = 0
-    """Bought by the player; below zero, cashed out."""
+    """Bought by the player; below zero, cashed out. For the verb `count`, what was counted."""
 
     @staticmethod
     def of(seq: int, hash: str, origin: str, action: str = "", events: Events = ()) -> "Receipt":
         plain = Receipt(seq, hash[:HASH_DIGITS], origin[:HASH_DIGITS], action.partition(" ")[0])
-        match [event for event in events if isinstance(event, BoughtIn | CashedOut)]:
+        match [event for event in events if isinstance(event, BoughtIn | CashedOut | Counted)]:
             case [BoughtIn() as bought]:
                 return plain._replace(player=bought.player, chips=bought.chips)
             case [CashedOut() as cashed]:
                 return plain._replace(player=cashed.player, chips=-cashed.chips)
+            case [Counted(guest=guest, chips=int(chips))]:
+                return plain._replace(player=guest, chips=chips)
         return plain
 
 

@@ -246,3 +246,14 @@ def test_format_1_of_the_receipts_and_of_the_losses_is_read(tmp_path):
     assert MISSING in losses.recorded(folder)[0].words
     receipts = Receipts(FIXTURES / "receipts-format-1").read()
     assert losses.missing_from(None, receipts).money == (("Ann", 100), ("Zoë", 50), ("Ann", -100))
+
+
+def test_lost_counts_are_named_and_an_undo_passes_over_them(served):
+    served.play("buyin Ann 100; count Bo 0; undo; count Cy 70; rate 10; raffle; draw 5")
+    loss = losses.missing_from(None, Receipts(served.folder.receipts).read())
+    assert loss.missing == [
+        "Raffle draws: 1.",
+        "Other actions: 2.",
+        "Bo was counted at 0.",
+        "Cy was counted at 70.",
+    ]
