@@ -1,4 +1,4 @@
-"""Backs the journal up whenever a deal ends, on a thread of its own so that the table never waits."""
+"""Backs the journal up after each deal and while closing up, on its own thread, so the table never waits."""
 
 import time
 from collections.abc import Callable
@@ -14,6 +14,8 @@ from faro_table.table.snapshot import Snapshot
 
 RETRY_SECONDS = 10.0
 """Between tries of a backup that failed, and between looks at the stick."""
+BETWEEN_DEALS_SECONDS = 30.0
+"""From a count, a cash-out or a draw to its backup. No deal comes after the last of those."""
 STICK_SECONDS = 30.0
 """A stick that takes longer is not answering."""
 
@@ -46,6 +48,10 @@ class BackupWorker(Device):
         """The journal's hash at the end of the last deal."""
         self._seal_tried: str | None = None
         self._retry_at = inf
+        self._row = 0
+        """The newest row, between the deals of an event that has guests. Otherwise 0."""
+        self._row_saved = 0
+        self._row_due_at = inf
         self._fault: str | None = None
         self._well = Text("Each deal is backed up when it ends.")
         self._copy: _StickCopy | None = None
@@ -53,7 +59,9 @@ class BackupWorker(Device):
         self._stick_fault: str | None = None
 
     def on_snapshot(self, now: Snapshot) -> None:
-        self._seal = now.public.seal or self._seal
+        self._seal, state = now.public.seal or self._seal, now.public.state
+        has_guests = state.moves.length or state.entries.length
+        self._row = now.public.seq if has_guests and not state.dealing else 0
 
     def run(self, lookout: Lookout, stop: Event) -> None:
         while not stop.is_set():
@@ -62,7 +70,9 @@ class BackupWorker(Device):
         self.back_up_if_due(lookout, 0.2)  # a worker that takes over knows nothing of a deal that just ended
 
     def back_up_if_due(self, lookout: Lookout, wait_seconds: float = STICK_SECONDS) -> None:
-        if self._seal != self._seal_tried or self._clock() >= self._retry_at:
+        now, unsaved = self._clock(), self._row > self._row_saved
+        self._row_due_at = min(self._row_due_at, now + BETWEEN_DEALS_SECONDS) if unsaved else inf
+        if self._seal != self._seal_tried or now >= min(self._retry_at, self._row_due_at):
             self._back_up()
         if self._backups.also:
             self._copy_to_stick(wait_seconds)
@@ -70,9 +80,10 @@ class BackupWorker(Device):
         lookout.health("backup", not fault, fault or self._well)
 
     def _back_up(self) -> None:
-        self._seal_tried = self._seal
+        seal, row = self._seal, self._row
+        self._seal_tried, self._row_saved, self._row_due_at = seal, row, inf
         try:
-            if self._seal and self._backups.newest_holds(self._seal):  # as it does after most restarts
+            if self._backups.newest_holds(seal, row):  # as it does after most restarts
                 self._fault, self._retry_at = None, inf
                 return
             self._backups.make_local()
@@ -81,7 +92,7 @@ class BackupWorker(Device):
             self._retry_at = self._clock() + RETRY_SECONDS
         else:
             self._fault, self._retry_at, self._copy_at = None, inf, -inf
-            self._well = Text("The last deal is backed up.")
+            self._well = Text("The last deal is backed up.") if seal else self._well
 
     def _copy_to_stick(self, wait_seconds: float) -> None:
         now = self._clock()

@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Backups:
-    """Backups are numbered, since the clock may be wrong. Each is a whole journal in one file."""
+    """Backups are numbered, since the clock may be wrong. Each is one file, as `portable` writes it."""
 
     data: DataFolder
     keep: int = 10
@@ -67,11 +67,11 @@ class Backups:
                 return path
         return None
 
-    def newest_holds(self, digest: str) -> bool:
-        """Whether the row with this hash is backed up."""
+    def newest_holds(self, digest: str | None, row: int) -> bool:
+        """Whether it goes as far as that row, and has the row with this hash."""
         for newest in _backups_in(self.data.backups)[-1:]:
             with suppress(FaroError), read(newest) as reader:
-                return reader.has_hash(digest)
+                return reader.head().seq >= row and (digest is None or reader.has_hash(digest))
         return False
 
     def check_journal(self) -> None:
@@ -161,7 +161,8 @@ class Backups:
             make_folder(self.data.backups, 0o700)
             with folder_lock(self.data.backups, wait=True):
                 number = max(map(_number, _backups_in(self.data.backups)), default=0) + 1
-                made = _write(self.data.backups / _name(number, reader.head().seq), reader.copy_to)
+                fill = partial(portable.write, reader, self.data)
+                made = _write(self.data.backups / _name(number, reader.head().seq), fill)
                 _prune(_backups_in(self.data.backups), keep)
         return made
 

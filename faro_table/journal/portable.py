@@ -1,4 +1,4 @@
-"""A backup to take away: one whole journal, with the decks in a table of its own.
+"""A backup's file: one whole journal, with the decks and the logos in tables of their own.
 
 Whatever reads a journal reads this. Settings stay out: they describe one table's hardware, and hold its PINs.
 """
@@ -7,24 +7,27 @@ import hashlib
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.files import MIB, write_atomically
 from faro_table.journal.entry import Damaged
 from faro_table.journal.folder import DataFolder
-from faro_table.journal.reader import FORMAT, format_of, read
+from faro_table.journal.reader import FORMAT, JournalReader, format_of, read
 from faro_table.journal.verify import verify
 
 MOST_BYTES = 64 * MIB
 LIMIT = f"{MOST_BYTES // MIB} MiB for a backup"
-MOST_DECKS = 200
 CHOOSE = "Choose a file that came from Download a backup, or from the table’s backup stick."
 
-_DECK = re.compile(r"decks/[^./\\\0][^/\\\0]{0,99}\.csv|camera/taught\.deck")
-_TABLE = "decks_1"
-"""The number is this table's format."""
+_TABLES = {
+    "decks_1": (re.compile(r"decks/[^./\\\0][^/\\\0]{0,99}\.csv|camera/taught\.deck"), 200),
+    "logos_1": (re.compile(r"logos-1/[0-9a-f]{16}\.jpg"), 20),
+}
+"""Which files of the data folder each table holds, and how many at most. The number is the table's format."""
+_COLUMNS = "name TEXT PRIMARY KEY, data BLOB NOT NULL, sha256 TEXT NOT NULL"
 _LAYOUT = {("table", "entries"), ("table", "head"), ("index", "ids"), ("index", "openings")}
 _SQLITE = b"SQLite format 3\0"
 
@@ -32,13 +35,19 @@ _SQLITE = b"SQLite format 3\0"
 def pack(folder: DataFolder, path: Path) -> None:
     """Write a backup as of now to `path`, and verify it. Safe beside a running table."""
     with read(folder.journal) as reader, _disk():
-        reader.copy_to(path)
-    with _disk(), closing(sqlite3.connect(path)) as db, db:
-        db.execute(f"CREATE TABLE {_TABLE} (name TEXT PRIMARY KEY, data BLOB NOT NULL, sha256 TEXT NOT NULL)")
-        for name in _decks_in(folder):
-            data = (folder.path / name).read_bytes()
-            db.execute(f"INSERT INTO {_TABLE} VALUES (?, ?, ?)", (name, data, _digest(data)))
+        write(reader, folder, path)
     verify(path)
+
+
+def write(journal: JournalReader, folder: DataFolder, path: Path) -> None:
+    """Copy the journal to `path`, with the folder's files."""
+    journal.copy_to(path)
+    with closing(sqlite3.connect(path)) as db, db:
+        for table, (names, most) in _TABLES.items():
+            db.execute(f"DROP TABLE IF EXISTS {table}")  # the journal may be a backup that was copied back
+            if rows := [(name, data, _digest(data)) for name, data in islice(_files_in(folder, names), most)]:
+                db.execute(f"CREATE TABLE {table} ({_COLUMNS})")
+                db.executemany(f"INSERT INTO {table} VALUES (?, ?, ?)", rows)
 
 
 def check(path: Path) -> None:
@@ -57,7 +66,8 @@ def check(path: Path) -> None:
             if _layout(db) != _LAYOUT and format_of(db) <= FORMAT:
                 raise Malformed(f"That file is not a backup of a Faro Table. {CHOOSE}", "not_a_backup")
         verify(path)
-        decks_of(path)
+        if any(data is None for _, data in _files_of(path)):
+            raise Damaged("A file in the backup is damaged.")
     except Refused:
         raise Refused(
             "That backup is from a newer Faro Table. Upgrade this one first.", "newer_format"
@@ -68,36 +78,40 @@ def check(path: Path) -> None:
         ) from None
 
 
-def decks_of(path: Path) -> dict[str, bytes]:
-    """By their names in the data folder. A plain journal has none."""
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
-        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (_TABLE,)).fetchone():
-            return {}
-        rows = db.execute(f"SELECT name, data, sha256 FROM {_TABLE} LIMIT {MOST_DECKS}").fetchall()
-    if not all(_DECK.fullmatch(name) and _digest(data) == digest for name, data, digest in rows):
-        raise Damaged("A deck in the backup is damaged.")
-    return {name: data for name, data, _ in rows}
-
-
-def new_decks(path: Path, folder: DataFolder) -> dict[str, bytes]:
-    """A deck that the table has is never replaced: it may have had a card replaced since."""
-    return {name: data for name, data in decks_of(path).items() if not (folder.path / name).exists()}
+def new_files(path: Path, folder: DataFolder) -> dict[str, bytes]:
+    """By their names in the folder. A deck that the table has is kept: it may have had a card replaced."""
+    return {name: data for name, data in _files_of(path) if data and not (folder.path / name).exists()}
 
 
 def unpack(path: Path, folder: DataFolder) -> None:
-    """Add the new decks to the folder, and leave `path` a plain journal."""
+    """Add the new files to the folder, and leave `path` a plain journal."""
     with _disk():
-        for name, data in new_decks(path, folder).items():
+        for name, data in new_files(path, folder).items():
             write_atomically(folder.path / name, data)
         with closing(sqlite3.connect(path)) as db:
-            db.execute(f"DROP TABLE IF EXISTS {_TABLE}")
+            for table in _TABLES:
+                db.execute(f"DROP TABLE IF EXISTS {table}")
 
 
-def _decks_in(folder: DataFolder) -> list[str]:
-    found = (path for path in sorted(folder.path.glob("*/*")) if path.is_file())
-    return [name for path in found if _DECK.fullmatch(name := str(path.relative_to(folder.path)))][
-        :MOST_DECKS
-    ]
+def _files_of(path: Path) -> Iterator[tuple[str, bytes | None]]:
+    """None for one that is damaged. A plain journal has no files."""
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        for table, (names, most) in _TABLES.items():
+            if db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
+                for name, data, digest in db.execute(f"SELECT name, data, sha256 FROM {table} LIMIT {most}"):
+                    yield name, data if names.fullmatch(name) and _digest(data) == digest else None
+
+
+def _files_in(folder: DataFolder, names: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
+    """The newest first. One that cannot be read must not stop the journal's backup."""
+    found = []
+    for path in folder.path.glob("*/*"):
+        with suppress(OSError):
+            if names.fullmatch(name := str(path.relative_to(folder.path))) and path.is_file():
+                found.append((path.stat().st_mtime, name))
+    for _, name in sorted(found, reverse=True):
+        with suppress(OSError):
+            yield name, (folder.path / name).read_bytes()
 
 
 def _layout(db: sqlite3.Connection) -> set[tuple[str, str]]:

@@ -30,7 +30,7 @@ class Restarting(TypedDict):
 
 
 @backup_routes.get("/api/backup")
-@described("The whole journal as of now, verified, with the decks. For the organiser.", files=(SQLITE,))
+@described("The whole journal as of now, verified, with decks and logos. For the organiser.", files=(SQLITE,))
 @organiser_only
 def download_backup() -> Response:
     try:

@@ -95,13 +95,13 @@ class Restoring:
 
     def _described(self) -> CheckedBackup:
         backup, journal = summarise(self._file), self._folder.journal
-        decks = [Path(name).stem for name in portable.new_decks(self._file, self._folder)]
+        added = map(Path, portable.new_files(self._file, self._folder))
         return CheckedBackup(
             upload=secrets.token_hex(8),
             holds=backup.words,
             replaces=summarise(journal).words,
             missing=losses(journal, backup),
-            decks=decks,
+            decks=[file.stem for file in added if file.suffix != ".jpg"],
         )
 
     def _discard(self) -> None:

@@ -173,10 +173,13 @@ def test_a_large_body_is_refused_before_it_is_sent(serve):
                 assert says in answer.read()
 
 
-def test_the_command_restores_a_download_with_its_decks(tmp_path):
+def test_the_command_restores_a_download_with_its_decks_and_its_logo(tmp_path):
     folder = DataFolder(tmp_path / "new card")
-    Backups(folder).restore(FIXTURES / "backup-decks-1.sqlite3")
+    for kind in "decks", "logos":
+        Backups(folder).restore(FIXTURES / f"backup-{kind}-1.sqlite3")
     assert (folder.path / "decks/Red.csv").read_bytes() == DECK
+    logo = f"logos-1/{verify(folder.journal).state.face.logo}.jpg"
+    assert (folder.path / logo).read_bytes() == (FIXTURES / logo).read_bytes()
 
 
 def test_the_bundle_has_the_logs_and_no_secret(serve, monkeypatch):

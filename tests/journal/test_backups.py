@@ -4,7 +4,7 @@ from threading import Event
 
 import pytest
 
-from faro_table.devices.backups import RETRY_SECONDS, STICK_SECONDS, BackupWorker
+from faro_table.devices.backups import BETWEEN_DEALS_SECONDS, RETRY_SECONDS, STICK_SECONDS, BackupWorker
 from faro_table.errors import Refused
 from faro_table.journal.backups import Backups
 from faro_table.journal.entry import Damaged
@@ -33,6 +33,37 @@ def test_each_deal_is_backed_up_to_both_places_and_pruned(table, backups):
     kept = ["backup-0002-row-6.sqlite3", "backup-0003-row-9.sqlite3"]
     assert (names(backups.data.backups), names(backups.also)) == (kept, [*kept, "holiday.jpg"])
     assert verify(backups.also / kept[-1]).state == table.state
+
+
+def test_what_the_cashier_enters_after_the_last_deal_is_backed_up_soon_and_once(table, backups, clock):
+    def wait(seconds):
+        worker.back_up_if_due(table)
+        clock.advance(seconds)
+        worker.back_up_if_due(table)
+        return names(backups.also)
+
+    worker = BackupWorker(backups, clock)
+    table.watch(worker.on_snapshot)
+    table.play("buyin Ann 100; new; void")
+    wait(0)
+    table.play("count Ann 60; cashout Ann")
+    assert wait(BETWEEN_DEALS_SECONDS - 1) == ["backup-0001-row-3.sqlite3"]
+    assert wait(1)[1:] == ["backup-0002-row-5.sqlite3"]
+    table.restart()
+    worker = BackupWorker(backups, clock)
+    table.watch(worker.on_snapshot)
+    assert wait(BETWEEN_DEALS_SECONDS)[1:] == ["backup-0002-row-5.sqlite3"]
+
+
+def test_the_stick_brings_the_decks_and_the_logo_to_a_new_card(table, backups, tmp_path):
+    files = {"decks/Red.csv": b"code,card", "logos-1/61097ee398ea0ea0.jpg": b"a picture"}
+    for name, data in files.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_bytes(data)
+    backups.make()
+    new = Backups(DataFolder(tmp_path / "new card"), also=backups.also)
+    new.restore(new.newest_good())
+    assert {name: (new.data.path / name).read_bytes() for name in files} == files
 
 
 def test_a_missing_stick_is_shown_and_the_local_backup_is_still_made(table, backups):
