@@ -11,10 +11,15 @@ Planes = NDArray[np.float32]
 _REACH = 7  # in pixels of the reader's crop
 _WIDER_THAN_A_PIP = np.ones((2 * _REACH + 1, 2 * _REACH + 1), np.uint8)
 
+# Matrices that average the variances of the planes that are scaled together.
+_COLOURS = np.full((3, 3), 1 / 3, np.float32)
+_COLOURS_THEN_BRIGHTNESS = np.eye(4, dtype=np.float32)
+_COLOURS_THEN_BRIGHTNESS[:3, :3] = _COLOURS
+
 
 def evened(crops: Picture) -> Planes:
     """Three colour planes, with the light's colour and strength divided out of each crop as a whole."""
-    return _standard(_planes(crops))
+    return _standard(crops.transpose(0, 3, 1, 2).astype(np.float32, order="C"), _COLOURS)
 
 
 def flattened(crops: Picture) -> Planes:
@@ -24,29 +29,22 @@ def flattened(crops: Picture) -> Planes:
     if it is wider than a pip. The fourth plane still shows where they lie, since they may hide some ink.
     """
     count, height, width, _ = crops.shape
-    padded = np.empty((count, height + 4 * _REACH, width + 2 * _REACH, 3), np.uint8)
-    for crop, sheet in zip(crops, padded, strict=True):
-        cv2.copyMakeBorder(crop, 2 * _REACH, 2 * _REACH, _REACH, _REACH, cv2.BORDER_REPLICATE, sheet)
-    closed = cv2.morphologyEx(padded.reshape(-1, *padded.shape[2:]), cv2.MORPH_CLOSE, _WIDER_THAN_A_PIP)
-    paper = _planes(
-        np.asarray(closed, np.uint8).reshape(padded.shape)[:, 2 * _REACH : -2 * _REACH, _REACH:-_REACH]
-    )
-    planes = _planes(crops)
-    too_dark = 0.12 * paper.max(axis=(1, 2, 3), keepdims=True) + 3  # keeps the noise in the dark small
-    ink = 255 * (planes + too_dark) / (paper + too_dark)
-    return np.concatenate([_standard(ink), _standard(planes[:, 1:2])], axis=1)
+    planes = np.empty((count, 4, height, width), np.float32)
+    for crop, its in zip(crops, planes, strict=True):
+        padded = cv2.copyMakeBorder(crop, _REACH, _REACH, _REACH, _REACH, cv2.BORDER_REPLICATE)
+        paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, _WIDER_THAN_A_PIP)[_REACH:-_REACH, _REACH:-_REACH]
+        too_dark = np.float32(0.12 * paper.max() + 3)  # keeps the noise in the dark small
+        ink = cv2.divide(crop + too_dark, paper + too_dark, scale=255)
+        its[:3], its[3] = ink.transpose(2, 0, 1), crop[..., 1]
+    return _standard(planes, _COLOURS_THEN_BRIGHTNESS)
 
 
-def _planes(crops: Picture) -> Planes:
-    return crops.transpose(0, 3, 1, 2).astype(np.float32, order="C")
-
-
-def _standard(planes: Planes) -> Planes:
-    """Each plane less its mean and as a share of it, and each crop brought to the same spread."""
+def _standard(planes: Planes, pooling: Planes) -> Planes:
+    """Each plane less its mean and as a share of it, and each pool of planes brought to the same spread."""
     rows = planes.reshape(*planes.shape[:2], -1)
-    means = np.einsum("ncp->nc", rows)[..., None] / rows.shape[2]
-    rows -= means
-    variances = np.einsum("ncp,ncp->nc", rows, rows)[..., None] / rows.shape[2]
-    spreads = np.sqrt((variances / (means + 12) ** 2).sum(axis=1, keepdims=True) / rows.shape[1])
-    rows *= 1 / ((means + 12) * (spreads + 0.02))
-    return rows.reshape(planes.shape)
+    means = np.add.reduce(rows, axis=2) / rows.shape[2]
+    rows -= means[..., None]
+    means += 12
+    variances = np.vecdot(rows, rows) / (rows.shape[2] * means * means)
+    rows *= (1 / (means * (np.sqrt(variances @ pooling) + 0.02)))[..., None]
+    return planes

@@ -19,6 +19,7 @@ WORKING_SIZE = 600  # the longest side for a full search, in pixels
 SMALLEST_SIZE = 40  # the longest side at which it ends
 MOST_MARKS = 140  # at one level
 
+_FEW_PIXELS = 250_000  # too few for 65,536 marks, so that short labels will do, which are quicker
 _WIDER_THAN_A_MARK = np.ones((13, 13), np.uint8)
 _ACROSS_A_STROKE = np.ones((7, 7), np.uint8)
 _AROUND_A_MARK = np.ones((25, 25), np.uint8)
@@ -57,7 +58,8 @@ def find_marks(pyramid: Pyramid, level: int) -> Marks:
         cv2.compare(darkness, cv2.convertScaleAbs(darkest, alpha=0.45), cv2.CMP_GT),
         cv2.compare(depth, cv2.convertScaleAbs(paper, alpha=0.06, beta=2), cv2.CMP_GT),  # more than noise
     )
-    boxes = np.asarray(cv2.connectedComponentsWithStats(ink, connectivity=8)[2][1:], np.int64)
+    labels = cv2.CV_16U if ink.size < _FEW_PIXELS else cv2.CV_32S
+    boxes = np.asarray(cv2.connectedComponentsWithStats(ink, connectivity=8, ltype=labels)[2][1:], np.int64)
     lengths = boxes[:, 2:4].max(axis=1)
     fitting = (lengths >= 4) & (lengths <= 80) & (boxes[:, 4] >= 8)
     left, top, width, height, area = boxes[fitting].T

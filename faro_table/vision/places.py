@@ -5,8 +5,10 @@ is its *step*, which gives size and rotation at once. In bulk, places are rows o
 `(rank, step)`, because turning and scaling are then one multiplication.
 """
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -18,6 +20,8 @@ from faro_table.vision.pictures import Picture
 Places = NDArray[np.complex128]
 
 MIDDLE = 0.45  # of a whole index, in steps from its rank
+_HALF_A_PIXEL = 0.5 + 0.5j  # a picture is scaled about its first pixel's corner, not its middle
+_LARGE = 3 * 300 * 300  # bytes of a picture
 
 
 class IndexPlace(NamedTuple):
@@ -65,7 +69,7 @@ def distinct(places: Places, within: float) -> NDArray[np.intp]:
 def from_level(places: Places, level: int) -> Places:
     """Places in a picture that was halved `level` times, as places in the whole one."""
     scale = 2.0**level
-    return np.asarray(places * scale + np.array([(scale - 1) * (0.5 + 0.5j), 0]))
+    return np.asarray(places * scale + np.array([(scale - 1) * _HALF_A_PIXEL, 0]))
 
 
 class Pyramid:
@@ -78,6 +82,18 @@ class Pyramid:
         if level not in self._levels:
             self._levels[level] = _halve(self[level - 1]) if level > 0 else _double(self[level + 1])
         return self._levels[level]
+
+    def fill(self, crop: Picture, level: int, warp: NDArray[np.float64]) -> None:
+        """`warp` leads from the crop's pixels to the level's. A large picture is scaled only there."""
+        size, pyramid = crop.shape[1::-1], self
+        if level not in self._levels and self[0].size > _LARGE:
+            half = np.divide(size, 2)
+            middle, reach = warp @ (*half, 1), np.abs(warp[:, :2]) @ half + 2
+            start, end = np.maximum([middle - reach, middle + reach], 0).astype(int)
+            (left, top), (right, bottom) = start << level, end << level
+            if (part := self[0][top:bottom, left:right]).size:
+                pyramid, warp = Pyramid(part), np.column_stack([warp[:, :2], warp[:, 2] - start])
+        cv2.warpAffine(pyramid[level], warp, size, crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
 def _halve(picture: Picture) -> Picture:
@@ -103,16 +119,19 @@ class Window:
     def cut(self, pyramids: Iterable[Pyramid], places: Places) -> Picture:
         """A crop for each place, from its own pyramid: rank above pip, and black outside the picture."""
         finest = 0.85 * self.step * self.stretch**0.5
-        levels = np.log2(np.abs(places[:, 1]) / finest).clip(0, None).astype(int)
-        scales = 2.0**levels
-        down = places[:, 1] / (scales * self.step)
-        right = -1j * down / self.stretch
-        middles = (places[:, 0] + MIDDLE * places[:, 1] + 0.5 + 0.5j) / scales - (0.5 + 0.5j)
-        origins = middles - right * (self.width - 1) / 2 - down * (self.height - 1) / 2
-        columns = np.stack([right, down, origins], axis=1)
-        warps = np.stack([columns.real, columns.imag], axis=1)
+        levels = [int(math.log2(max(abs(step) / finest, 1))) for step in places[:, 1].tolist()]
+        scales = np.array([[2.0**level] for level in levels])
+        columns = np.add(places, (_HALF_A_PIXEL, 0)) @ self._to_columns / scales - [0, 0, _HALF_A_PIXEL]
+        warps = columns.view(np.float64).reshape(-1, 3, 2).transpose(0, 2, 1).copy()
         crops = np.empty((len(places), self.height, self.width, 3), np.uint8)
-        size, flags = (self.width, self.height), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        for crop, warp, level, pyramid in zip(crops, warps, levels.tolist(), pyramids, strict=False):
-            cv2.warpAffine(pyramid[level], warp, size, crop, flags)
+        for crop, level, warp, pyramid in zip(crops, levels, warps, pyramids, strict=False):
+            pyramid.fill(crop, level, warp)
         return crops
+
+    @cached_property
+    def _to_columns(self) -> NDArray[np.complex128]:
+        """Turns a place into its crop's warp: one pixel right, one pixel down, and the first pixel."""
+        down = 1 / self.step
+        right = -1j * down / self.stretch
+        origin = MIDDLE - right * (self.width - 1) / 2 - down * (self.height - 1) / 2
+        return np.array([[0, 0, 1], [right, down, origin]])

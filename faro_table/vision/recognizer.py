@@ -65,11 +65,11 @@ class Recognizer:
         return False if as_it_is.rank and flipped.mirrored else None
 
     def _read(self, picture: Picture, hinted: Places, search: bool) -> Reading:
-        indices = self._study_near(picture, hinted) if len(hinted) else []
+        pyramid = Pyramid(picture)
+        indices = self._study(pyramid, hinted)
         reading = decide(indices)
         if not search or _settled(reading):
             return reading
-        pyramid = Pyramid(picture)
         proposals = Proposals(pyramid)
         wider = ((places, WORTH_READING) for places in proposals.widening(hinted))
         for places, least in chain([(proposals.quick(), LIKELY)], wider):
@@ -94,18 +94,6 @@ class Recognizer:
         places = prediction.places[best]
         places = places[(distances(places, pack(index.place for index in known)) > SAME_PLACE).all(axis=1)]
         return places[distinct(places, SAME_PLACE)[:SHORTLIST]]
-
-    def _study_near(self, picture: Picture, places: Places) -> list[Index]:
-        """Study a few places without the cost of scaling the whole picture."""
-        ranks, reach = places.view(np.float64)[:, :2], 3 * np.abs(places[:, 1:])
-        edges = (*(ranks - reach).min(axis=0), *(ranks + reach).max(axis=0))
-        left, top, right, bottom = (max(int(edge), 0) for edge in edges)
-        part = picture[top:bottom, left:right]
-        found = self._study(Pyramid(part), places - [complex(left, top), 0]) if part.size else []
-        return [
-            each._replace(place=each.place._replace(x=each.place.x + left, y=each.place.y + top))
-            for each in found
-        ]
 
     def _study(self, pyramid: Pyramid, places: Places) -> list[Index]:
         places = places[np.abs(places[:, 1]) >= SMALLEST_STEP]
