@@ -12,7 +12,7 @@ QUICK_PAIRS = 14
 FIRST_PAIRS = 110
 MORE_PAIRS = 200
 MOST_SINGLES = 400
-SECOND_PAIRS, SECOND_SINGLES = 40, 64  # that are tried for a second card
+SECOND_PAIRS = 70  # that are tried for a second card
 CLEAR_STEP = 9  # in pixels. In a smaller picture than gives this, a rank and its pip may run together
 
 
@@ -42,13 +42,7 @@ class Proposals:
         """Untried places where a second card on the same table might have its index."""
         if len(found) < 2 or abs(found[0, 1]) < CLEAR_STEP * 2 ** self._levels[0].level:
             self._survey_in_full()
-        singles = marks.singles(marks.boldest(self._levels))
-        return np.concatenate(
-            [
-                _elsewhere(found, self._untried, -0.5)[:SECOND_PAIRS],
-                _elsewhere(found, singles, 1.5)[:SECOND_SINGLES],
-            ]
-        )
+        return _elsewhere(found, self._untried)[:SECOND_PAIRS]
 
     def _survey_in_full(self) -> None:
         level = marks.first_level(self._pyramid)
@@ -66,10 +60,10 @@ class Proposals:
         return pairs[:MORE_PAIRS]
 
 
-def _elsewhere(found: Places, places: Places, margin: float) -> Places:
-    """Places of about the size of the indices found, but not on them, nor `margin` steps from their card."""
+def _elsewhere(found: Places, places: Places) -> Places:
+    """Places of about the size of the indices found, but neither on them nor between them."""
     ranks, ends, step = places[:, 0], found[[0, -1], 0], abs(found[0, 1])
     ratios = np.abs(places[:, 1]) / step
     on_them = (np.abs(ranks[:, None] - np.append(ends, found.sum(axis=1))) < 0.3 * step).any(axis=1)
-    between = np.abs(ranks - ends.mean()) < abs(ends[1] - ends[0]) / 2 + margin * step
-    return places[np.flatnonzero((ratios > 0.6) & (ratios < 1.7) & ~on_them & ~between)]
+    between = np.abs(ranks - ends.mean()) < abs(ends[1] - ends[0]) / 2 - step / 2
+    return places[np.flatnonzero((ratios > 0.4) & (ratios < 2.5) & ~on_them & ~between)]
