@@ -1,75 +1,11 @@
 """Where the record could part from the real cards: a twin behind the real link, into the real table."""
 
-import json
-
 import pytest
 
-from faro_table.errors import Refused
 from faro_table.game.cards import DECK, Card
-from faro_table.shoe.link import Link
-from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.sim.readers.talkers import LineTwin
 from faro_table.table.orders import Confirm, Dismiss, Sender
-from tests.shoe.bench import Bench
-
-
-class Shoe(Bench):
-    """A bench whose time is the table's."""
-
-    now = property(
-        lambda self: self.table.clock.now, lambda self, now: setattr(self.table.clock, "now", now or 1000)
-    )
-
-    def __init__(self, table, folder, protocol="faro", twin=None):
-        self.table, self.protocol = table, protocol
-        super().__init__(protocol, folder, twin, lookout=table)
-        self.wait(1)
-
-    def draw(self, cards):
-        for card in cards.split():
-            self.swipe(Card.parse(card))
-            self.wait(1.6)
-
-    def suffer(self, fault):
-        self.send(getattr(self.twin, fault)(self.now))
-
-    def cut(self):
-        self.spoil = lambda data: []
-
-    def mend(self):
-        self.spoil = lambda data: [data]
-        self.wait(1.1)
-
-    def restart(self):
-        self.table.restart()
-        self.link = Link(PROTOCOLS[self.protocol](), self.router, clock=self.table.clock)
-        self.connect()
-
-    def wait(self, seconds):
-        for _ in range(int(seconds) + 1):  # the port is opened again after a long silence
-            try:
-                super().wait(seconds / (int(seconds) + 1))
-            except Exception as error:
-                assert "silent" in str(error)
-                self.connect()
-
-
-@pytest.fixture
-def shoe(table, tmp_path):
-    return Shoe(table, tmp_path)
-
-
-@pytest.fixture(params=["rdm6300", "parallax", "pn532", "line"])
-def repeater(request, table, tmp_path):
-    return Shoe(table, tmp_path, request.param, LineTwin(interval=1.0) if request.param == "line" else None)
-
-
-def cards(table):
-    return " ".join(map(str, table.view["cards"]))
-
-
-def asked(table):
-    return " ".join(table.desk["question"]["reasons"]) if table.desk["question"] else ""
+from tests.table.shoes import Shoe, asked, cards
 
 
 def test_two_cards_at_once_are_both_named_before_the_card_behind_them(shoe, table):
@@ -187,35 +123,6 @@ def test_turns_that_arrive_together_are_all_on_the_list(shoe, table):
     assert [group["title"] for group in table.view["moves"]] == ["Turn 4"]
 
 
-def test_a_burnt_soda_that_passes_the_reader_is_taken_for_the_burnt_card_unseen(shoe, table):
-    table.play("rules classic soda=hidden; new; burn")
-    shoe.wait(5)
-    shoe.draw("3H QS 9D 3H")
-    assert (cards(table), "burnt soda" in asked(table)) == ("None QS 9D", True)
-    assert "three" not in json.dumps(table.desk) and "3" + Card.parse("3H").suit.symbol not in str(table.desk)
-
-
-def test_nothing_names_a_hidden_soda_that_comes_by_again(shoe, table):
-    table.play("rules classic soda=hidden; new")
-    shoe.swipe(Card.parse("3H"))
-    table.play("deal 3; undo")  # a refusal here would tell the soda's rank
-    shoe.draw("QS 3H")
-    assert table.desk["notices"][-1]["message"] == "A card was read again, and was ignored."
-    with pytest.raises(Refused) as refusal:
-        table.play("deal 3H")
-    assert "three" not in refusal.value.message + json.dumps(table.desk)
-
-
-def test_a_card_drawn_before_the_burnt_soda_is_turned_up_waits_for_it(shoe, table):
-    table.play("rules classic soda=hidden; new; burn; deal " + " ".join(map(str, DECK[1:49])))
-    assert (table.desk["hold"]["title"], table.desk["hold"]["guesses"]) == ("Turn up the soda", list("AJQK"))
-    shoe.wait(5)
-    shoe.draw("JC")
-    assert (table.view["cards"][0], table.view["held"]) == (None, True)
-    table.play("deal A")
-    assert (table.view["cards"][0], table.view["cards"][-1], table.view["held"]) == ("A", "JC", False)
-
-
 def test_a_soda_that_lies_on_the_reader_through_new_deal_is_asked_about(repeater, table):
     repeater.present(Card.parse("3H"))
     repeater.wait(30)
@@ -260,19 +167,6 @@ def test_a_label_that_another_has_followed_is_new_however_soon_the_next_deal_sca
     table.play("void; new")
     scanner.send(b"3H\r\nQS\r\n")
     assert cards(table) == "3H QS"
-
-
-def test_a_soda_that_is_burnt_while_it_lies_on_the_reader_is_not_named(repeater, table):
-    table.play("rules classic soda=hidden; new")
-    repeater.present(Card.parse("3H"))
-    repeater.wait(0.1)
-    table.play("undo")
-    repeater.wait(1.1)
-    table.submit(Dismiss())
-    table.play("burn")
-    repeater.wait(2)
-    repeater.draw("QS")
-    assert (cards(table), table.desk["hold"], "three" in json.dumps(table.desk)) == ("None QS", None, False)
 
 
 def test_a_scanners_first_repeat_after_new_deal_is_not_dealt(table, tmp_path):
@@ -376,15 +270,6 @@ def test_an_error_in_wording_fails_neither_an_action_nor_the_next_start(table, m
     assert (cards(table), table.desk["undo"]) == ("3H QS", "deal")
 
 
-def test_a_hidden_soda_that_may_have_passed_unread_is_settled_before_the_next_card(shoe, table):
-    table.play("rules classic soda=hidden; new")
-    shoe.suffer("blur")
-    shoe.draw("QS")
-    assert (cards(table), "tap Burn" in table.desk["hold"]["ask"]) == ("", True)
-    table.play("burn")
-    assert cards(table) == "None QS"
-
-
 def test_the_last_card_before_a_silence_is_new_when_the_next_deal_draws_it(shoe, table):
     table.play("new")
     shoe.swipe(Card.parse("3H"), 0.01)
@@ -401,10 +286,3 @@ def test_a_restart_lists_no_chips_for_the_racks_that_a_deal_carried_over(table):
     table.play("buyin Ann 100; new; deal 3H")
     table.restart()
     assert table.view["moves"] == []
-
-
-def test_a_garbled_label_does_not_spell_the_hidden_soda(table, tmp_path):
-    scanner = Shoe(table, tmp_path, "line")
-    table.play("rules classic soda=hidden; new")
-    scanner.send(b"Z5H\r\n")
-    assert ("in no deck" in asked(table), "5H" in json.dumps(table.desk)) == (True, False)

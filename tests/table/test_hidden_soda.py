@@ -1,0 +1,68 @@
+"""A hidden soda passes a real reader, and nothing names it or takes it for another card."""
+
+import json
+
+import pytest
+
+from faro_table.errors import Refused
+from faro_table.game.cards import DECK, Card
+from faro_table.table.orders import Dismiss
+from tests.table.shoes import Shoe, asked, cards
+
+
+def test_a_burnt_soda_that_passes_the_reader_is_taken_for_the_burnt_card_unseen(shoe, table):
+    table.play("rules classic soda=hidden; new; burn")
+    shoe.wait(5)
+    shoe.draw("3H QS 9D 3H")
+    assert (cards(table), "burnt soda" in asked(table)) == ("None QS 9D", True)
+    assert "three" not in json.dumps(table.desk) and "3" + Card.parse("3H").suit.symbol not in str(table.desk)
+
+
+def test_nothing_names_a_hidden_soda_that_comes_by_again(shoe, table):
+    table.play("rules classic soda=hidden; new")
+    shoe.swipe(Card.parse("3H"))
+    table.play("deal 3; undo")  # a refusal here would tell the soda's rank
+    shoe.draw("QS 3H")
+    assert table.desk["notices"][-1]["message"] == "A card was read again, and was ignored."
+    with pytest.raises(Refused) as refusal:
+        table.play("deal 3H")
+    assert "three" not in refusal.value.message + json.dumps(table.desk)
+
+
+def test_a_card_drawn_before_the_burnt_soda_is_turned_up_waits_for_it(shoe, table):
+    table.play("rules classic soda=hidden; new; burn; deal " + " ".join(map(str, DECK[1:49])))
+    assert (table.desk["hold"]["title"], table.desk["hold"]["guesses"]) == ("Turn up the soda", list("AJQK"))
+    shoe.wait(5)
+    shoe.draw("JC")
+    assert (table.view["cards"][0], table.view["held"]) == (None, True)
+    table.play("deal A")
+    assert (table.view["cards"][0], table.view["cards"][-1], table.view["held"]) == ("A", "JC", False)
+
+
+def test_a_soda_that_is_burnt_while_it_lies_on_the_reader_is_not_named(repeater, table):
+    table.play("rules classic soda=hidden; new")
+    repeater.present(Card.parse("3H"))
+    repeater.wait(0.1)
+    table.play("undo")
+    repeater.wait(1.1)
+    table.submit(Dismiss())
+    table.play("burn")
+    repeater.wait(2)
+    repeater.draw("QS")
+    assert (cards(table), table.desk["hold"], "three" in json.dumps(table.desk)) == ("None QS", None, False)
+
+
+def test_a_hidden_soda_that_may_have_passed_unread_is_settled_before_the_next_card(shoe, table):
+    table.play("rules classic soda=hidden; new")
+    shoe.suffer("blur")
+    shoe.draw("QS")
+    assert (cards(table), "tap Burn" in table.desk["hold"]["ask"]) == ("", True)
+    table.play("burn")
+    assert cards(table) == "None QS"
+
+
+def test_a_garbled_label_does_not_spell_the_hidden_soda(table, tmp_path):
+    scanner = Shoe(table, tmp_path, "line")
+    table.play("rules classic soda=hidden; new")
+    scanner.send(b"Z5H\r\n")
+    assert ("in no deck" in asked(table), "5H" in json.dumps(table.desk)) == (True, False)
