@@ -1,12 +1,13 @@
 """What a player may put on a spot, worked out before they try: the terms on a phone's betting slip."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from faro_table.errors import FaroError
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
 from faro_table.game.betting import add_chips, limit_on, open_deal, wager
-from faro_table.game.rules import MAX_CHIPS
+from faro_table.game.rules import MAX_CHIPS, Rules
 from faro_table.game.state import Player, State
 from faro_table.language.text import Text
 
@@ -21,6 +22,8 @@ _IN_SHORT = {
     "no_change": Text("That bet is there already"),
 }
 """A refusal's words, short enough for the slip's button."""
+_USUAL_SIZES = (1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000)
+_USUAL_SHOWN = 5
 
 
 class Terms(NamedTuple):
@@ -29,6 +32,16 @@ class Terms(NamedTuple):
     """The fewest and the most new chips that may go there."""
     hindrance: str | None
     """Why nothing may."""
+
+
+def chip_sizes(chosen: Iterable[int], rules: Rules) -> list[int]:
+    """The organiser's sizes that the limits allow, or else the usual ones from the least bet up."""
+    least, most = max(1, rules.min_bet), rules.max_bet or MAX_CHIPS
+
+    def allowed(sizes: Iterable[int]) -> list[int]:
+        return sorted(size for size in sizes if least <= size <= most)
+
+    return allowed(chosen) or allowed({least, *_USUAL_SIZES})[:_USUAL_SHOWN]
 
 
 def terms(state: State, player: Player, place: Place, moving: Place | None = None, *, held: bool) -> Terms:

@@ -107,7 +107,7 @@ class SlipView(TypedDict):
     most: int
     hindrance: str | None
     chip_sizes: list[int]
-    """The organiser's, if any."""
+    """To offer: none is outside the house's limits."""
 
 
 class ExportQuery(TypedDict, total=False):

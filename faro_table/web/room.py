@@ -14,7 +14,7 @@ from faro_table.errors import Forbidden, Malformed, Refused, quote
 from faro_table.game.bets import Place
 from faro_table.game.chances import chances
 from faro_table.game.deal import Deal
-from faro_table.game.slip import terms
+from faro_table.game.slip import chip_sizes, terms
 from faro_table.game.spots import parse_spot
 from faro_table.game.state import Player, State
 from faro_table.journal.reader import read
@@ -57,7 +57,7 @@ def overlay() -> str:
 @room_pages.get("/join")
 @translated_page
 def phone() -> str:
-    return render_template("phone.html")
+    return render_template("phone.html", chip_sizes=_chip_sizes(site().table.state))
 
 
 @room_pages.get("/api/join")
@@ -124,8 +124,12 @@ def slip_terms() -> SlipView:
     player = _own_player(public.state)
     moving = _place_asked("from", "from_copper") if "from" in request.args else None
     found = terms(public.state, player, _place_asked("spot", "copper"), moving, held=public.frame.held)
-    sizes = list(site().config.table.chip_sizes)
+    sizes = _chip_sizes(public.state)
     return {"least": found.least, "most": found.most, "hindrance": found.hindrance, "chip_sizes": sizes}
+
+
+def _chip_sizes(state: State) -> list[int]:
+    return chip_sizes(site().config.table.chip_sizes, state.rules_in_force)
 
 
 def _own_player(state: State) -> Player:

@@ -4,7 +4,8 @@ import pytest
 
 from faro_table import FaroError, Game
 from faro_table.game.bets import Place
-from faro_table.game.slip import terms
+from faro_table.game.rules import Rules
+from faro_table.game.slip import chip_sizes, terms
 from faro_table.game.spots import parse_spot
 
 TABLE = """
@@ -62,3 +63,18 @@ def test_it_offers_a_move_only_if_that_is_taken(spot):
 )
 def test_it_says_what_is_in_the_way(more, held, words):
     assert terms_for(played(more), "A", held=held).hindrance == words
+
+
+@pytest.mark.parametrize(
+    ("chosen", "least", "most", "sizes"),
+    [
+        ((), 0, 0, [1, 2, 5, 10, 25]),
+        ((), 1, 8, [1, 2, 5]),
+        ((), 100, 5000, [100, 250, 500, 1000, 2500]),
+        ((), 7, 7, [7]),
+        ((5, 25, 100), 10, 50, [25]),
+        ((100, 500), 3, 20, [3, 5, 10]),
+    ],
+)
+def test_chip_sizes_keep_within_the_limits(chosen, least, most, sizes):
+    assert chip_sizes(chosen, Rules(min_bet=least, max_bet=most)) == sizes

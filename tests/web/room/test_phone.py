@@ -48,11 +48,15 @@ def test_a_heeled_group_shows_its_chances_and_then_why_it_won(ann, served):
 
 
 def test_the_slip_keeps_within_the_rack_and_the_limits(served, browser):
-    served.play("rules max_bet=8; new; deal 3H 3S 3D 3C 9D")
-    ann = Phone(browser, served, "Ann").admitted(12)
-    ann.bet(25, "9")
-    ann.bet(25, "K")
-    ann.has_bets("8 chips on 9", "4 chips on K")
+    served.play("rules max_bet=12; new; deal 3H 3S 3D 3C 9D")
+    ann = Phone(browser, served, "Ann").admitted(16)
+    ann.bet(10, "9")
+    ann.has_bets("10 chips on 9")
+    expect(ann.page.locator("#sizes button")).to_have_text(["1", "2", "5", "10"])
+    ann.bet(10, "9")
+    ann.has_bets("12 chips on 9")
+    ann.bet(10, "K")
+    ann.has_bets("12 chips on 9", "4 chips on K")
     for spot, why in (
         ("Q", "Ask the dealer for more chips"),
         ("3", "Dead: no card is left"),

@@ -550,7 +550,7 @@ type SlipView = {
   least: number;
   most: number;
   hindrance: string | null;
-  /** The organiser's, if any. */
+  /** To offer: none is outside the house's limits. */
   chip_sizes: number[];
 };
 

@@ -1,4 +1,4 @@
-// The chip sizes to bet with, on the dealer's screen and on a phone.
+// The chip sizes to bet with, on the dealer's screen. A phone gets its own from the table.
 
 const USUAL = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 25_000, 50_000, 100_000];
 const SHOWN = 5;

@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
-import { chipSizes, firstSize } from "../draw/sizes.js";
+import { firstSize } from "../draw/sizes.js";
 import { _, plural } from "../language.js";
 import { Chances } from "./chances.js";
 import { Picker } from "./picker.js";
@@ -15,8 +15,8 @@ const ANSWER_TIMEOUT_MS = 2500;
 export class Slip {
   /** @type {number | undefined} */
   #chips;
-  /** @type {number[]} The organiser's, as the table last gave them. */
-  #chosenSizes = [];
+  /** @type {number[]} As the table last gave them: with the page, and then with each spot's terms. */
+  #sizes = JSON.parse(byId("sizes").dataset.sizes);
   /** @type {Bet | null} */
   #moving = null;
   /** @type {StateView | null} */
@@ -35,7 +35,7 @@ export class Slip {
     byId("slip-chances").addEventListener("toggle", () => this.#draw());
     byId("amounts").addEventListener("click", ({ target }) => {
       const { chips, step } = target.dataset;
-      if (step) this.#chips = this.#stake + Number(step) * (this.#chosenSizes[0] ?? 1);
+      if (step) this.#chips = this.#stake + Number(step) * this.#sizes[0];
       else if (chips) this.#chips = Number(chips);
       this.#draw();
     });
@@ -65,11 +65,6 @@ export class Slip {
     const { spot } = this.picker.place;
     if (!state || !me || (spot.includes(">") && !state.last_turn?.calls.includes(spot))) closeDialog(this.node);
     this.#draw();
-  }
-
-  /** @returns {number[]} One that is over the limit is offered too: it bets the most that is allowed. */
-  get #sizes() {
-    return chipSizes(this.#chosenSizes, { min_bet: this.#state.rules.min_bet, max_bet: 0 });
   }
 
   /** @returns {number} The chips last chosen, brought within the table's terms. */
@@ -108,8 +103,8 @@ export class Slip {
     const terms = await get(`/api/seat/slip?${query}`, { signal: timeout.signal }).catch(() => undefined);
     if (asked !== this.#asked) return;
     // Without an answer the player may still try: the table checks every bet anyway.
-    this.#terms = terms ?? { least: 1, most: Infinity, hindrance: null, chip_sizes: this.#chosenSizes };
-    this.#chosenSizes = this.#terms.chip_sizes;
+    this.#terms = terms ?? { least: 1, most: Infinity, hindrance: null, chip_sizes: this.#sizes };
+    this.#sizes = this.#terms.chip_sizes;
     this.#draw();
   }
 
