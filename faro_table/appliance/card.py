@@ -1,5 +1,6 @@
 """The table card: QR codes for the Wi-Fi and the pages. It stands in public, so it never holds the PIN."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 from itertools import count
@@ -9,6 +10,8 @@ import segno
 from segno.helpers import make_wifi_data
 
 from faro_table.appliance.hotspot import Hotspot
+from faro_table.language.catalogue import ENGLISH, Language
+from faro_table.language.text import Text
 from faro_table.table.view_types import FaceView
 
 # Millimetres. It fits on both A4 and US Letter, upright.
@@ -38,25 +41,26 @@ def codes(url: str, hotspot: Hotspot | None) -> tuple[list[Code], list[Code]]:
     def page(title: str, path: str) -> Code:
         return Code(title, url + path, (url.removeprefix("http://") + path.rstrip("/"),))
 
-    house = [page("The board, for a TV", "/board"), page("The dealer's tablet", "/")]
+    house = [page(Text("The board, for a TV"), "/board"), page(Text("The dealer's tablet"), "/")]
     if hotspot is None:
-        return [page("Follow the game", "/join")], house
+        return [page(Text("Follow the game"), "/join")], house
     wifi = Code(
-        "1. Join the Wi-Fi",
+        Text("1. Join the Wi-Fi"),
         make_wifi_data(hotspot.name, hotspot.password, "WPA"),
-        (hotspot.name, f"password {hotspot.password}"),
+        (hotspot.name, Text("password {password}", password=hotspot.password)),
     )
-    return [wifi, page("2. Follow the game", "/join")], house
+    return [wifi, page(Text("2. Follow the game"), "/join")], house
 
 
-def draw(url: str, hotspot: Hotspot | None, face: FaceView = _PLAIN) -> str:
+def draw(url: str, hotspot: Hotspot | None, face: FaceView = _PLAIN, language: Language = ENGLISH) -> str:
     """The card as SVG, to print from any browser. The logo shows only where the table serves the card."""
     accent = face["accent"]["on_paper"] if face["accent"] else "black"
+    say = language.translate
     players, house = codes(url, hotspot)
     advice = (
-        "This Wi-Fi has no internet. If your phone says so, tap that and stay on it."
+        Text("This Wi-Fi has no internet. If your phone says so, tap that and stay on it.")
         if hotspot
-        else "First join the same Wi-Fi as the table."
+        else Text("First join the same Wi-Fi as the table.")
     )
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}mm" height="{HEIGHT}mm" '
@@ -68,12 +72,12 @@ def draw(url: str, hotspot: Hotspot | None, face: FaceView = _PLAIN) -> str:
         f'<rect x="3" y="3" width="{WIDTH - 6}" height="164" stroke-width="0.25"/>',
         f'<path d="M0 176H{WIDTH}" stroke-width="0.2" stroke-dasharray="2 2"/></g>',
         *_heading(face, accent),
-        _text(WIDTH / 2, 43, 5.5, "Buck the tiger at faro. The chips are play money.", 'font-style="italic"'),
-        *_row(players, top=55, side=LARGE, type_size=7),
+        _remark(43, 5.5, say(Text("Buck the tiger at faro. The chips are play money."))),
+        *_row(players, say, top=55, side=LARGE, type_size=7),
         *_fitted(face["thanks"], left=MARGIN, y=155, largest=4.6, style=f'fill="{accent}"'),
-        _text(WIDTH / 2, 164, 4, advice, 'font-style="italic"'),
-        _text(WIDTH / 2, 182, 3.5, "Cut here. The rest is for the house.", 'font-style="italic"'),
-        *_row(house, top=193, side=SMALL, type_size=5),
+        _remark(164, 4, say(advice)),
+        _remark(182, 3.5, say(Text("Cut here. The rest is for the house."))),
+        *_row(house, say, top=193, side=SMALL, type_size=5),
         "</svg>\n",
     ]
     return "\n".join(parts)
@@ -87,6 +91,12 @@ def _heading(face: FaceView, accent: str) -> list[str]:
         left += LOGO_WIDTH + 4
     largest = 13 if face["name"] else 21
     return logo + _fitted(face["name"] or "FARO", left, 21, largest, f'font-weight="bold" fill="{accent}"')
+
+
+def _remark(y: float, largest: float, words: str) -> str:
+    """One line across the card. Italics are narrower than `_ems` allows for."""
+    size = round(min(largest, (WIDTH - 2 * MARGIN) / (0.8 * _ems(words))), 1)
+    return _text(WIDTH / 2, y, size, words, 'font-style="italic"')
 
 
 def _fitted(words: str, left: float, y: float, largest: float, style: str) -> list[str]:
@@ -105,13 +115,13 @@ def _ems(words: str) -> float:
     return sum(1.15 if c in "MWmw@%" or c > "\u052f" else 0.85 if c.isupper() else 0.62 for c in words)
 
 
-def _row(row: list[Code], top: float, side: float, type_size: float) -> list[str]:
+def _row(row: list[Code], say: Callable[[str], str], top: float, side: float, type_size: float) -> list[str]:
     parts = []
     for place, code in enumerate(row):
         middle = WIDTH * (place + 0.5) / len(row)
-        parts.append(_text(middle, top, type_size, code.title, 'font-weight="bold"'))
+        parts.append(_text(middle, top, type_size, say(code.title), 'font-weight="bold"'))
         parts.append(_qr(code, middle - side / 2, top + type_size, side))
-        lines = [line for caption in code.captions for line in wrap(caption, 32, break_on_hyphens=False)]
+        lines = [line for caption in code.captions for line in wrap(say(caption), 32, break_on_hyphens=False)]
         for number, line in enumerate(lines):
             y = top + 2.4 * type_size + side + 5.2 * number
             parts.append(_text(middle, y, 4.2, line, 'font-family="monospace" xml:space="preserve"'))

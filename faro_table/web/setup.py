@@ -18,6 +18,7 @@ from faro_table.web.addresses import addresses, url_of
 from faro_table.web.backups import backup_routes
 from faro_table.web.bundle import download_logs
 from faro_table.web.described import described
+from faro_table.web.language import language, translated_page
 from faro_table.web.losses import loss_routes
 from faro_table.web.site import dealer_only, is_organiser, organiser_only, site
 
@@ -51,11 +52,13 @@ def page() -> str:
 
 @setup_pages.get("/setup/table-card.svg")
 @dealer_only
+@translated_page
 def table_card() -> Response:
     wifi = Wifi.from_environment()
     hotspot = None if wifi.at_venue else wifi.hotspot
     url = url_of(ADDRESS, site().best_port) if hotspot else _reached_at()
-    return Response(card.draw(url, hotspot, face_view(site().table.state.face)), mimetype="image/svg+xml")
+    face = face_view(site().table.state.face)
+    return Response(card.draw(url, hotspot, face, language()), mimetype="image/svg+xml")
 
 
 @setup_pages.get("/api/setup")

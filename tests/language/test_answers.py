@@ -47,6 +47,11 @@ def test_the_address_outranks_the_setting_which_outranks_the_browser(served):
     assert refused.status_code == 400 and "de, es, fr" in refused.text
 
 
+def test_the_table_card_speaks_to_the_guests_in_the_tables_language(serve):
+    card = serve('table.language = "de"').dealer.get("/setup/table-card.svg").text
+    assert "Dem Spiel folgen" in card and "play money" not in card
+
+
 def test_the_api_is_english_unless_it_is_asked(served):
     served.play(TURN)
     served.dealer.headers["Accept-Language"] = "de"

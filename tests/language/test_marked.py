@@ -10,7 +10,7 @@ from tools.catalogues import PACKAGE
 
 TRANSLATED = """
     game/* table/* wording/* hall/* shoe/* casekeeper/* devices/*
-    app/running.py app/service.py appliance/power.py appliance/voltage.py
+    app/running.py app/service.py appliance/card.py appliance/power.py appliance/voltage.py
     web/access.py web/dealer.py web/login_record.py web/losses.py web/room.py web/site.py web/stream.py
 """
 """Their words go to the board, the phones or the dealer's screen, except for those below."""

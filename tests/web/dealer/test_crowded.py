@@ -33,7 +33,7 @@ LETTERS_SHOWN = """(all) => all.map((name) => [...name.children].flatMap((part) 
 def crowded(served, browser, count):
     """A turn has just decided one bet of each player, and another is standing."""
     for index, name in enumerate(NAMES[:count]):
-        served.play(f'buyin "{name}" 1000' + "; new; deal 3H" * (index == 0))
+        served.play(f'buyin "{name}" 100000' + "; new; deal 3H" * (index == 0))
         served.play(f'bet "{name}" 25 {"Q9"[index % 2]}; bet "{name}" 10 6-7-8 copper')
     served.play("deal QS 9D")
     return Screen(browser, served, path="/?lang=de")
@@ -65,6 +65,20 @@ def test_twelve_players_are_told_apart_and_their_list_stays_in_view(served, brow
         assert set(screen.scrolling()) <= {"slip-list"}, size
         assert screen.page.evaluate(CUT, "main") == [], size
         screen.tap("#done")
+
+
+def test_a_long_message_hides_neither_its_buttons_nor_the_next_message(served, browser):
+    screen = crowded(served, browser, 64)
+    resize(screen, SMALL)
+    for device in ("lamps", "power"):
+        served.table.health(device, False, "This remedy takes many words. " * 8)
+    expect(screen['.message[data-kind="fault"]'].nth(1)).to_be_in_viewport(ratio=0.99)
+    for device in ("lamps", "power"):
+        served.table.forget(device)
+    served.stranger.post("/api/seat", json={"name": NAMES[-5]})
+    expect(screen["#messages button"]).to_have_count(3)
+    for button in screen["#messages button"].all():
+        expect(button).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.parametrize("count", [1, 64])
