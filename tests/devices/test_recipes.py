@@ -19,7 +19,7 @@ from faro_table.sim.readers.shoe import tagged_deck
 from tests.tables import wait_until
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "devices.md").read_text()
-SHOE, SHOE_LINE, DRIVER, DRIVER_LINE = re.findall(r"```python\n(.*?)```", MANUAL, re.S)
+SHOE, SHOE_LINE, DRIVER, DRIVER_LINE, SIMULATED_READER = re.findall(r"```python\n(.*?)```", MANUAL, re.S)
 
 
 @pytest.fixture
@@ -85,3 +85,8 @@ def test_the_deck_commands_use_a_new_kind_of_reader(tmp_path, monkeypatch):
 
     assert deck("list") == "blue.csv\n"
     assert "unplugged" in deck("enrol", "red")
+
+
+def test_the_simulated_reader_gives_a_port_and_takes_each_request(capsys):
+    exec(SIMULATED_READER, {})
+    assert capsys.readouterr().out.startswith("/")
