@@ -67,6 +67,16 @@ def test_twelve_players_are_told_apart_and_their_list_stays_in_view(served, brow
         screen.tap("#done")
 
 
+def test_one_wide_line_leaves_the_cards_in_view_and_its_type_large(served, browser):
+    screen = Screen(browser, served)
+    resize(screen, SMALL)
+    served.play("buyin Annabelle 1000; new; deal 3H; bet Annabelle 900 9; deal QS 9D")
+    expect(screen["#settle"]).to_contain_text("pay 900, leave 900")
+    expect(screen["#turn"]).to_be_visible()
+    assert screen["#settle"].evaluate("list => parseFloat(list.style.fontSize)") >= 18
+    assert screen.page.evaluate(CUT, "main") == []
+
+
 def test_a_long_message_hides_neither_its_buttons_nor_the_next_message(served, browser):
     screen = crowded(served, browser, 64)
     resize(screen, SMALL)
