@@ -7,7 +7,7 @@ LIBRARIES = {
     *("flask", "blinker", "click", "itsdangerous", "jinja2", "markupsafe", "werkzeug"),
     *("uvicorn", "a2wsgi", "httptools", "uvloop"),
     *("pydantic", "annotated_types", "pydantic_core", "typing_extensions", "typing_inspection"),
-    *("faro_table", "ifaddr", "platformdirs", "segno", "serial"),
+    *("faro_table", "ifaddr", "orjson", "platformdirs", "segno", "serial"),
 }
 """Import any other where it is first used."""
 NOT_YET = ("faro_table.sim", "faro_table.vision", "faro_table.shoe.camera.shoe")
