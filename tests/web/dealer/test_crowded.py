@@ -107,3 +107,14 @@ def test_nothing_is_cut_on_the_screen_or_in_a_sheet(served, browser, count):
             screen[f"#{sheet} .sheet-head button"].dispatch_event("click")
         screen.tap("#done")
     assert small_targets(screen.page) == []
+
+
+def test_like_names_are_still_told_apart_once_they_have_cashed_out(served, browser):
+    screen = crowded(served, browser, 4)
+    served.play("void; " + "; ".join(f'cashout "{name}"' for name in ALIKE))
+    expect(screen[".seat"]).to_have_count(0)
+    screen.page.reload()
+    resize(screen, SMALL)
+    lines = screen["#settle li"].filter(has_text="auszahlen").locator(".marked")
+    expect(lines).to_have_count(len(ALIKE))
+    assert len(set(lines.evaluate_all(LETTERS_SHOWN))) == len(ALIKE)

@@ -11,8 +11,10 @@ const LETTERS_IN_A_SENTENCE = 12;
 let marked = new Map();
 let known = "";
 
-/** @param {StateView} state */
-export function learnNames({ players }) {
+/** @param {StateView} state Those who have just cashed out are still on its list of chips to move. */
+export function learnNames({ players: sitting, moves }) {
+  const listed = moves.flatMap(({ lines }) => lines).map(({ player: name, seat }) => ({ name, seat }));
+  const players = [...new Map([...listed, ...sitting].map((player) => [player.name, player])).values()];
   const names = players.map(({ name }) => name);
   const seated = players.map(({ seat, name }) => `${seat} ${name}`).join("\n");
   if (seated === known) return;
