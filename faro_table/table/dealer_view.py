@@ -1,5 +1,6 @@
 """What the dealer alone may see: the `desk` key of the dealer's state."""
 
+from faro_table.game.slip import chip_sizes
 from faro_table.table.again import again_view, usual_stakes
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import free_name
@@ -30,6 +31,7 @@ def dealer_view(
         "usual_stakes": usual_stakes(state),
         **phones.for_dealer(),
         **extras,
+        "chip_sizes": chip_sizes(extras.get("chip_sizes", ()), state.rules_in_force),
     }
 
 

@@ -245,6 +245,7 @@ class DealerExtras(TypedDict):
 
     buy_in: NotRequired[int]
     chip_sizes: NotRequired[list[int]]
+    """The organiser's. The dealer's screen always gets them as the house's limits allow."""
     task: NotRequired[TaskView | None]
     demo: NotRequired[DemoView]
     losses: NotRequired[list[LossView]]

@@ -2,7 +2,7 @@
 
 import { betsOf, keyOf } from "../draw/chip.js";
 import { OTHER } from "../draw/positions.js";
-import { chipSizes, firstSize } from "../draw/sizes.js";
+import { firstSize } from "../draw/sizes.js";
 import { _ } from "../language.js";
 import { momentOf } from "./client.js";
 import { complain, open, tell } from "./sheets.js";
@@ -46,7 +46,7 @@ export class Hand {
       // A new card clears the selection, so that a tap meant for one turn cannot land in the next.
       const gone = this.holding.player && !this.player;
       const emptied = this.holding.spot && !this.listed.length;
-      const sizes = chipSizes(state.desk.chip_sizes ?? [], state.rules);
+      const sizes = state.desk.chip_sizes;
       if (`${sizes}` !== `${this.sizes}` && !sizes.includes(this.#chosen)) this.#chosen = firstSize(sizes);
       this.sizes = sizes;
       if (moment !== momentOf(state)) {
