@@ -11,6 +11,7 @@ from faro_table.errors import Malformed
 from faro_table.files import write_atomically
 from faro_table.game.rules import MAX_CHIPS
 from faro_table.hall.parts import remembered_parts
+from faro_table.journal import losses
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import read
 from faro_table.record.evenings import evenings, find_evening
@@ -52,7 +53,8 @@ def export(
     rate: int | None,
 ) -> None:
     """Save an event as CSV, JSON or a deal script. The table may be running."""
-    journal, text = DataFolder.at(data_path).journal, io.StringIO()
+    folder = DataFolder.at(data_path)
+    journal, text = folder.journal, io.StringIO()
     format = Format(chosen) if chosen else _BY_SUFFIX.get(out.suffix.lower() if out else "", Format.CSV)
     with read(journal) as reader:
         if listing:
@@ -60,8 +62,10 @@ def export(
                 click.echo(f"{each.number:>3}  {each.began[:10]:<10}  deals: {each.deals:<3}  {each.name}")
             return
         evening = find_evening(reader, number)
-        tables = remembered_parts(journal.parent, evening.cuts[0])
-        write_export(reader, evening, format, text, rate, tables)
+        tables = remembered_parts(folder.path, evening.cuts[0])
+        warnings = write_export(reader, evening, format, text, rate, tables, losses.known(folder))
+    for words in warnings:
+        click.echo(f"Warning: {words}", err=True)
     if (others := [each.name for each in tables if not each.here]) and format in (Format.CSV, Format.JSON):
         click.echo(f"The standings include these tables, as last heard: {', '.join(others)}.", err=True)
     if out is None:

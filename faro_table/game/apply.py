@@ -86,8 +86,8 @@ def _with_move(
     own = (newest.stamp if newest else NEVER for newest in (moves.newest, entries.newest))
     stamp = next_move(max(event.heard, *own))
     if isinstance(event, ev.BoughtIn):
-        return moves.plus(Move(stamp, event.player, brought=event.chips))
-    return moves.plus(Move(stamp, event.player, taken=event.chips, counted=event.counted))
+        return moves.plus(Move(stamp, event.player, event.chips, counts_heard=event.counts_heard))
+    return moves.plus(Move(stamp, event.player, 0, event.chips, event.counted, event.counts_heard))
 
 
 def _with_shorter_memory(state: State, is_oldest: Callable[[State], bool]) -> State:

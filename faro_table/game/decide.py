@@ -8,7 +8,7 @@ from faro_table.errors import Refused
 from faro_table.game import betting, corrections, dealing, seating
 from faro_table.game import commands as do
 from faro_table.game import events as ev
-from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.book import GuestBook, counts_under
 from faro_table.game.guests.cashier import at_the_cashier
 from faro_table.game.guests.commands import CashierCommand
 from faro_table.game.state import State
@@ -20,12 +20,13 @@ def decide(state: State, command: do.Command, others: Sequence[GuestBook] = ()) 
     if isinstance(command, CashierCommand):
         return (at_the_cashier([state.book, *others], command),)
     events = _at_the_table(state, command)
-    return tuple(_after(others, event) for event in events) if others else events
+    return tuple(_after(state, others, event) for event in events) if others else events
 
 
-def _after(others: Sequence[GuestBook], event: ev.Event) -> ev.Event:
+def _after(state: State, others: Sequence[GuestBook], event: ev.Event) -> ev.Event:
     if isinstance(event, ev.BoughtIn | ev.CashedOut):
-        return replace(event, heard=max(book.latest for book in others))
+        counts = counts_under(event.player, [state.book, *others])
+        return replace(event, heard=max(book.latest for book in others), counts_heard=counts)
     return event
 
 

@@ -39,6 +39,8 @@ class BoughtIn:
     chips: int
     heard: Stamp = NEVER
     """The latest stamp that the table had heard from the hall's other tables."""
+    counts_heard: int | None = None
+    """How many counts under this name the table knew of. None if it was alone, and so knew of all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class CashedOut:
     chips: int
     counted: int | None = None
     heard: Stamp = NEVER
+    counts_heard: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,8 @@ from faro_table.hall.neighbours import Neighbours
 from faro_table.hall.racks import travellers
 from faro_table.hall.settings import HallSettings
 from faro_table.hall.signing import MOST_BYTES, Signer, unsign
+from faro_table.journal import losses
+from faro_table.journal.folder import DataFolder
 from faro_table.table.table import Table
 from faro_table.table.travellers import Travellers
 
@@ -42,6 +44,7 @@ class Exchange:
     ) -> None:
         self._table, self._folder, self._name, self._clock = table, folder, name, clock
         self._signer, self._memory = Signer.of(folder), Memory.read(folder)
+        self._losses = losses.recorded(DataFolder(folder))
         self._neighbours = Neighbours(clock)
         self.link: Link | None = None
         self._connection: str | None = None
@@ -172,7 +175,7 @@ class Exchange:
     def _sign_if_changed(self) -> Signed | None:
         share = self._table.share()
         own_part.end_earlier_event(share, self._neighbours.summaries.values(), self._memory)
-        draft = own_part.summarise(self._name(), share, self._memory)
+        draft = own_part.summarise(self._name(), share, self._memory, self._losses)
         if draft == self._draft:
             return None
         summary = draft.model_copy(update={"number": self._next_number()})

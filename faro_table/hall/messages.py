@@ -44,13 +44,16 @@ class Summary(_Message):
     event: Annotated[tuple[str, ...], Field(min_length=1, max_length=MOST_EVENT_NAMES)]
     """The name that the event began with, which may be empty, then any that it has been given since."""
     record: Id
-    """Made at the event's first guest, and kept in backups. Empty until then."""
+    """Made at the event's first guest, deal or rate, and kept in backups. Empty until then."""
     book: GuestBook
     handovers: Annotated[tuple[Handover, ...], Field(max_length=MOST_HANDOVERS)] = ()
+    deals: Number = 0
+    lost: Number = 0
+    """How many rows of this event the table's journal has lost."""
     first_row: int = 1
     """Where the event begins in that table's journal."""
     follows: bool = False
-    """The table has no event of its own yet, and has taken the name of the others'."""
+    """The table has no event or guests of its own yet, and has taken the name of the others'."""
     ended: Annotated[tuple[Id, ...], Field(max_length=2 * MOST_SUMMARIES)] = ()
     """The records of earlier events, which may have had the same name."""
     removed: Annotated[dict[Id, Number], Field(max_length=MOST_SUMMARIES)] = {}
@@ -60,6 +63,13 @@ class Summary(_Message):
     def event_keys(self) -> frozenset[str]:
         """Tables whose events have a name in common are counted together."""
         return frozenset(map(name_key, self.event))
+
+    def is_copy_of(self, other: "Summary") -> bool:
+        """Whether one record's guests are in both. A card that was copied before any came is no such copy."""
+        return self.record == other.record and not self._first_guests().isdisjoint(other._first_guests())
+
+    def _first_guests(self) -> set[object]:
+        return {*self.book.moves[:1], *self.book.counts[:1]}
 
     @model_validator(mode="after")
     def _racks_can_be_bought_in(self) -> Self:

@@ -9,10 +9,11 @@ from faro_table.game.names import name_key
 from faro_table.hall.members import Members, highest
 from faro_table.hall.memory import Memory
 from faro_table.hall.messages import MOST_EVENT_NAMES, MOST_SUMMARIES, Signed, Summary
+from faro_table.journal.losses import Loss
 from faro_table.table.share import Share
 
 
-def summarise(name: str, share: Share, memory: Memory) -> Summary:
+def summarise(name: str, share: Share, memory: Memory, losses: Collection[Loss]) -> Summary:
     """It has no number yet. Each table keeps its face to itself, as a logo does not fit in a message."""
     entries = tuple(each for each in share.book.entries if type(each) is not FaceSet)
     renamed = [each.name for each in entries if type(each) is EveningNamed]
@@ -22,18 +23,25 @@ def summarise(name: str, share: Share, memory: Memory) -> Summary:
         record=share.record,
         book=replace(share.book, entries=entries),
         handovers=share.handovers,
+        deals=share.deals,
+        lost=sum(loss.rows for loss in losses if loss.is_after(share.beginning.row)),
         first_row=share.beginning.row,
-        follows=not (share.beginning.name or renamed or share.book.moves or entries),
+        follows=not (share.beginning.name or renamed or share.book.moves or share.book.counts),
         ended=(*share.past_records, *memory.ended),
         removed=dict(memory.removed),
     )
 
 
 def follow(members: Members, memory: Memory) -> None:
-    """A table that has no event of its own yet joins the one that most of the others are at."""
+    """A table that has no event of its own yet joins the one that most of the others are at.
+
+    Once it has a part in an event with another table, it stays: its deals and its rate belong to that event.
+    """
+    own = members.own.summary
+    has_part = own.record and any(each.summary.record for each in members.candidates)
     leaders = (each.summary for each in members.latest.values() if members.is_playing(each))
     names = Counter(each.event[-1] for each in leaders if not each.follows)
-    if members.own.summary.follows and names:
+    if own.follows and names and not has_part:
         memory.followed = max(names, key=lambda name: (names[name], name))
 
 
@@ -52,8 +60,7 @@ def replace_earlier_self(members: Members, memory: Memory) -> None:
     """A silent table with this one's name and record is this one, from before it got a new SD card."""
     own = members.own.summary
     for each in members.counted:
-        same = own.record and (each.summary.name, each.summary.record) == (own.name, own.record)
-        if same and not members.is_playing(each):
+        if not members.is_playing(each) and each.summary.name == own.name and each.summary.is_copy_of(own):
             remove(each, memory)
 
 

@@ -26,7 +26,10 @@ def _offers(members: Members) -> tuple[Offer, ...]:
 def forgotten(members: Members) -> list[tuple[Handover, str]]:
     """Racks that left this record but are not in it, as after a restore. Each with the table that has it."""
     own = members.own.summary
-    known = {handover.id for handover in own.handovers}
+    twins = (each.summary for each in members.counted if each.summary.record == own.record)
+    known = {
+        handover.id for each in twins for handover in each.handovers
+    }  # a copied card has the same record
     return [
         (handover, signed.summary.name)
         for signed in members.counted

@@ -58,8 +58,8 @@ def _namesakes(members: Members) -> Iterator[str]:
 
 
 def _copies(members: Members) -> Iterator[str]:
-    for one, other in combinations((each.summary for each in members.counted if each.summary.record), 2):
-        if one.record == other.record:
+    for one, other in combinations((each.summary for each in members.counted), 2):
+        if one.is_copy_of(other):
             yield (
                 Text(
                     "{one} and {other} began as copies of one record, so its play counts twice. "

@@ -14,7 +14,7 @@ from faro_table.game.script import CASHIER_VERBS
 from faro_table.journal.entry import FIRST_HASH
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import read
-from faro_table.journal.receipts import Receipt
+from faro_table.journal.receipts import Receipt, Receipts
 from faro_table.language.text import Text, plural
 
 MOST_LOSSES = 20
@@ -46,6 +46,10 @@ class Loss(BaseModel):
     restored: bool = False
     """The organiser was told of it, and chose to carry on from a backup."""
     seen: bool = False
+
+    def is_after(self, row: int) -> bool:
+        """Whether it belongs to the event that begins at that row, or to a later one."""
+        return max(self.ends_at, 1) >= row
 
     @property
     def headline(self) -> str:
@@ -142,6 +146,12 @@ def _not_undone(lost: list[Receipt]) -> list[Receipt]:
 def recorded(folder: DataFolder) -> list[Loss]:
     """Oldest first. The file is made only by a loss, so even a damaged one tells of one."""
     return _read(folder) or ([Loss(id="damaged")] if folder.losses.exists() else [])
+
+
+def known(folder: DataFolder) -> list[Loss]:
+    """Those on record, and one that no table has started on yet."""
+    new = missing_from(folder.journal, Receipts(folder.receipts).read())
+    return list({each.id: each for each in (*filter(None, [new]), *recorded(folder))}.values())
 
 
 def current(folder: DataFolder) -> list[Loss]:

@@ -113,7 +113,7 @@ def _checked(reader: JournalReader, first: int, end: int) -> Iterator[Entry]:
 
 def _played(reader: JournalReader, cuts: list[int]) -> bool:
     return len(cuts) > 2 or any(
-        row.action.startswith(("buyin", "count")) for row in reader.entries(1, cuts[-1] - 1)
+        row.action.startswith(("buyin", "count", "raffle")) for row in reader.entries(1, cuts[-1] - 1)
     )
 
 

@@ -11,12 +11,14 @@ from typing import Any, NamedTuple, TextIO, assert_never
 from faro_table.game.guests.raffle import Raffle
 from faro_table.game.guests.standings import Guest
 from faro_table.hall.parts import Part
+from faro_table.journal.losses import Loss
 from faro_table.journal.reader import JournalReader
 from faro_table.record import sheets
 from faro_table.record.deals import DealSummary
 from faro_table.record.evenings import Evening
 from faro_table.record.report import Report, report
 from faro_table.record.script import script
+from faro_table.record.warnings import of_losses
 
 JSON_FORMAT = 1
 
@@ -49,20 +51,27 @@ def export(
     out: TextIO,
     rate: int | None = None,
     tables: Sequence[Part] = (),
-) -> None:
-    """`rate` and `tables` are as for `report`. `out` must not translate line endings."""
+    losses: Sequence[Loss] = (),
+) -> list[str]:
+    """Gives the warnings. The last three are as for `report`. `out` must not translate line endings."""
+    warnings = list(of_losses(evening, losses))
     match format:
         case Format.CSV:
-            sheets.write_csv(sheets.standings(report(reader, evening, rate, tables)), out)
+            whole = report(reader, evening, rate, tables, losses)
+            warnings = whole.warnings
+            sheets.write_csv(sheets.standings(whole), out, warnings)
         case Format.LEDGER:
-            sheets.write_csv(sheets.ledger(reader, evening), out)
+            sheets.write_csv(sheets.ledger(reader, evening), out, warnings)
         case Format.JSON:
-            figures = _report(report(reader, evening, rate, tables))
-            print(json.dumps(figures, ensure_ascii=False, indent=1), file=out)
+            whole = report(reader, evening, rate, tables, losses)
+            warnings = whole.warnings
+            print(json.dumps(_report(whole), ensure_ascii=False, indent=1), file=out)
         case Format.SCRIPT:
             out.writelines(f"{line}\n" for line in script(reader, evening))
+            out.writelines(f"# {words}\n" for words in warnings)
         case _:
             assert_never(format)
+    return warnings
 
 
 def file_name(evening: Evening, format: Format) -> str:
@@ -76,6 +85,7 @@ def _report(report: Report) -> dict[str, Any]:
     return {
         "format": JSON_FORMAT,
         "event": {"number": evening.number, "name": evening.name, "began": evening.began or None},
+        "warnings": report.warnings,
         "bank": report.bank,
         "bought": report.bought,
         "cashed": report.cashed,
@@ -83,9 +93,20 @@ def _report(report: Report) -> dict[str, Any]:
         "starting_chips": standings.starting_chips,
         "standings": [_standing(guest) for guest in finished_first],
         "raffles": [_raffle(raffle) for raffle in standings.raffles],
-        "tables": [{"name": each.name, "online": each.online, "bank": each.bank} for each in report.tables],
+        "tables": [_table(each) for each in report.tables],
         "splits": asdict(report.splits),
         "deals": [_deal(deal, course) for deal, course in zip(report.deals, report.course, strict=True)],
+    }
+
+
+def _table(part: Part) -> dict[str, Any]:
+    return {
+        "name": part.name,
+        "online": part.online,
+        "deals": part.deals,
+        "bought": part.bought,
+        "cashed": part.cashed,
+        "bank": part.bank,
     }
 
 

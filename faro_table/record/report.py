@@ -8,15 +8,17 @@ from faro_table.game.guests.standings import Standings, standings
 from faro_table.game.state import State
 from faro_table.hall.parts import Part
 from faro_table.journal.guests import guests_in
+from faro_table.journal.losses import Loss
 from faro_table.journal.reader import JournalReader
 from faro_table.record.deals import DealSummary, deal_summary
 from faro_table.record.evenings import UNNAMED, Evening, PlayedAction, not_undone, stretches
 from faro_table.record.splits import Splits, compare_splits
+from faro_table.record.warnings import of_losses, of_the_hall
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """The standings are of the whole hall. The rest is this table's."""
+    """The deals, their course and the splits are this table's. The rest is of the whole hall."""
 
     evening: Evening
     face: Face
@@ -30,6 +32,11 @@ class Report:
     splits: Splits
     tables: list[Part]
     """Empty for a table that was alone."""
+    warnings: list[str]
+
+    @property
+    def deals_in_all(self) -> int:
+        return sum(each.deals for each in self.tables) or len(self.deals)
 
     @property
     def holding(self) -> int:
@@ -37,7 +44,11 @@ class Report:
 
 
 def report(
-    reader: JournalReader, evening: Evening, rate: int | None = None, tables: Sequence[Part] = ()
+    reader: JournalReader,
+    evening: Evening,
+    rate: int | None = None,
+    tables: Sequence[Part] = (),
+    losses: Sequence[Loss] = (),
 ) -> Report:
     """Reads one deal at a time. `rate` takes the place of the event's own; `tables` are the hall's."""
     deals, course, state = [], [], State()
@@ -51,11 +62,25 @@ def report(
     book, face = replace(whole, players=state.players).book, whole.face
     finished = [deal for deal in deals if deal.ending == "finished"]
     splits = compare_splits(sum(deal.splits for deal in finished), len(finished))
-    parts = [each._replace(book=book) if each.here else each for each in tables if len(tables) > 1]
+    hall = tables if len(tables) > 1 else ()
+    parts = [each._replace(book=book, deals=len(deals)) if each.here else each for each in hall]
     guests = standings([each.book for each in parts] or [book], rate)
     if evening.name == UNNAMED:
         evening = replace(evening, name=next((each.event for each in parts if each.event), UNNAMED))
-    return Report(evening, face, guests, deals, course, state.bank, state.bought, state.cashed, splits, parts)
+    banks: list[State | Part] = [state, *(each for each in parts if not each.here)]
+    return Report(
+        evening,
+        face,
+        guests,
+        deals,
+        course,
+        sum(each.bank for each in banks),
+        sum(each.bought for each in banks),
+        sum(each.cashed for each in banks),
+        splits,
+        parts,
+        [*of_losses(evening, losses), *of_the_hall(parts, book)],
+    )
 
 
 def _is_plotted(step: PlayedAction) -> bool:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from faro_table.game.bet_words import place_in_words
@@ -62,7 +62,12 @@ def ledger(reader: JournalReader, evening: Evening) -> Iterator[Row]:
             )
 
 
-def write_csv(rows: Iterable[Row], out: TextIO) -> None:
+def write_csv(rows: Iterable[Row], out: TextIO, warnings: Sequence[str] = ()) -> None:
+    """Any warnings get a last column, so that the rest stays where programs look for it."""
+    if warnings:
+        head, *body = rows
+        first, *rest = body or [(None,) * len(head)]
+        rows = [(*head, "warning"), (*first, " ".join(warnings)), *((*row, None) for row in rest)]
     out.write("\ufeff")  # without it, Excel takes the file for the local code page
     csv.writer(out).writerows(map(_inert, row) for row in rows)
 

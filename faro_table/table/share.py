@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from faro_table.game import events as ev
 from faro_table.game.guests.book import GuestBook
-from faro_table.game.guests.events import Counted
+from faro_table.game.guests.events import EveningNamed, FaceSet
 from faro_table.game.history import Action
 from faro_table.journal.reader import JournalReader
 from faro_table.table.handovers import Handovers, handovers_after
@@ -29,6 +29,7 @@ class Share:
     past_records: tuple[str, ...]
     book: GuestBook
     handovers: Handovers
+    deals: int
 
 
 def beginning_in(journal: JournalReader) -> Beginning:
@@ -47,6 +48,13 @@ def share_after(action: Action, side_state: SideState) -> SideState:
         case ev.EveningBegun() if side_state.record:
             past = (*side_state.past_records, side_state.record)[-MOST_PAST_RECORDS:]
             return replace(side_state, record="", past_records=past)
-        case ev.BoughtIn() | Counted() if not side_state.record:
+        case _ if not side_state.record and _is_on_paper(action):
             return replace(side_state, record=secrets.token_hex(8))
     return side_state
+
+
+def _is_on_paper(action: Action) -> bool:
+    """Whether other tables' reports would miss it."""
+    if action.by_cashier:
+        return not isinstance(action.events[0], EveningNamed | FaceSet)
+    return isinstance(action.events[-1], ev.BoughtIn | ev.DealBegun)

@@ -87,7 +87,8 @@ class Table:
         """What the hall is told. All of it is on disk."""
         with self._lock:
             state, side, beginning = self._ledger.state, self._ledger.side_state, self._ledger.beginning
-        return Share(beginning, side.record, side.past_records, state.book, side.handovers)
+        deals = state.deal.number if state.deal else 0
+        return Share(beginning, side.record, side.past_records, state.book, side.handovers, deals)
 
     def expect(self, travellers: Travellers | None) -> None:
         """Take the hall's news of who may come to this table. None if it is in no hall."""

@@ -7,6 +7,8 @@ from faro_table.game.guests.search import search
 from faro_table.game.guests.standings import Guest
 from faro_table.game.names import tidy_name
 from faro_table.game.rules import MAX_CHIPS
+from faro_table.hall.hall import Hall
+from faro_table.hall.parts import disputed_counts
 from faro_table.table.newcomers import numbered
 from faro_table.web.described import ANYONE, described
 from faro_table.web.guest_views import (
@@ -56,7 +58,16 @@ def guests() -> GuestsView:
         "chips_per_ticket": standings.chips_per_ticket,
         "starting_chips": standings.starting_chips,
         "needs_starting_chips": any(guest.chips and not guest.bought for guest in everyone),
+        "warnings": _warnings(site().hall),
     }
+
+
+def _warnings(hall: Hall) -> list[str]:
+    silent = (
+        f"{name} is out of touch, so its play and its counts may be missing here."
+        for name in hall.out_of_touch
+    )
+    return [*silent, *disputed_counts(hall.tables)]
 
 
 @cashier_pages.get("/api/prizes")

@@ -12,6 +12,7 @@ from faro_table.game.commands import MAX_NAME
 from faro_table.game.odds import SPLITS_PER_DEAL
 from faro_table.game.rules import MAX_CHIPS
 from faro_table.hall.parts import Part, remembered_parts
+from faro_table.journal import losses
 from faro_table.journal.reader import JournalReader, read
 from faro_table.record.deals import MARKS
 from faro_table.record.evenings import Evening, evenings, find_evening
@@ -50,7 +51,7 @@ def printable_report() -> str:
     number, rate = _number("event"), _number("chips_per_ticket")
     with _journal() as reader:
         evening = find_evening(reader, number)
-        figures = report(reader, evening, rate, _tables(reader, evening))
+        figures = report(reader, evening, rate, _tables(reader, evening), losses.recorded(site().folder))
         is_present = evening == find_evening(reader)
     address = url_for(".printable_report", event=evening.number, chips_per_ticket=rate)
     return render_template(
@@ -73,7 +74,7 @@ def download() -> Response:
     number, rate, format, text = _number("event"), _number("chips_per_ticket"), _format(), io.StringIO()
     with _journal() as reader:
         evening = find_evening(reader, number)
-        export(reader, evening, format, text, rate, _tables(reader, evening))
+        export(reader, evening, format, text, rate, _tables(reader, evening), losses.recorded(site().folder))
     attachment = {"Content-Disposition": f'attachment; filename="{file_name(evening, format)}"'}
     return Response(text.getvalue(), mimetype=KINDS[format].media_type, headers=attachment)
 

@@ -49,6 +49,8 @@ class GuestsView(TypedDict):
     starting_chips: int
     needs_starting_chips: bool
     """Guests who never sat down are counted, and all their chips are taken for winnings."""
+    warnings: list[str]
+    """Why a figure from the hall's other tables may be wrong."""
 
 
 class DrawView(TypedDict):

@@ -3,7 +3,7 @@
 from flask import Blueprint
 from typing_extensions import TypedDict
 
-from faro_table.hall.parts import Part
+from faro_table.hall.parts import Part, disputed_counts
 from faro_table.web.bodies import Body
 from faro_table.web.described import ANYONE, described
 from faro_table.web.site import body_as, organiser_only, site
@@ -61,14 +61,14 @@ def hall() -> HallView:
 @organiser_only
 def tables() -> HallTablesView:
     parts, troubles = site().hall.tables, site().hall.troubles
-    whole = not troubles and all(each.online for each in parts)
+    whole = not troubles and all(each.online for each in parts) and not any(disputed_counts(parts))
     return {
         "tables": [
             {"key": each.key, "name": each.name, "online": each.online, "words": _in_words(each)}
             for each in parts
         ],
         "troubles": troubles,
-        "warning": None if whole else "Some results may be old or missing: see the hall’s tables, above.",
+        "warning": None if whole else "Some results may be old or missing: see the warnings above.",
     }
 
 

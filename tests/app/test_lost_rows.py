@@ -14,6 +14,7 @@ from faro_table.journal.backups import Backups
 from faro_table.journal.entry import Damaged
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.receipts import LINE_BYTES, LINES, Receipt, Receipts
+from faro_table.record.export import Format
 from tests.browser import serious_violations, small_targets
 from tests.served import Served
 from tests.tables import TestTable
@@ -257,3 +258,13 @@ def test_lost_counts_are_named_and_an_undo_passes_over_them(served):
         "Bo was counted at 0.",
         "Cy was counted at 70.",
     ]
+
+
+def test_every_paper_of_the_event_tells_of_its_loss_and_no_later_one_does(folder, serve):
+    zero_a_page(folder)
+    unstarted = CliRunner().invoke(main, ["export", "--data", str(folder.path)])
+    assert MISSING in unstarted.stderr and MISSING in unstarted.stdout
+    served = serve()
+    served.play("cashout Ann; event Next")
+    for paper in "/closing/report?", *(f"/api/export?format={format}&" for format in Format):
+        assert [MISSING in served.dealer.get(f"{paper}event={n}").text for n in (1, 2)] == [True, False]

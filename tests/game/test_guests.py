@@ -14,6 +14,7 @@ from faro_table.game.commands import BuyIn
 from faro_table.game.decide import decide
 from faro_table.game.guests import book
 from faro_table.game.guests.book import GuestBook
+from faro_table.game.guests.disputes import disputes
 from faro_table.game.guests.raffle import Raffle
 from faro_table.game.guests.search import search
 from faro_table.game.guests.standings import standings
@@ -208,6 +209,26 @@ def test_a_count_is_corrected_at_any_table_and_outranks_play_that_had_not_heard_
     assert hall.figure("Ann") == (90, 40)
     hall.play("C", f"buyin Ann 50; {WINS_10}")
     assert hall.figure("Ann") == (100, 50)
+
+
+def test_a_count_outranks_play_at_a_table_that_is_out_of_touch_and_has_its_own_cashier():
+    hall = Hall()
+    hall.play("B", "count Bo 1; count Cy 1; buyin Ann 500; cashout Ann 700")
+    hall.play("A", "count Ann 800", in_touch=False)
+    assert hall.figure("Ann") == (800, 300)
+    hall.play("B", f"buyin Ann 100; {WINS_10}")
+    assert hall.figure("Ann") == (810, 310)
+
+
+@pytest.mark.parametrize("at_b", ["count ANN 90", "count Cy 1; count ANN 9; count ANN 90"])
+def test_counts_that_had_not_heard_of_each_other_are_disputed_until_the_next(at_b):
+    hall = Hall()
+    hall.play("A", "count Ann 60; count Bo 5; count Di 1", in_touch=False)
+    hall.play("B", f"{at_b}; count Bo 5", in_touch=False)
+    hall.play("C", "count Di 2")
+    assert [each.counts for each in disputes(hall.books)] == [[(0, 60), (1, 90)]]
+    hall.play("C", "count Ann 60")
+    assert list(disputes(hall.books)) == []
 
 
 @pytest.mark.parametrize("seed", range(12))

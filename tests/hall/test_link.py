@@ -168,6 +168,21 @@ def test_copies_of_one_card_are_two_tables_and_are_told(hall):
     is_told(two, "A and B began as copies of one record")
 
 
+def test_a_card_may_be_set_up_and_tried_before_it_is_copied(hall):
+    one = hall.table("A")
+    one.play("event Gala; rate 10; new; void")
+    one.stop()
+    two = hall.table("B", shutil.copytree(one.folder.path, hall.new_folder() / "data").parent)
+    one.start()
+    one.play(ANN_WINS_10)
+    two.play(BO_LOSES_5)
+    shows(two, tables=[("A", True), ("B", True)], guests=BOTH)
+    assert two.running.site.hall.troubles == []
+    one.stop()
+    two.dealer.post("/api/settings", json={"table": {"name": "A"}}).raise_for_status()
+    shows(hall.table("C"), tables=[("A", False), ("A", True), ("C", True)], guests=BOTH)
+
+
 @pytest.mark.parametrize("this_year", ["Gala", "Spring Fair"])
 def test_last_years_event_is_not_counted(hall, this_year):
     one, two, three = hall.tables("A", "B", "C")

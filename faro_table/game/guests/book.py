@@ -1,5 +1,6 @@
 """One table's part in an event: all that the standings need from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -25,6 +26,7 @@ class Move:
     """By the record. Below zero if the guest left owing."""
     counted: int | None = None
     """What was really taken, if the dealer counted it."""
+    counts_heard: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,12 +46,19 @@ class GuestBook:
         )
 
     @property
+    def counts(self) -> list[Counted]:
+        return [each for each in self.entries if type(each) is Counted]
+
+    @property
     def name_keys(self) -> frozenset[str]:
         """Of everyone who has sat down or been counted."""
-        counted = (each for each in self.entries if type(each) is Counted)
-        return frozenset(
-            map(name_key, [*(each.guest for each in self.moves), *(each.guest for each in counted)])
-        )
+        names = [*(each.guest for each in self.moves), *(each.guest for each in self.counts)]
+        return frozenset(map(name_key, names))
+
+
+def counts_under(name: str, books: Iterable[GuestBook]) -> int:
+    key = name_key(name)
+    return sum(name_key(count.guest) == key for book in books for count in book.counts)
 
 
 def book_of(

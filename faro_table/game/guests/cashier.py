@@ -8,7 +8,7 @@ from faro_table.game.commands import check_chips, check_name, check_words
 from faro_table.game.face import check_part
 from faro_table.game.guests import commands as do
 from faro_table.game.guests import events as ev
-from faro_table.game.guests.book import MOST_ENTRIES, GuestBook
+from faro_table.game.guests.book import MOST_ENTRIES, GuestBook, counts_under
 from faro_table.game.guests.merges import Merges
 from faro_table.game.guests.raffle import raffles_of
 from faro_table.game.guests.stamps import Stamp, next_entry
@@ -31,7 +31,8 @@ def at_the_cashier(books: Sequence[GuestBook], command: do.CashierCommand) -> ev
             merges, guest = Merges(books), _name(guest)
             key = merges.key_of(guest)
             held = sum(chips for book in books for name, chips in book.racks if merges.key_of(name) == key)
-            return ev.Counted(stamp, guest, None if chips is None else check_chips(chips, least=0), held)
+            chips = None if chips is None else check_chips(chips, least=0)
+            return ev.Counted(stamp, guest, chips, held, counts_under(guest, books))
         case do.HandTickets(guest, tickets):
             more = check_chips(tickets, least=0) - _handed(books, guest)
             return ev.TicketsHanded(stamp, _name(guest), more)

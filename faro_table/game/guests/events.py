@@ -14,6 +14,8 @@ class Counted:
     """None withdraws the count before it."""
     held: int = 0
     """What the record had in the guest's racks at the time. The count includes those chips."""
+    counts_heard: int | None = None
+    """How many earlier counts under this name the table knew of."""
 
 
 @dataclass(frozen=True, slots=True)

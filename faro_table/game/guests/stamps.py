@@ -1,8 +1,8 @@
 """The order of what happens to guests at several tables, with no wall clock.
 
 A stamp is a Lamport clock of two parts: the cashier's entries so far, then the buy-ins and cash-outs since.
-Each table stamps later than anything that it has heard of. So a count comes after all play that did not know
-of it, even at a table that was out of touch.
+Each table stamps later than anything that it has heard of. So a count comes after all play at a table that is
+out of touch, unless that table has cashier's entries of its own. For that case, steps have `counts_heard`.
 """
 
 Stamp = tuple[int, int]

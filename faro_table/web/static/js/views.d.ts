@@ -245,6 +245,8 @@ type GuestsView = {
   starting_chips: number;
   /** Guests who never sat down are counted, and all their chips are taken for winnings. */
   needs_starting_chips: boolean;
+  /** Why a figure from the hall's other tables may be wrong. */
+  warnings: string[];
 };
 
 type HallPartView = {

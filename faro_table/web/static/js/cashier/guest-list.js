@@ -41,6 +41,7 @@ export class GuestList {
     setText(byId("totals"), `${counted(view.total, "guest")}, ${view.counted} counted. ${owed}`);
     setText(byId("more"), view.more ? `And ${view.more} more. Type a name or a number to find them.` : "");
     byId("no-start").hidden = !view.needs_starting_chips;
+    syncList(byId("guest-warnings"), [...new Set(view.warnings)], String, (words) => el("p.problem", {}, words));
     byId("guest-list").hidden = !view.guests.length;
     syncList(byId("guests"), view.guests, ({ names }) => names[0], () => this.#drawRow(), showRow);
   }
