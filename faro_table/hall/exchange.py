@@ -160,10 +160,12 @@ class Exchange:
         for _ in range(2):  # what is decided about the others goes into the summary
             self._own = self._sign_if_changed() or self._own
             members = Members(self._own, tuple(self._neighbours.summaries.values()), online)
-            decided = self._memory.followed, self._memory.removed
-            own_part.follow(members, self._memory)
+            removed = self._memory.removed
             own_part.replace_earlier_self(members, self._memory)
-            if decided == (self._memory.followed, self._memory.removed):
+            if (event := own_part.event_to_join(members)) is not None:
+                with suppress(FaroError):  # the dealer is told that the disk fails
+                    self._table.join_event(event)
+            elif removed == self._memory.removed:
                 break
         if members.removed.get(self._own.table) == self._own.summary.number:
             self._draft, self._news = None, True  # a newer summary counts again

@@ -26,8 +26,6 @@ class Memory(BaseModel):
     """This table's id."""
     number: Number = 0
     """Of a recent message from this table."""
-    followed: str = ""
-    """The event that this table is at, unless its own has a name."""
     ended: tuple[Id, ...] = ()
     ended_after: str = ""
     """The past record at whose end `ended` was worked out."""

@@ -66,9 +66,10 @@ class Summary(_Message):
 
     def is_copy_of(self, other: "Summary") -> bool:
         """Whether one record's guests are in both. A card that was copied before any came is no such copy."""
-        return self.record == other.record and not self._first_guests().isdisjoint(other._first_guests())
+        return self.record == other.record and not self.first_guests.isdisjoint(other.first_guests)
 
-    def _first_guests(self) -> set[object]:
+    @property
+    def first_guests(self) -> set[object]:
         return {*self.book.moves[:1], *self.book.counts[:1]}
 
     @model_validator(mode="after")

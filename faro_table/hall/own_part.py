@@ -19,7 +19,7 @@ def summarise(name: str, share: Share, memory: Memory, losses: Collection[Loss])
     renamed = [each.name for each in entries if type(each) is EveningNamed]
     return Summary.model_construct(
         name=name,
-        event=(share.beginning.name or memory.followed, *renamed[1 - MOST_EVENT_NAMES :]),
+        event=(share.beginning.name or share.followed, *renamed[1 - MOST_EVENT_NAMES :]),
         record=share.record,
         book=replace(share.book, entries=entries),
         handovers=share.handovers,
@@ -32,7 +32,7 @@ def summarise(name: str, share: Share, memory: Memory, losses: Collection[Loss])
     )
 
 
-def follow(members: Members, memory: Memory) -> None:
+def event_to_join(members: Members) -> str | None:
     """A table that has no event of its own yet joins the one that most of the others are at.
 
     Once it has a part in an event with another table, it stays: its deals and its rate belong to that event.
@@ -41,8 +41,8 @@ def follow(members: Members, memory: Memory) -> None:
     has_part = own.record and any(each.summary.record for each in members.candidates)
     leaders = (each.summary for each in members.latest.values() if members.is_playing(each))
     names = Counter(each.event[-1] for each in leaders if not each.follows)
-    if own.follows and names and not has_part:
-        memory.followed = max(names, key=lambda name: (names[name], name))
+    most = max(names, key=lambda name: (names[name], name), default=None)
+    return most if own.follows and not has_part and most != own.event[0] else None
 
 
 def end_earlier_event(share: Share, kept: Collection[Signed], memory: Memory) -> None:
@@ -60,7 +60,9 @@ def replace_earlier_self(members: Members, memory: Memory) -> None:
     """A silent table with this one's name and record is this one, from before it got a new SD card."""
     own = members.own.summary
     for each in members.counted:
-        if not members.is_playing(each) and each.summary.name == own.name and each.summary.is_copy_of(own):
+        same = own.record and (each.summary.name, each.summary.record) == (own.name, own.record)
+        other_guests = each.summary.first_guests and not each.summary.is_copy_of(own)
+        if same and not other_guests and not members.is_playing(each):
             remove(each, memory)
 
 

@@ -25,6 +25,7 @@ class Beginning:
 @dataclass(frozen=True, slots=True)
 class Share:
     beginning: Beginning
+    followed: str
     record: str
     past_records: tuple[str, ...]
     book: GuestBook

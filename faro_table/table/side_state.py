@@ -29,9 +29,11 @@ class SideState:
     configured: str = "rules classic"
     """The config's rules when they were last applied. Rules chosen by the dealer last until these change."""
     record: str = ""
-    """A random id for this table's play in this event, made at its first guest. The hall knows it by this."""
+    """A random id for this table's play in this event, by which the hall knows it. Empty until it has any."""
     past_records: tuple[str, ...] = ()
     handovers: Handovers = ()
+    followed: str = ""
+    """The hall's event that this table has joined. It counts only while the table's own has no name."""
 
 
 SIDE_STATE: Codec[SideState] = Codec(SideState)

@@ -88,7 +88,14 @@ class Table:
         with self._lock:
             state, side, beginning = self._ledger.state, self._ledger.side_state, self._ledger.beginning
         deals = state.deal.number if state.deal else 0
-        return Share(beginning, side.record, side.past_records, state.book, side.handovers, deals)
+        return Share(
+            beginning, side.followed, side.record, side.past_records, state.book, side.handovers, deals
+        )
+
+    def join_event(self, name: str) -> None:
+        """Note the hall's event in the journal, so that a restored table is still at it."""
+        with self._changing():
+            self._ledger.keep(replace(self._ledger.side_state, followed=name))
 
     def expect(self, travellers: Travellers | None) -> None:
         """Take the hall's news of who may come to this table. None if it is in no hall."""

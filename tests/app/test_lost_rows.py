@@ -268,3 +268,5 @@ def test_every_paper_of_the_event_tells_of_its_loss_and_no_later_one_does(folder
     served.play("cashout Ann; event Next")
     for paper in "/closing/report?", *(f"/api/export?format={format}&" for format in Format):
         assert [MISSING in served.dealer.get(f"{paper}event={n}").text for n in (1, 2)] == [True, False]
+    script = served.dealer.get("/api/export?format=script&event=1").text
+    assert CliRunner().invoke(main, ["replay", "-"], input=script).exit_code == 0

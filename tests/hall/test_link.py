@@ -9,6 +9,8 @@ import pytest
 from faro_table.config import validate
 from faro_table.errors import Malformed
 from faro_table.hall.signing import MOST_BYTES, Signer
+from faro_table.journal.backups import Backups
+from faro_table.journal.folder import DataFolder
 from tests.hall.halls import ANN_WINS_10, health, is_told, is_well, seen_at, shows
 from tests.tables import wait_until
 
@@ -142,6 +144,21 @@ def test_a_restored_table_replaces_its_earlier_self(hall, card, monkeypatch):
     again.play("bet Bo 7 9; deal 3H QS 9D")
     for table in one, again:
         shows(table, tables=[("A", True), ("B", True)], guests=[("Bo", 7)])
+
+
+@pytest.mark.parametrize("played", ["count Bo 5", "rate 10"])
+def test_a_table_that_had_joined_the_event_is_at_it_again_on_a_new_card(hall, played):
+    one, two = hall.tables("A", "B")
+    one.play("event Gala; count Ann 10")
+    shows(two, guests=[("Ann", 10)])
+    two.play(played)
+    backup = Backups(two.folder).make_local()
+    wait_until(lambda: any(book.entries for book in one.table.books[1:]))
+    before = seen_at(one)
+    two.stop()
+    Backups(DataFolder((card := hall.new_folder()) / "data")).restore(backup)
+    for table in hall.table("B", card), one:
+        shows(table, **before)
 
 
 def test_a_blank_card_keeps_the_old_ones_results_until_they_are_removed(hall):

@@ -49,7 +49,7 @@ STORED = {
     "RaffleClosed": "entrants stamp",
     "WinnerDrawn": "again guest out_of stamp ticket words",
     "SideState": "clock_offset? configured? done? format? last_shoe? left? moved? phones? seats? shoe? "
-    "times? record? past_records? handovers?",
+    "times? record? past_records? handovers? followed?",
     "Handover": "chips id left? passed_to? passes? player seated? source?",
     "ShoeLog": "began? burnt? heard? last? loose? question? seen? taps? waiting?",
     "Draw": "at? card? cards? certain? doubt? guesses? id? late? named? picture? was_there?",
