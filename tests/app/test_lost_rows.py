@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from faro_table import Game
 from faro_table.cli import main
 from faro_table.journal import losses
 from faro_table.journal.backups import Backups
@@ -268,5 +269,4 @@ def test_every_paper_of_the_event_tells_of_its_loss_and_no_later_one_does(folder
     served.play("cashout Ann; event Next")
     for paper in "/closing/report?", *(f"/api/export?format={format}&" for format in Format):
         assert [MISSING in served.dealer.get(f"{paper}event={n}").text for n in (1, 2)] == [True, False]
-    script = served.dealer.get("/api/export?format=script&event=1").text
-    assert CliRunner().invoke(main, ["replay", "-"], input=script).exit_code == 0
+    Game().play(served.dealer.get("/api/export?format=script&event=1").text)
