@@ -26,10 +26,9 @@ def _offers(members: Members) -> tuple[Offer, ...]:
 def forgotten(members: Members) -> list[tuple[Handover, str]]:
     """Racks that left this record but are not in it, as after a restore. Each with the table that has it."""
     own = members.own.summary
-    twins = (each.summary for each in members.counted if each.summary.record == own.record)
-    known = {
-        handover.id for each in twins for handover in each.handovers
-    }  # a copied card has the same record
+    # A copy of this table's SD card has the same record, and racks of its own.
+    copies = (each.summary for each in members.counted if each.summary.record == own.record)
+    known = {handover.id for each in copies for handover in each.handovers}
     return [
         (handover, signed.summary.name)
         for signed in members.counted
