@@ -58,6 +58,7 @@ class Dealer:
     def film(self, pictures):
         for picture in pictures:
             self.now += 1 / self.scene.mount.fps
+            self.shoe.follow(self.table.snapshot.public.state, held=bool(self.hold))
             self.shoe.take(VideoFrame(picture, self.now), self.table)
 
     def wait(self, seconds):

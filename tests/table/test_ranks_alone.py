@@ -68,6 +68,13 @@ def test_after_a_restart_a_hidden_soda_is_neither_named_nor_shown(table):
     assert (table.desk["hold"]["guesses"], table.desk["hold"]["picture"]) == ([], None)
 
 
+def test_a_card_of_the_hidden_sodas_rank_is_dealt_in_the_last_turn(table):
+    table.play("rules classic soda=hidden; new")
+    ranks = [str(card.rank) for card in DECK]
+    sight(table, " ".join(["J", *ranks[:10], *ranks[11:49], "J"]))
+    assert (len(table.view["cards"]), asked(table)) == (50, False)
+
+
 def test_undo_and_corrections_work_on_a_rank(table):
     table.play("new")
     sight(table, "3 6 6")

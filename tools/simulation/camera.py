@@ -20,7 +20,7 @@ from faro_table.vision.look import SIDE, Look, Looker
 from faro_table.vision.pictures import Picture, thumbnail
 from faro_table.vision.places import IndexPlace
 from faro_table.vision.recognizer import Reading
-from faro_table.vision.tracker import Tracker
+from faro_table.vision.tracker import UNREAD_SECONDS, Tracker
 from tools.simulation.pi import Pi
 
 CAMERA = "camera"
@@ -68,6 +68,8 @@ class CameraPi(Pi):
         """The cards of which only the rank can be read."""
         self.unreadable: set[Card] = set()
         self._top: Top = None
+        self._last_face: Card | None = None
+        self._lookalike = False
         self._state: State = "clear"
         self._pictures = _Names()
         self.restart(reboot=False)
@@ -86,9 +88,20 @@ class CameraPi(Pi):
         self.wait(1)
 
     def uncover(self, card: Card | None, face_down: bool = False) -> None:
+        if card and card != self._top:
+            self._lookalike = self._looks_like_the_last(card)
+            self.lookalikes += self._lookalike
+            self._last_face = card
         self._top = "back" if face_down else card
         if card is None:
             self.unreadable.clear()
+
+    def _looks_like_the_last(self, card: Card) -> bool:
+        """A soda that was the last deal's hock, or a split of one colour whose suits are not read."""
+        last = self._last_face
+        if not (last and last.suit and card.suit and last.rank is card.rank):
+            return False
+        return last == card or (last.suit.red == card.suit.red and bool({last, card} & self.suitless))
 
     def present(self, card: Card) -> None:
         self.uncover(card)
@@ -97,7 +110,7 @@ class CameraPi(Pi):
         pass
 
     def sweep(self, card: Card) -> None:
-        self.wait(SHOWN_SECONDS)
+        self.wait(SHOWN_SECONDS + UNREAD_SECONDS * self._lookalike)
 
     def disturb(self, state: State, seconds: float) -> None:
         self._state = state
@@ -117,6 +130,7 @@ class CameraPi(Pi):
             self.now += FRAME_SECONDS
             if self.unplugged:
                 continue
+            self._reporter.game = self.table.state
             for sighting in self._tracker.watch(_frame(self._top, self._state), self.now):
                 self._reporter.sighted(sighting, self)
             if self._tracker.top_in_sight:

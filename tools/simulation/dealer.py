@@ -9,6 +9,8 @@ from tools.simulation.room import Room
 
 MOST_STEPS = 200
 TAP_SECONDS = 0.6
+REFUSAL_SECONDS = 0.6
+"""How long he takes to read a refusal."""
 
 
 class Dealer:
@@ -91,7 +93,11 @@ class Dealer:
     def _enter(self, at: int) -> bool:
         if at == 0 and self.room.screen.rules["soda"] == "hidden":
             return self.tap("burn")
-        return self.tap(f"deal {self.room.drawn[at].rank}") or self.tap(f"deal {self.room.drawn[at].rank}")
+        room, line, shown = self.room, f"deal {self.room.drawn[at].rank}", self.room.screen.cards
+        if self.tap(line):
+            return True
+        room.pi.wait(REFUSAL_SECONDS)
+        return room.screen.cards != shown or self.tap(line)  # the shoe may have read it as he tapped
 
     def _slip(self, at: int) -> None:
         room, real = self.room, self.room.drawn[at]

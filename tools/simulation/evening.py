@@ -86,7 +86,7 @@ class Evening:
         self._end(trouble)
         room.counts["deals"] += 1
         room.counts["deals with no fault"] += not trouble
-        if not trouble and (dealer.taps or room.screen.notices):
+        if not trouble and (dealer.taps > room.pi.lookalikes or room.screen.notices):
             raise Violation(f"A deal with no fault cost {dealer.taps} taps, or gave a notice")
 
     def _begin(self, trouble: float) -> None:
@@ -101,6 +101,7 @@ class Evening:
             for card in room.deck[1:3]:
                 room.pi.sweep(card)
         room.pi.uncover(None)
+        room.pi.lookalikes = 0
         room.pi.wait(SHUFFLE_SECONDS)
         deck, before = chance.sample(DECK, len(DECK)), len(room.record)
         if self._other_soda:

@@ -18,6 +18,8 @@ class Pi(ABC):
         self.protocol = protocol
         self.reported: set[Card] = set()
         """The cards whose reads have reached the table."""
+        self.lookalikes = 0
+        """Cards that the shoe cannot tell from the card before. It is right to ask about each."""
         self.wire_cut = self.unplugged = self.disk_full = False
         self._say = say
         self._db: sqlite3.Connection = Journal.in_memory()._db

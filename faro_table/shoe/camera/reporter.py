@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from faro_table.game.card_words import the
 from faro_table.game.cards import DECK, Card
+from faro_table.game.deal import unseen
+from faro_table.game.state import State
 from faro_table.language.text import Text
 from faro_table.shoe.camera.picture_store import PictureStore
 from faro_table.shoe.source import Doubt, Lookout, Read, Verdict
@@ -23,6 +25,8 @@ _WHOLE_DECK = Counter(card.rank for card in DECK)
 
 class SightingReporter:
     def __init__(self, pictures: PictureStore, on_picture: Callable[[str, Sighting], None]) -> None:
+        self.game = State()
+        """It tells what may be in the box when the camera begins to watch. Any thread may set it."""
         self._on_picture = on_picture
         self._pictures = pictures
         self._shown: list[Card | None] = []
@@ -50,6 +54,7 @@ class SightingReporter:
             self.forget()
         self.still_there(lookout)
         same = bool(self._shown) and (sighting.again or bool(card and card.suit and card == self._shown[-1]))
+        same |= self._old_deck and self._may_be_left_over(sighting)
         if sighting.second_look and (self._shown or self._soda):
             self._name_unread_card(sighting, lookout)
         elif same and not reloaded:
@@ -98,7 +103,8 @@ class SightingReporter:
         if card:
             plain = Read(card, certain=True, picture=picture, age=age, was_there=new_deck)
         question = Doubt(HOCK_OR_SODA, (card,) if card else (), picture)
-        if begun and same:
+        left_over = self._may_be_left_over(sighting)
+        if (begun and same) or (left_over and self.game.dealing):
             verdict = lookout.see(question)
         elif same and not (card and card.suit):  # only by its suit could the table know it again
             verdict = Verdict.HELD if self._held else Verdict.REPEAT
@@ -109,12 +115,22 @@ class SightingReporter:
 
         self._held = verdict is Verdict.HELD
         if verdict is Verdict.STRAY and (reloaded or not self._shown):
-            self._shown, self._soda = [], plain
+            self._shown, self._soda = [], question if left_over else plain
             return
         # A new soda can be the same card as the last hock. The table then thinks it is that hock, so ask.
         self._soda = question if reloaded and not begun and (same or used_up) else None
         if not (same and self._shown):
             self._shown.append(card)
+
+    def _may_be_left_over(self, sighting: Sighting) -> bool:
+        """Whether the camera's first card may be of the last deal's deck: it has not seen that deck leave."""
+        state, card = self.game, sighting.card
+        while state.dealing and state.deal and not state.deal.cards and state.before:
+            state = state.before
+        if state.dealing or not (sighting.first and card and state.deal) or sighting.lost_for:
+            return False
+        gone = state.deal.cards[:-1]
+        return bool(state.deal.cards and unseen(gone)[card.rank]) and not (card.suit and card in gone)
 
     def _name_unread_card(self, sighting: Sighting, lookout: Lookout) -> None:
         assert sighting.card is not None

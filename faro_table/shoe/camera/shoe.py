@@ -13,6 +13,7 @@ import cv2
 from faro_table.errors import Refused, Unavailable
 from faro_table.game.deal import Deal
 from faro_table.game.pictures import Pictures
+from faro_table.game.state import State
 from faro_table.language.text import Text
 from faro_table.shoe.camera.feeds import VideoFrame
 from faro_table.shoe.camera.learner import Advised, Learner
@@ -81,6 +82,7 @@ class CameraShoe:
             NO_SIGHT,
             self.teacher.tasks,
             camera=self,
+            follow=self.follow,
             follow_record=self.follow_record,
             take_back_deal=self.take_back_deal,
         )
@@ -113,6 +115,10 @@ class CameraShoe:
 
     def take_back_deal(self) -> None:
         self._to_do.append(self._reporter.take_back_deal)
+
+    def follow(self, state: State, held: bool) -> None:
+        if not isinstance(self._source, Recording):  # a video always begins with its soda
+            self._reporter.game = state
 
     def follow_record(self, deal: Deal | None, pictures: Pictures) -> None:
         self._to_do.append(partial(self.learner.recorded, deal, pictures))

@@ -73,7 +73,7 @@ def rule(log: ShoeLog, deal: Deal) -> Ruling:
     if draw.was_there and deal.cards and _may_be_showing(draw.card, deal):
         reason = Text("The card that the camera now sees may be the last one on record. Is it a new card?")
         return Hold(reason, (draw.card,) if deal.shown[-1] else (), len(deal.cards) - 1)
-    if hold := _maybe_passed_again(draw.card, draw.late, log, deal):
+    if hold := _maybe_passed_again(draw.card, draw, log, deal):
         return hold
     if not unseen(deal.cards)[draw.card.rank]:
         return Hold(
@@ -173,13 +173,14 @@ def _again(card: Card, certain: bool, log: ShoeLog, deal: Deal) -> Ruling:
     return Ignored(Text("{card} was read again, and was ignored.", card=words), since)
 
 
-def _maybe_passed_again(card: Card, late: bool, log: ShoeLog, deal: Deal) -> Hold | None:
+def _maybe_passed_again(card: Card, draw: Draw, log: ShoeLog, deal: Deal) -> Hold | None:
     """A read that may be a new card, or one that the dealer has dealt with and then passed again."""
     last = len(deal.cards) - 1
     taps = enumerate(log.taps, len(deal.cards) - len(log.taps))
-    places = [index for index, tap in taps if index == last or tap.at_hold or late]
-    if len(deal.cards) == BEFORE_LAST_TURN and deal.rules.soda == "hidden" and not log.burnt:
-        places.append(0)  # the soda has just been turned up
+    places = [index for index, tap in taps if index == last or tap.at_hold or draw.late]
+    soda_turned_up = len(deal.cards) == BEFORE_LAST_TURN and deal.rules.soda == "hidden"
+    if soda_turned_up and not (log.burnt or draw.certain):  # it may brush a reader, but never lies in the box
+        places.append(0)
     index = next((index for index in places if card.could_be(deal.cards[index])), None)
     corrected = log.loose and log.loose.corrected and log.loose.draw.card == card
     if index is None and not corrected:

@@ -118,3 +118,30 @@ def test_a_restart_in_mid_deal_goes_on_from_the_showing_card(dealer, table):
     dealer.film(dealer.scene.slide(art("2C")))
     dealer.wait(0.5)
     assert (dealer.cards, dealer.hold) == ("3H QS 9D 2C", None)
+
+
+@pytest.mark.parametrize("tap_first", [True, False])
+def test_after_a_restart_the_old_decks_card_is_not_taken_for_the_soda(dealer, table, tap_first):
+    def restart():
+        table.restart()
+        dealer.restart()
+        dealer.wait(1)
+
+    dealer.begin("3H")
+    dealer.slide("QS 9D")
+    table.play("void")
+    for step in (dealer.new_deal, restart)[:: 1 if tap_first else -1]:
+        step()
+    assert (dealer.cards, dealer.hold["reason"]) == ("", HOCK_OR_SODA)
+    table.play("undo")
+    table.play("undo")
+    dealer.shoe.take_back_deal()
+    dealer.slide("2C")
+    assert dealer.cards == "3H QS 9D 2C"
+
+
+def test_after_a_restart_a_card_that_had_left_the_old_deck_is_the_soda(dealer, table, last_winner):
+    dealer.restart()
+    dealer.load("3H")
+    dealer.new_deal()
+    assert (dealer.cards, dealer.hold) == ("3H", None)

@@ -51,9 +51,9 @@ def test_a_reader_that_names_nothing_needs_help_once_for_each_rank_and_none_in_t
 
 def test_a_card_named_in_one_deal_is_dealt_in_the_next_even_after_a_restart(named, table):
     table.play("void")
-    named.empty()
     table.restart()
     named.restart()
+    named.empty()
     named.follow_the_record()
     named.begin("KD")
     named.slide("8S? 9D", seconds=0.7)
