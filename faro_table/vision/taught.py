@@ -130,11 +130,10 @@ class FaceReader:
             *(each.sideways() for each in found[:2] if each.slanting),
             Outline.of_whole(picture),
         ]
-        faces = [outline.lay_flat(picture) for outline in outlines]
-        face_inks = [FaceInk.of(face) for face in faces]
+        face_inks = [FaceInk.of(outline.lay_flat(picture)) for outline in outlines]
         distances = [float(self._known.distances(face_ink).min()) for face_ink in face_inks]
         plausible = [i for i in np.argsort(distances, kind="stable") if distances[i] < _PLAUSIBLE]
-        return [(outlines[i], face_inks[i]) for i in plausible if InkMask.of(faces[i]).printed]
+        return [(outlines[i], face_inks[i]) for i in plausible]
 
 
 def _reading(match: FaceMatch) -> Reading:

@@ -48,10 +48,11 @@ def test_a_card_that_was_never_taught_is_not_taken_for_one_that_was(recognizer, 
     assert TaughtReader(TaughtDeck(faces, False), recognizer).read(photo(f"{name}?")).card is None
 
 
-def test_a_band_of_shadow_is_seen_through(reader):
-    picture = photo("7H?")
-    picture[150:215] //= 2
-    assert str(reader.read(picture).card) == "7H"
+@pytest.mark.parametrize(("card", "band"), [("7H", slice(150, 215)), ("AD", slice(190, 290))])
+def test_a_band_of_shadow_is_seen_through_even_if_it_covers_all_the_ink(reader, card, band):
+    picture = photo(f"{card}?")
+    picture[band] //= 2
+    assert str(reader.read(picture).card) == card
 
 
 def test_two_different_cards_get_no_answer(reader):
