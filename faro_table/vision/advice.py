@@ -15,6 +15,7 @@ WASHED_OUT = "The card is washed out. Dim the lamp, or lay something paler aroun
 BLURRED = "The card is out of focus. Turn the lens, or move the camera a little further away."
 SMALL = "The card is small in the picture. Move the camera nearer."
 LOOSE = "Much of what is watched is not card. Draw the region closely around the box."
+OTHER_LETTERS = "This card has another country's letter. In Settings, choose the letters on the court cards."
 
 
 def is_dark(picture: Picture) -> bool:

@@ -163,11 +163,13 @@ def _picture(data: bytes | None) -> Response:
 
 
 def _sight(shoe: "CameraShoe") -> SightView:
-    from faro_table.vision.advice import advise
+    from faro_table.vision.advice import OTHER_LETTERS, advise
 
     latest, region = shoe.latest, shoe.region
     picture, reading = latest.picture, latest.reading
     advice = [] if picture is None else advise(region.cut(picture))
+    if reading.foreign:
+        advice.insert(0, OTHER_LETTERS)
     return {
         "fault": latest.fault,
         "live": picture is not None,

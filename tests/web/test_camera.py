@@ -5,10 +5,12 @@ from playwright.sync_api import expect
 
 from faro_table.casekeeper.header import Header
 from faro_table.devices.factory import Rig
-from faro_table.game.cards import DECK
+from faro_table.game.cards import DECK, Rank
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import CameraShoe
 from faro_table.sim import camera_scene
+from faro_table.vision.advice import OTHER_LETTERS
+from faro_table.vision.recognizer import Reading, Recognizer
 from faro_table.vision.taught import TaughtDeck
 from faro_table.vision.taught_file import save_deck
 from tests.browser import LANDSCAPE, PHONE, serious_violations, small_targets
@@ -94,6 +96,17 @@ def test_one_pass_through_the_box_teaches_a_period_deck(filmed, tmp_path):
     served.play("void")
     assert teaching(served, "forget").json()["deck"] is None
     assert not (tmp_path / "camera" / "taught.deck").exists()
+
+
+def test_the_aiming_page_gives_a_rank_alone_and_notices_other_letters(filmed, monkeypatch):
+    served, dealer = filmed
+    monkeypatch.setattr(Recognizer, "read", lambda *_: Reading(rank=Rank.SIX))
+    dealer.load("6H")
+    assert served.dealer.get("/api/camera").json()["card"]["face"] == "6"
+    monkeypatch.setattr(Recognizer, "read", lambda *_: Reading(foreign=True))
+    dealer.slide("QS")
+    sight = served.dealer.get("/api/camera").json()
+    assert (sight["card"], sight["advice"][0]) == (None, OTHER_LETTERS)
 
 
 def test_a_wrong_card_is_taken_back(filmed):
