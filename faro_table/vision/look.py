@@ -11,6 +11,8 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
+from faro_table.vision.card_in_view import card_in_view
+from faro_table.vision.grain import Grain
 from faro_table.vision.pictures import Picture, thumbnail
 
 SIDE = 320
@@ -20,11 +22,12 @@ LEAST_DIFFERENCE = 6
 LEAST_INK = 40
 """The area of a small corner index."""
 
+
 _TREMBLE = 0.25  # in pixels
 _SHARE = 0.25  # of the ink's darkness, by which a pixel must change
+_LEVELS = 12  # by which it must change too. A video codec moves the pixels of a dim picture by almost as much
 _NEAR = np.ones((3, 3), np.uint8)
 _WIDER_THAN_A_PIP = np.ones((61, 61), np.uint8)
-_FINGER = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # at half size
 
 
 class Difference(NamedTuple):
@@ -52,6 +55,8 @@ class Look:
 
     redness: float = 1
     """How much redder the ink is than the paper."""
+    white: float = 255
+    """How bright the brightest paper is, in the camera's own levels."""
 
     @staticmethod
     def of(picture: Picture) -> "Look":
@@ -62,7 +67,7 @@ class Look:
         """How dark the darker ink is."""
         marks = self.ink[::2, ::2]
         marks = marks[marks > 20]
-        return max(int(np.percentile(marks, 75)) if marks.size else 0, 30)
+        return max(int(_quantile(marks, 0.75)), 30)
 
     @cached_property
     def marks(self) -> MatLike:
@@ -81,7 +86,7 @@ class Look:
     def sharpness(self) -> float:
         """How steeply the ink ends, in the direction in which it is most blurred."""
         slopes = (np.abs(cv2.Sobel(self.ink, cv2.CV_16S, x, 1 - x))[self.core] for x in (0, 1))
-        return min(float(np.percentile(slope, 99.5)) if slope.size else 0 for slope in slopes)
+        return min(_quantile(slope, 0.995) for slope in slopes)
 
     @cached_property
     def core(self) -> np.typing.NDArray[np.bool_]:
@@ -98,8 +103,11 @@ class Look:
         bright = cv2.dilate(cv2.multiply(self.paper, 100 - self.ink, scale=0.01), _NEAR, iterations=4)
         on_paper = (bright > 0.75 * self.paper) & (cv2.erode(self.paper, _NEAR, borderValue=0) > 0)
         edges = (outline[:, 0].astype(int) for outline in outlines if _is_blot(outline))
-        shares = [on_paper[edge[:, 1], edge[:, 0]].mean() for edge in edges]
-        return any(share > 0.95 for share in shares) or sum(share > 0.7 for share in shares) > 1
+        blots = [(on_paper[edge[:, 1], edge[:, 0]].mean(), len(edge)) for edge in edges]
+        # One that is cut by the picture's edge needs another beside it, or a letter's long, dark outline.
+        cut = [length for share, length in blots if share > 0.7]
+        letter = sum(cut) > 0.6 * SIDE and self.contrast > 45
+        return any(share > 0.95 for share, _ in blots) or len(cut) > 1 or letter
 
     def difference(self, other: "Look") -> Difference:
         """With each in its own place."""
@@ -120,10 +128,10 @@ class Look:
         """By an affine matrix."""
         size = (self.ink.shape[1], self.ink.shape[0])
         paper = cv2.warpAffine(self.paper, move, size, flags=cv2.INTER_NEAREST)
-        return Look(cv2.warpAffine(self.ink, move, size), paper)
+        return Look(cv2.warpAffine(self.ink, move, size), paper, white=self.white)
 
     def blurred(self, sigma: float) -> "Look":
-        return Look(cv2.GaussianBlur(self.ink, (0, 0), sigma), self.paper)
+        return Look(cv2.GaussianBlur(self.ink, (0, 0), sigma), self.paper, white=self.white)
 
     @cached_property
     def _spread(self) -> MatLike:
@@ -134,7 +142,7 @@ class Look:
         """The area of this ink where the other has bare paper, as bright as this one's."""
         faded = min(max(self.contrast / other.contrast, 1), 1.5)
         excess = cv2.addWeighted(self.ink, 1, other._spread, -faded, 0)
-        missing = excess > int(max(15, _SHARE * self.contrast))
+        missing = excess > int(max(11, _SHARE * self.contrast, 100 * _LEVELS / max(self.white, other.white)))
         if not missing.any():
             return 0
         missing &= self.core & other.core
@@ -142,6 +150,14 @@ class Look:
         # A hand beside the ink can change what is taken for its paper, but not how bright the ink itself is.
         paler = other_paper * (100 - other.ink[missing]) - paper * (100 - self.ink[missing]) > 10 * paper
         return int(np.count_nonzero(paler & (other_paper > 0.75 * paper)))
+
+
+def _quantile(values: MatLike, share: float, otherwise: float = 0) -> float:
+    """NumPy's own takes several times as long on so few values."""
+    if not values.size:
+        return otherwise
+    place = round(share * (values.size - 1))
+    return float(np.partition(values, place, axis=None)[place])
 
 
 def _is_blot(outline: MatLike) -> bool:
@@ -155,23 +171,31 @@ class Looker:
 
     def __init__(self) -> None:
         self._last: tuple[MatLike, float, Look] | None = None
+        self._grain = Grain()
 
     def at(self, picture: Picture) -> Look:
         blue, green, red = cv2.split(thumbnail(picture, SIDE))
-        # Red ink, black ink and skin are all dark in blue and in green.
-        tone = cv2.GaussianBlur(cv2.addWeighted(blue, 0.5, green, 0.5, 0), (5, 5), 0)
-        if self._last and _unchanged(tone, *self._last[:2]):
+        # Red ink, black ink and skin are all dark in blue and in green. Green has the less noise.
+        tone = cv2.GaussianBlur(cv2.addWeighted(blue, 0.25, green, 0.75, 0), (5, 5), 0)
+        self._grain.follow(tone, _white(tone))
+        tone = self._grain.smoothed(tone)
+        if self._last and _unchanged(tone, *self._last[:2], self._grain.share):
             return self._last[2]
-        white = max(float(np.percentile(tone[::6, ::6], 97)), 24)
-        self._last = (tone, white, _look(tone, cv2.blur(red, (5, 5)), white))
+        white = _white(tone)
+        self._last = (tone, white, _look(tone, self._grain.smoothed(cv2.blur(red, (5, 5))), white))
         return self._last[2]
 
 
-def _unchanged(tone: MatLike, before: MatLike, white: float) -> bool:
+def _white(tone: MatLike) -> float:
+    return max(_quantile(tone[::6, ::6], 0.97), 24)
+
+
+def _unchanged(tone: MatLike, before: MatLike, white: float, grain: float) -> bool:
     """But for noise, and the flicker of the lamp."""
     flicker = (cv2.mean(before)[0] + 1) / (cv2.mean(tone)[0] + 1)
     change = cv2.absdiff(cv2.convertScaleAbs(tone, alpha=flicker), before)
-    return 0.8 < flicker < 1.25 and int(np.count_nonzero(change > int(0.06 * white))) < LEAST_DIFFERENCE
+    noise = white * min(max(8 * grain, 0.06), 0.12)
+    return 0.8 < flicker < 1.25 and int(np.count_nonzero(change > int(noise))) < LEAST_DIFFERENCE
 
 
 def _look(tone: MatLike, red: MatLike, white: float) -> Look:
@@ -180,24 +204,11 @@ def _look(tone: MatLike, red: MatLike, white: float) -> Look:
     half_tone, half_red, half_ink = (np.ascontiguousarray(each[::2, ::2]) for each in (tone, red, ink))
     warmth = cv2.divide(half_red, half_tone, scale=100)
     brightest = warmth[half_tone >= int(0.85 * white)]
-    warmth = cv2.convertScaleAbs(warmth, alpha=100 / (np.median(brightest[::4]) + 1) if brightest.size else 1)
-    seen = cv2.resize(
-        _card_in_view(half_tone, warmth, half_ink, white), tone.shape[::-1], interpolation=cv2.INTER_NEAREST
-    )
+    warmth = cv2.convertScaleAbs(warmth, alpha=100 / (_quantile(brightest[::4], 0.5, 99) + 1))
+    card = card_in_view(half_tone, warmth, half_ink, ground[::2, ::2], white)
+    seen = cv2.resize(card, tone.shape[::-1], interpolation=cv2.INTER_NEAREST)
     seen *= ground > int(0.42 * white)
     ink = cv2.bitwise_and(ink, seen)
     tints = warmth[ink[::2, ::2] > max(20, int(ink.max()) // 2)]
     paper = cv2.bitwise_and(cv2.convertScaleAbs(ground, alpha=100 / white), seen)
-    return Look(ink, paper, float(np.median(tints)) / 100 if tints.size else 1)
-
-
-def _card_in_view(tone: MatLike, warmth: MatLike, ink: MatLike, white: float) -> MatLike:
-    """All but the table, the box and the hand: they are unlike paper, thick, and reach the picture's edge."""
-    pale = (ink < 20) & (warmth < 115)
-    shaded = cv2.morphologyEx((pale & (tone > int(0.42 * white))).view(np.uint8), cv2.MORPH_OPEN, _FINGER)
-    paper = cv2.bitwise_or((pale & (tone > int(0.6 * white))).view(np.uint8), shaded)
-    thick = cv2.morphologyEx(1 - paper, cv2.MORPH_OPEN, _FINGER)
-    framed = cv2.copyMakeBorder(thick, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
-    cv2.floodFill(framed, None, (0, 0), 2)
-    hidden = cv2.dilate((framed == 2).view(np.uint8), _NEAR, iterations=2)[1:-1, 1:-1]
-    return (1 - hidden) * np.uint8(255)
+    return Look(ink, paper, _quantile(tints, 0.5, 100) / 100, white)

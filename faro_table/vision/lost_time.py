@@ -18,21 +18,27 @@ class LostTime:
         self._gaps: deque[tuple[float, float]] = deque(maxlen=_MOST_GAPS)
         """When each ended, and how long it was."""
 
-    def follow(self, at: float, card_in_view: bool) -> float:
+    def follow(self, at: float) -> float:
         """Take the next frame, and give its time."""
         if self.now is not None and at + self._offset < self.now:
             self._offset = self.now + RELOAD_SECONDS - at + MAX_GAP_SECONDS
         now = at + self._offset
         if self.now is not None and now - self.now > MAX_GAP_SECONDS:
             self._gaps.append((now, now - self.now))
-        if card_in_view or self.now is None:
+        if self.now is None:
             self._card_at = now
-        elif now - self._card_at >= RELOAD_SECONDS:
-            if self._gaps and self._gaps[-1][0] == self.now:
-                self._gaps.pop()  # it is the same gap, grown longer
-            self._gaps.append((now, now - self._card_at))
         self.now = now
         return now
+
+    def note(self, card_in_view: bool) -> None:
+        """Say what the latest frame showed."""
+        now = self.now or 0
+        if card_in_view:
+            self._card_at = now
+        elif now - self._card_at >= RELOAD_SECONDS:
+            if self._gaps and self._gaps[-1][0] > self._card_at:
+                self._gaps.pop()  # it is the same gap, grown longer
+            self._gaps.append((now, now - self._card_at))
 
     def longest(self, since: float, until: float) -> float:
         """The seconds of the longest gap between two frames' times."""

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from faro_table.vision.look import LEAST_INK, SIDE, Difference, Look
+from faro_table.vision.look import LEAST_DIFFERENCE, LEAST_INK, SIDE, Difference, Look
 
 NUDGE = 0.15 * SIDE
 """A card that moves further than this is being slid off."""
@@ -28,18 +28,19 @@ class Placing:
     """The share of the card's ink that would be in sight."""
     distance: float
     """From where the card lay before."""
-
-    @property
-    def fits(self) -> bool:
-        return self.difference.none
+    fits: bool
 
 
 def place(card: Look, view: Look) -> Placing:
     if card.leads_to(view):
-        return Placing(Difference(0, 0), _found(card, view), 0)
+        return Placing(Difference(0, 0), _found(card, view), 0, fits=True)
     move = _refined(card, view, _best_move(card, view, None))
     laid, seen = _equally_sharp(card.moved(move), view)
-    return Placing(laid.difference(seen), _found(card.moved(move), view, card), _distance(card, move))
+    difference = laid.difference(seen)
+    fits = (
+        sum(difference) < LEAST_DIFFERENCE + card.inked / 400
+    )  # no move is exact, so each edge adds a little
+    return Placing(difference, _found(card.moved(move), view, card), _distance(card, move), fits)
 
 
 def is_shaken(card: Look, view: Look) -> bool:
@@ -59,8 +60,16 @@ def is_half_off(top: Look, under: Look, view: Look) -> bool:
     # The sliding card's edge and its shadow belong to neither look.
     near = cv2.dilate(cv2.warpAffine(_extent(top), move, laid.ink.shape[::-1]), np.ones((9, 9), np.uint8)) > 0
     beside = Look(under.ink * ~near, under.paper * ~near)
-    both = Look(cv2.max(laid.ink, beside.ink), cv2.max(laid.paper, beside.paper))
-    return _distance(top, move) > 2 and both.leads_to(view)
+    both = Look(cv2.max(laid.ink, beside.ink), cv2.max(laid.paper, beside.paper), white=top.white)
+    if _distance(top, move) <= 2:
+        return False
+    if both.leads_to(view):
+        return True
+    if _distance(top, move) <= NUDGE or _found(beside, view, under) < 0.2:
+        return False
+    # Much of each card shows, and no move is exact. So it is enough that the two fit far better than either.
+    alone = min(sum(each.difference(view)) for each in (top, under))
+    return sum(both.difference(view)) < alone / 15
 
 
 def _found(laid: Look, view: Look, whole: Look | None = None) -> float:

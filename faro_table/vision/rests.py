@@ -34,7 +34,7 @@ class Rest:
         self.settled = False
         """It is known which card of the deal this is."""
         self._first = self._last = look
-        self._merit = 0.6 * look.strength
+        self._merit = 0.0  # the first frame may be the end of a slide, so any other is better
         self._answers: Counter[Card] = Counter()
         self._confidences: defaultdict[Card, float] = defaultdict(float)
         self._reads = self._failures = 0
@@ -46,6 +46,8 @@ class Rest:
 
     def continues(self, look: Look) -> bool:
         """A hand may come over a known card. Before then, ink that goes may be the last card's, leaving."""
+        if look is self._last:
+            return True
         if not self.settled and look.inked < _CLEAR * self._first.inked:
             return False
         return self._first.leads_to(look) or is_shaken(self._first, look)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from faro_table.game.cards import Card
-from faro_table.vision.look import Look, Looker
+from faro_table.vision.look import Difference, Look, Looker
 from faro_table.vision.lost_time import RELOAD_SECONDS, LostTime
 from faro_table.vision.pictures import Picture
 from faro_table.vision.placing import NUDGE, is_half_off, place
@@ -63,6 +63,8 @@ class _Is(Enum):
     """Only a part of that card is in view, or of one very like it."""
     UNSURE = auto()
     """The ink says one thing and the reading another."""
+    TWIN = auto()
+    """The ink is the same, but that card seemed to slide off."""
     ANOTHER = auto()
 
 
@@ -78,7 +80,7 @@ class Tracker:
         self._rests = Rests(reader)
         self._top: _Known | None = None
         self._before: _Known | None = None
-        self._waiting: deque[Rest] = deque(maxlen=_MOST_WAITING)
+        self._waiting: list[Rest] = []
         """Rests that ended undecided, since the top card was last seen."""
         self._moving: deque[Look] = deque(maxlen=_MOVING_LOOKS)
         """Frames since then that were part of no rest."""
@@ -92,9 +94,7 @@ class Tracker:
 
         `hurried` says that more frames are waiting. They are all counted, but fewer are read.
         """
-        look, last, top = self._looker.at(picture), self._rests.current, self._top
-        card_missed = top and top.rest.look.printed and not (look.printed or self.top_in_sight)
-        at = self._time.follow(at, card_in_view=not card_missed)
+        look, last, at = self._looker.at(picture), self._rests.current, self._time.follow(at)
         broken = bool(last and last.settled and self._was_reloaded(at))
         rest = self._rests.follow(picture, look, at, broken, hurried)
         if last and last is not rest:
@@ -102,6 +102,8 @@ class Tracker:
         self._judge(rest)
         if rest.settled:
             self._top_seen_at = rest.until
+        expected = not self._top or self._top.rest.look.printed
+        self._time.note(card_in_view=self.top_in_sight or not expected or _is_lying(rest))
         sightings, self._sightings = self._sightings, []
         return sightings
 
@@ -123,12 +125,19 @@ class Tracker:
             return
         # A gap is reported only between two sightings, so a first card that a gap cuts short must count.
         cut_short = not self._top and rest.seconds > 0 and self._time.longest(rest.until, at)
-        if rest.name(VOTES - 1) or (
-            (rest.seconds >= SHORTEST_REST_SECONDS or cut_short) and _shows_a_card(rest)
-        ):
+        lay_still = rest.seconds >= SHORTEST_REST_SECONDS or cut_short
+        if not (rest.name(VOTES - 1) or (lay_still and (_shows_a_card(rest) or self._has_new_ink(rest)))):
+            self._moving.append(rest.look)
+        elif len(self._waiting) < _MOST_WAITING:
             self._waiting.append(rest)
         else:
-            self._moving.append(rest.look)
+            self._arrive(rest, None)
+
+    def _has_new_ink(self, rest: Rest) -> bool:
+        """Ink that is too faint or too fine to prove a card may still differ from the card before."""
+        before = self._waiting[-1] if self._waiting else self._top and self._top.rest
+        long_enough = rest.seconds >= 1.5 * SHORTEST_REST_SECONDS
+        return bool(before and long_enough and before.look.difference(rest.look).both_ways)
 
     def _judge(self, rest: Rest) -> None:
         """Decide which card the present rest is. Comparing is slow, so it is done only when there is news."""
@@ -149,6 +158,8 @@ class Tracker:
                     self._top_is_back(top, rest, card)
                 case _Is.ANOTHER:
                     self._arrive(rest, card)
+                case _Is.TWIN:
+                    self._arrive(rest, None)
                 case _Is.UNSURE if waited:
                     self._arrive(rest, None)
                 case _Is.PART if waited > 1 and not _is_covered(top, rest, card):
@@ -160,15 +171,10 @@ class Tracker:
             return verdict
         proven = bool(card and card.suit and card == top.card)
         if verdict is _Is.SAME:
-            return _Is.UNSURE if not proven and self._slid_off(top.rest.look) else verdict
+            return _Is.TWIN if not proven and self._slid_off(top.rest.look) else verdict
         if before and is_half_off(before.rest.look, rest.look, top.rest.look):
             return _Is.SAME  # the top card was reported while the one before still lay partly over it
-        if (
-            before
-            and not top.card
-            and not top.rest.has_likely_guess
-            and _compare(before, rest, card) is _Is.SAME
-        ):
+        if before and _may_be(top, before) and _compare(before, rest, card) is _Is.SAME:
             top.card = before.card
             return _Is.SAME  # what was reported was only something that lay on the card before
         return verdict
@@ -215,8 +221,10 @@ class Tracker:
         top, card = self._top, rest.name(VOTES - 1)
         if _compare(under, rest, card) is _Is.SAME or _is_covered(under, rest, card):
             return True
-        if top is None:  # it may have been there before the deck was put in
-            return under.rest.since - rest.until >= RELOAD_SECONDS
+        if not _shows_a_card(rest) and self._was_reloaded(under.rest.since):
+            return True  # it may be the empty box, and the time out of sight is reported anyway
+        if top is None:  # the first thing seen may have been there before the deck was put in
+            return rest is self._waiting[0] and under.rest.since - rest.until >= RELOAD_SECONDS
         if _compare(top, rest, card) is _Is.SAME or _is_covered(top, rest, card):
             return True
         sharp = min(top.rest.look.sharpness, under.rest.look.sharpness)
@@ -227,6 +235,7 @@ class Tracker:
     def _report(self, rest: Rest, card: Card | None, again: bool = False) -> None:
         # Frames that were missing matter only if there was time for a card to come and go.
         in_time = self._top and rest.since - self._top_seen_at >= QUICKEST_CARD_SECONDS
+        in_time = in_time or self._was_reloaded(rest.since)
         lost_for = self._time.longest(self._top_seen_at, rest.since) if in_time else 0
         back = card is None and rest.may_be_a_back
         guesses = rest.guesses or tuple(filter(None, [rest.name(1)]))
@@ -244,6 +253,17 @@ class Tracker:
 
 def _shows_a_card(rest: Rest) -> bool:
     return rest.look.printed or rest.has_likely_guess
+
+
+def _is_lying(rest: Rest) -> bool:
+    """Whether a card lies in view. Cards that never lie still cannot be counted."""
+    return rest.seconds > 0 and rest.look.printed
+
+
+def _may_be(held: _Known, other: _Known) -> bool:
+    """Whether a card was reported with no name, and nothing that was read of it tells it from the other."""
+    name = held.rest.name(1)
+    return not held.card and (name.could_be(other.card) if name else not held.rest.has_likely_guess)
 
 
 def _is_covered(known: _Known, rest: Rest, card: Card | None) -> bool:
@@ -265,7 +285,15 @@ def _compare(known: _Known, rest: Rest, card: Card | None) -> _Is:
         return _Is.SAME if placing.found > 0.6 and placing.distance <= NUDGE else _Is.PART
     if placing.fits and not placing.distance:
         return _Is.PART
-    clearly = (
-        placing.difference.both_ways or not 0.8 < (look.redness + 0.1) / (rest.look.redness + 0.1) < 1.25
+    return (
+        _Is.UNSURE if card and name and not _is_a_split(look, rest.look, placing.difference) else _Is.ANOTHER
     )
-    return _Is.ANOTHER if clearly or not (card and name) else _Is.UNSURE
+
+
+def _is_a_split(one: Look, other: Look, difference: Difference) -> bool:
+    """Whether two looks of one rank are clearly two cards. A shadow, a hand or noise must not make one."""
+    if not 0.4 < (one.inked + 1) / (other.inked + 1) < 2.5:
+        return False
+    other_colour = not 0.8 < (one.redness + 0.1) / (other.redness + 0.1) < 1.25
+    changed = sum(difference)
+    return other_colour or (difference.both_ways and one.inked / 40 < changed < 30 * min(difference))

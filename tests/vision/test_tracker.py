@@ -13,11 +13,30 @@ from tests.filming import art, photo
 from tools.bench.films import UPSETS, Filming, Hampered, Sighted, score, track
 
 LOOKALIKES = [Card.parse(name) for name in ["6H", "6D", "8D", "8S", "8C", "3C", "3S", "AS", "AC", "QC", "QS"]]
+UNLIKE = [Card.parse(name) for name in ["6S", "4H", "9C", "2D", "5S"]]
+
+
+def dim(card):
+    return cv2.resize(still(card, "whole"), (128, 96), interpolation=cv2.INTER_AREA) // 5
+
+
+def bold_and_cut(card):
+    """A narrow grey corner, in which the letter runs off the top and the pip off the bottom."""
+    grey = cv2.cvtColor(art(str(card)), cv2.COLOR_BGR2GRAY)
+    height, width = grey.shape
+    corner = cv2.resize(grey[height // 18 : height // 5, width // 40 : width // 6], (77, 187))
+    return cv2.cvtColor(corner, cv2.COLOR_GRAY2BGR)
+
+
+def washed_out(card):
+    return cv2.convertScaleAbs(still(card, "corner"), alpha=0.33, beta=165)
 
 
 @cache
 def still(card, view):
     """Every corner lies in the very same place, under blue light, behind a dark window."""
+    if callable(view):
+        return view(card)
     if view == "whole":
         return cv2.resize(photo(str(card), seed=card.rank), (320, 240), interpolation=cv2.INTER_AREA)
     height, width = (face := art(str(card))).shape[:2]
@@ -85,6 +104,28 @@ def test_a_card_that_stays_is_counted_once(view, upset, monkeypatch):
     monkeypatch.setattr("tools.bench.films.UPSETS", {upset: UPSETS[upset]})
     tally = filmed(Filming(fps=10, upsets=1), view, LOOKALIKES[1:5], blind=odd, suitless=always)
     assert tally == {"dealt": 2, "held": 2}
+
+
+@pytest.mark.parametrize(
+    ("rig", "noise"),
+    [(dim, 6), (bold_and_cut, 3), (washed_out, 3)],
+    ids=lambda each: getattr(each, "__name__", ""),
+)
+def test_a_poor_picture_loses_no_card(rig, noise):
+    assert filmed(Filming(rest=0.5, noise=noise), rig, UNLIKE, blind=odd) == {"dealt": 3, "held": 2}
+
+
+def test_cards_that_never_lie_still_count_as_time_out_of_sight():
+    first, *others, last = (still(card, "whole") for card in UNLIKE)
+    tracker = Tracker(Hampered(None))
+    frames = [first] * 12 + others * 10 + [last] * 12
+    sightings = [each for count, frame in enumerate(frames) for each in tracker.watch(frame, count / 10)]
+    assert [bool(each.lost_for) for each in sightings] == [False, True]
+
+
+def test_no_run_of_quick_unread_cards_is_too_long():
+    cards = [*UNLIKE * 12, *LOOKALIKES[::2]]
+    assert filmed(Filming(fps=10, rest=0.3, sliding=0), "corner", cards, blind=always) == {"held": 66}
 
 
 def test_slow_searches_cost_nothing_while_frames_can_wait():

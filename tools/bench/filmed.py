@@ -11,12 +11,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 import click
 import cv2
 import numpy as np
 
 from faro_table.game.cards import Card
+from faro_table.game.indices import Indices
 from faro_table.vision.labels import read_labels
 from faro_table.vision.pictures import Picture, load_picture, thumbnail
 from faro_table.vision.recognizer import Recognizer
@@ -58,6 +60,7 @@ TRIALS = {
     "quick-10": Trial(Filming(fps=10, rest=1 / 3, sliding=2, direction="left"), blind=_red, by_rank=True),
     "ranks": Trial(Filming(rest=0.5, direction="down"), suitless=_all, by_rank=True),
     "upsets": Trial(Filming(fps=10, upsets=1), blind=_red, suitless=_all),
+    "dim": Trial(Filming(light=0.25, noise=6), blind=_red, suitless=_all),
     "slow-dropping": Trial(Filming(rest=0.6), blind=_red, search_seconds=0.4),
     "slow": Trial(Filming(rest=0.6), blind=_red, search_seconds=0.4, queued=True),
 }
@@ -91,10 +94,11 @@ def run(trial: Trial, deck: list[tuple[Card, Picture]], recognizer: Recognizer, 
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--trial", "names", multiple=True, type=click.Choice(list(TRIALS)), help="All, unless given.")
 @click.option("--seed", default=0, help="It chooses the pictures, their order and the noise.")
-def main(folders: tuple[Path, ...], names: tuple[str, ...], seed: int) -> None:
+@click.option("--indices", default="en", type=click.Choice(get_args(Indices)), help="The court letters.")
+def main(folders: tuple[Path, ...], names: tuple[str, ...], seed: int, indices: Indices) -> None:
     cv2.setNumThreads(1)
     total: Counter[str] = Counter()
-    recognizer = Recognizer()
+    recognizer = Recognizer(indices=indices)
     for folder in folders:
         deck = deck_of(folder, Random(seed))
         for name in names or TRIALS:

@@ -72,6 +72,7 @@ class Filming:
     """Frames between two cards. With none, the film cuts from one to the next."""
     direction: str = "right"
     noise: float = 3
+    light: float = 1
     upsets: float = 0
     """The share of cards that suffer one of `UPSETS`, for 1.5 seconds."""
 
@@ -81,7 +82,8 @@ class Filming:
         grain = (
             np.random.default_rng(seed).normal(0, self.noise, (height + 64, width, 3)).round().astype("i1")
         )
-        for picture, still in self._clean_frames(stills, rng):
+        lit = [np.asarray(cv2.convertScaleAbs(each, alpha=self.light), np.uint8) for each in stills]
+        for picture, still in self._clean_frames(lit, rng):
             row = rng.randrange(64)
             yield Frame(np.asarray(cv2.add(picture, grain[row : row + height], dtype=cv2.CV_8U)), still)
 

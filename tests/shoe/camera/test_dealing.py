@@ -196,3 +196,25 @@ def test_the_card_that_shows_after_lost_frames_is_dealt_once_whatever_is_entered
         table.play(f"deal {answer}")
     table.submit(Dismiss())
     assert (dealer.cards, dealer.hold) == ("3H QS 9D" if answer else "3H 9D", None)
+
+
+def test_a_box_that_is_emptied_and_loaded_again_in_mid_deal_costs_nothing(dealer):
+    dealer.begin("3H")
+    dealer.slide("QS")
+    dealer.empty()
+    dealer.load("QS")
+    dealer.slide("9D")
+    assert (dealer.cards, dealer.hold) == ("3H QS 9D", None)
+
+
+def test_a_mirror_image_that_is_noticed_in_mid_deal_costs_no_card(dealer, table):
+    film = dealer.film
+    dealer.film = lambda pictures: film(picture[:, ::-1].copy() for picture in pictures)
+    dealer.begin("AH")
+    dealer.slide("4S", seconds=2)
+    assert (dealer.shoe.mirrored, dealer.hold["reason"]) == (True, UNREAD)
+    table.play("deal 4")
+    dealer.slide("5D")
+    assert "may be the last one on record" in dealer.hold["reason"]
+    table.submit(Dismiss())
+    assert (dealer.cards, dealer.hold) == ("AH 4 5D", None)
