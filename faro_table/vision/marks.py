@@ -74,6 +74,12 @@ def find_marks(pyramid: Pyramid, level: int) -> Marks:
     return Marks(level, middles[best], length[best], (area / length**2)[best], boldness[best])
 
 
+def boldest(levels: list[Marks]) -> list[Marks]:
+    """Only the marks that are nearly as like ink on paper as the best."""
+    least = max(marks.boldness.max(initial=-np.inf) for marks in levels) - 0.35
+    return [Marks(marks.level, *(each[marks.boldness > least] for each in marks[1:])) for marks in levels]
+
+
 def pairs(levels: Iterable[Marks]) -> Places:
     """Each mark taken as a rank, with each neighbour that could be its pip; the likeliest first."""
     return _best_first(map(_pairs, levels))

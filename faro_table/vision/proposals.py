@@ -12,7 +12,7 @@ QUICK_PAIRS = 14
 FIRST_PAIRS = 110
 MORE_PAIRS = 200
 MOST_SINGLES = 400
-SECOND_PAIRS = 70  # that are tried for a second card
+SECOND_PAIRS, SECOND_SINGLES = 56, 48  # that are tried for a second card
 CLEAR_STEP = 9  # in pixels. In a smaller picture than gives this, a rank and its pip may run together
 
 
@@ -42,7 +42,13 @@ class Proposals:
         """Untried places where a second card on the same table might have its index."""
         if len(found) < 2 or abs(found[0, 1]) < CLEAR_STEP * 2 ** self._levels[0].level:
             self._survey_in_full()
-        return _elsewhere(found, self._untried)[:SECOND_PAIRS]
+        singles = marks.singles(marks.boldest(self._levels))
+        return np.concatenate(
+            [
+                _elsewhere(found, self._untried, -0.5, 2.5)[:SECOND_PAIRS],
+                _elsewhere(found, singles, 1.5, 1.7)[:SECOND_SINGLES],
+            ]
+        )
 
     def _survey_in_full(self) -> None:
         level = marks.first_level(self._pyramid)
@@ -60,10 +66,10 @@ class Proposals:
         return pairs[:MORE_PAIRS]
 
 
-def _elsewhere(found: Places, places: Places) -> Places:
-    """Places of about the size of the indices found, but neither on them nor between them."""
+def _elsewhere(found: Places, places: Places, margin: float, most_ratio: float) -> Places:
+    """Places of about the size of the indices found, but not on them, nor `margin` steps from their card."""
     ranks, ends, step = places[:, 0], found[[0, -1], 0], abs(found[0, 1])
-    ratios = np.abs(places[:, 1]) / step
+    ratios = np.maximum(np.abs(places[:, 1]) / step, step / np.abs(places[:, 1]))
     on_them = (np.abs(ranks[:, None] - np.append(ends, found.sum(axis=1))) < 0.3 * step).any(axis=1)
-    between = np.abs(ranks - ends.mean()) < abs(ends[1] - ends[0]) / 2 - step / 2
-    return places[np.flatnonzero((ratios > 0.4) & (ratios < 2.5) & ~on_them & ~between)]
+    between = np.abs(ranks - ends.mean()) < abs(ends[1] - ends[0]) / 2 + margin * step
+    return places[np.flatnonzero((ratios < most_ratio) & ~on_them & ~between)]
