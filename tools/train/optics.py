@@ -52,6 +52,13 @@ def lit(picture: Picture, step: float, dice: Dice) -> Picture:
     return np.asarray(cv2.convertScaleAbs(shown))
 
 
+def shaded_from(picture: Picture, edge: complex, way: complex, step: float, dice: Dice) -> Picture:
+    """In the hard shadow of a window's plate or a box's lip, from an edge onwards."""
+    shadow = (beyond(picture.shape, edge, way) / (step * dice.scale(0.02, 0.15)) + 0.5).clip(0, 1)
+    depth = 1 - (dice.uniform(0.35, 0.8) * np.exp(dice.noise(3) * dice.choice((0, 0.1, 0.3)))).clip(0.2, 1)
+    return np.asarray(cv2.convertScaleAbs(picture * (1 - shadow[..., None] * depth)))
+
+
 def _shadow(width: int, height: int, step: float, dice: Dice) -> Field:
     """One edge, one band or many bands, near the middle of the picture: 1 in the shadow and 0 outside."""
     through = complex(width * dice.uniform(0.25, 0.75), height * dice.uniform(0.25, 0.75))

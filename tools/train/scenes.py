@@ -190,9 +190,14 @@ def close_up(face: Face, table: Picture, dice: Dice) -> tuple[Picture, Truth] | 
     if dice.chance(0.18):
         way = dice.direction() if dice.chance(0.5) else view.turn / abs(view.turn) * 1j ** dice.randrange(4)
         scene.obstruct(middle + way * step * dice.uniform(0, 1.2), way, step)
-    elif dice.chance(0.22):
+    elif dice.chance(0.3):
         scene.frame(_close_edges(corner, view, step, dice))
-    unlit, lit = scene.picture, optics.lit(scene.picture, step, dice)
+    unlit = scene.picture
+    if dice.chance(0.25):  # across the letter, which must not be taken for a cover
+        way = -1j * view.turn / abs(view.turn) * np.exp(1j * dice.gauss(0, 0.9))
+        edge = view.of(np.array([corner.rank]))[0] + way * step * dice.uniform(-0.2, 0.45)
+        scene.picture = optics.shaded_from(unlit, edge, way, step, dice)
+    lit = optics.lit(scene.picture, step, dice)
     for _ in range(3):
         scene.picture = optics.capture(lit, step, dice)
         if _detail_kept(lit, scene.picture) > 0.62 and _detail_kept(unlit, scene.picture) > 0.42:
