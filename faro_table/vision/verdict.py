@@ -15,8 +15,9 @@ from faro_table.game.cards import DECK, RANKS, Card, Rank, Suit
 from faro_table.vision.network import FOREIGN, MIRRORED, Chances
 from faro_table.vision.places import IndexPlace
 
-SURE = 0.9  # the confidence that an answer needs
-SURE_ALONE = 0.97  # that its letter needs, if the card's other end does not back it
+PRESENT = 0.8  # the chance of being an index that an answer needs
+SURE = 0.9  # that its letter needs
+SURE_ALONE = 0.97  # the same, if the card's other end does not back it
 SURE_OF_SUIT = 0.98  # that its suit needs
 CREDIBLE = 0.5  # an index that is at least this likely is taken into account
 IMPOSSIBLE = 0.05  # such an index rules out any rank to which it gives less chance than this
@@ -89,7 +90,7 @@ def decide(indices: Sequence[Index]) -> Reading:
         chances = np.max([index.cards for index in (whole, *rivals)], axis=0)
         return _no_answer(chances / max(float(chances.sum()), 1), where, conflict=whole.strength >= SURE)
     top = int(whole.ranks.argmax())
-    if whole.strength < SURE or (not partner and whole.ranks[top] < SURE_ALONE):
+    if whole.presence < PRESENT or whole.ranks[top] < (SURE if partner else SURE_ALONE):
         return _no_answer(whole.cards, where)
     if top in (FOREIGN, MIRRORED):
         return Reading(where=where, foreign=top == FOREIGN, mirrored=top == MIRRORED)
