@@ -100,7 +100,7 @@ def test_a_bad_part_is_refused_and_an_empty_one_is_taken_away(served):
 
 def test_a_long_line_of_thanks_does_not_spoil_the_message_to_the_hall(served):
     give_a_face(served)
-    line = summarise("Long Branch", served.table.share(), Memory()).line()
+    line = summarise("Long Branch", served.table.share(), Memory(), ()).line()
     assert Summary.model_validate_json(line).event[-1] == EVENT
 
 
