@@ -26,7 +26,7 @@ FOR_THE_ORGANISER = """
     shoe/reader_tasks.py shoe/tasks.py shoe/code_router.py shoe/camera/teaching.py:task_of
     shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim shoe/camera/shoe.py:NO_SIGHT
     casekeeper/by_sight.py casekeeper/colours.py devices/*trial*.py devices/*:check
-    devices/listening.py devices/reader_search.py
+    devices/listening.py devices/reader_search.py hall/parts.py:disputed_counts
 """
 """Each is `FILE`, or `FILE:NAME` for one function or constant."""
 
