@@ -1,11 +1,12 @@
 """Name the card in one picture, or give no answer.
 
 Places are proposed, the scout picks among them, the reader reads those, and `verdict` decides. The
-search widens only while there is no answer, and ends with a look for a second card. If it finds nothing
-and the picture has bands of shadow, it is made once more without them.
+search widens only while there is no answer, and ends with a look for a second card. If it finds no
+whole card and the picture has bands of shadow, it is made once more without them.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -52,9 +53,11 @@ class Recognizer:
         """
         hinted = pack(hint or ())
         reading = self._read(picture, hinted, search)
-        if reading.rank or reading.conflict or (lifted := without_bands(picture)) is None:
+        if reading.card or reading.conflict or (lifted := without_bands(picture)) is None:
             return reading
         again = self._read(lifted, hinted, search and not hint)
+        if reading.rank and again.rank not in (None, reading.rank):
+            return replace(again, card=None, rank=None)
         return again if _settled(again) else reading
 
     def is_mirrored(self, picture: Picture) -> bool | None:

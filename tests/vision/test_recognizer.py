@@ -5,7 +5,7 @@ import pytest
 from faro_table.errors import Unavailable
 from faro_table.game.cards import DECK, Card, Rank
 from faro_table.vision.network import MODEL
-from faro_table.vision.recognizer import Recognizer
+from faro_table.vision.recognizer import Reading, Recognizer
 from tests.vision.snapshots import BAIZE, corner, face, kit, on_baize
 from tools.train import faces
 from tools.train.dice import Dice
@@ -184,3 +184,14 @@ def test_a_damaged_model_is_named(tmp_path):
     (tmp_path / "scout.onnx").write_bytes((MODEL / "scout.onnx").read_bytes()[:999])
     with pytest.raises(Unavailable, match=r"scout\.onnx is missing or damaged"):
         Recognizer(tmp_path)
+
+
+@pytest.mark.parametrize(("lifted", "answer"), [("9D", "9D"), ("QD", None), (None, "9")])
+def test_a_rank_read_under_bands_of_shadow_is_checked_without_them(monkeypatch, lifted, answer):
+    """The networks are left out: which pictures they misread changes with each training."""
+    readings = [Reading(rank=Rank.NINE), Reading(lifted and Card.parse(lifted))]
+    monkeypatch.setattr(Recognizer, "_read", lambda *_: readings.pop(0))
+    rows = np.indices((200, 200, 3))[0]
+    banded = np.where(rows % 56 < 26, 90, 220).astype(np.uint8)
+    assert Recognizer().read(banded).answer == (answer and Card.parse(answer))
+    assert not readings
