@@ -10,7 +10,7 @@ from faro_table.vision.network import MODEL
 from tools.train.art import training_kit
 from tools.train.dice import Dice
 from tools.train.examples import NOTHING, close_ups, decoys
-from tools.train.learner import Learner
+from tools.train.learner import Learner, go_halfway_back
 
 ROUND = (48_000, 3_200, 1_600, 3_000)  # close-ups, rooms, the scout's batches, the reader's batches
 EASING = 0.7  # the share of the rounds in which the learning rate falls to nothing
@@ -24,8 +24,16 @@ EASING = 0.7  # the share of the rounds in which the learning rate falls to noth
 @click.option("--seed", default=1)
 @click.option("--start", type=Path, help="The folder of a model to go on from.")
 @click.option("--rate", type=click.FloatRange(0.01), default=1.0, help="Scales the learning rate.")
+@click.option("--halfway", is_flag=True, help="End halfway back to --start, which must not be --out.")
 def train(
-    work: Path, out: Path, effort: float, rounds: int, seed: int, start: Path | None, rate: float
+    work: Path,
+    out: Path,
+    effort: float,
+    rounds: int,
+    seed: int,
+    start: Path | None,
+    rate: float,
+    halfway: bool,
 ) -> None:
     """Train the card reader on one core, from nothing unless --start is given."""
     cv2.setNumThreads(1)
@@ -51,6 +59,8 @@ def train(
         judge = reader.save(draft)
     scout.save(out)
     reader.save(out)
+    if start and halfway:
+        go_halfway_back(out, start)
 
 
 def _say(number: int, news: str) -> None:

@@ -202,6 +202,15 @@ class Learner:
         return Network(self._name, model)
 
 
+def go_halfway_back(model: Path, start: Path) -> None:
+    """Give a saved reader the mean of its weights and those that it began with. The mean errs less."""
+    reader, earlier = (onnx.load(folder / "reader.onnx") for folder in (model, start))
+    for weights, was in zip(reader.graph.initializer, earlier.graph.initializer, strict=True):
+        mean = (onnx.numpy_helper.to_array(weights) + onnx.numpy_helper.to_array(was)) / 2
+        weights.CopyFrom(onnx.numpy_helper.from_array(mean, weights.name))
+    onnx.save(reader, model / "reader.onnx")
+
+
 def _with_rows(outputs: torch.Tensor, count: int) -> torch.Tensor:
     """The last layer's weights, with blank rows for new letters. Those come just before the suits."""
     suits = SUIT.stop - SUIT.start
