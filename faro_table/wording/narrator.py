@@ -1,6 +1,7 @@
 """The history of a table in plain words."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from faro_table.game import commands as do
 from faro_table.game import events as ev
@@ -171,7 +172,13 @@ def _bets(command: do.PlaceBets, before: State) -> Text:
 
 
 def _wager(command: do.Wager, before: State) -> Text:
-    bet = {"name": before.player(command.player).name, "place": place_in_words(command.place)}
+    owner = command.owner if isinstance(command, do.ClaimBet) else command.player
+    return _wager_by(before.player(command.player).name, command, before.player(owner).name)
+
+
+@lru_cache(maxsize=4096)  # the same few bets come round all evening
+def _wager_by(name: str, command: do.Wager, owner: str) -> Text:
+    bet = {"name": name, "place": place_in_words(command.place)}
     match command:
         case do.PlaceBet(_, chips):
             return Text("{name} bets {chips} on {place}.", **bet, chips=chips)
@@ -185,10 +192,8 @@ def _wager(command: do.Wager, before: State) -> Text:
             return Text("{name} bars the bet on {place}.", **bet)
         case do.BarBet():
             return Text("{name} unbars the bet on {place}.", **bet)
-        case do.ClaimBet(_, owner):
-            return Text(
-                "{name} claims {owner}'s dead bet on {place}.", **bet, owner=before.player(owner).name
-            )
+        case do.ClaimBet():
+            return Text("{name} claims {owner}'s dead bet on {place}.", **bet, owner=owner)
 
 
 def _seen(deal: Deal, position: int, hide: int) -> Card | None:
@@ -269,8 +274,12 @@ def _corrected(
 
 
 def _outcomes(outcomes: tuple[Outcome, ...]) -> Iterator[str]:
-    for outcome in in_order_of_settling(outcomes):
-        yield Text(_FATES[outcome.result], **_facts_of(outcome.bet), steps=to_do(outcome))
+    return map(_outcome, in_order_of_settling(outcomes))
+
+
+@lru_cache(maxsize=4096)
+def _outcome(outcome: Outcome) -> Text:
+    return Text(_FATES[outcome.result], **_facts_of(outcome.bet), steps=to_do(outcome))
 
 
 def _facts_of(bet: Bet) -> dict[str, object]:
