@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import cycle
-from threading import Event
+from threading import Event, Thread
 
 from faro_table.app import logs
 from faro_table.appliance.watchdog import Watchdog
@@ -22,7 +22,8 @@ def until_signalled() -> Event:
     """Start the log, and give an event that Ctrl-C or SIGTERM sets."""
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
+        # The handler may interrupt `stop.wait` while that holds the event's lock, so another thread sets it.
+        signal.signal(number, lambda *_: Thread(target=stop.set).start())
     logs.start()
     return stop
 
