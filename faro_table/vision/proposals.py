@@ -12,8 +12,7 @@ QUICK_PAIRS = 14
 FIRST_PAIRS = 110
 MORE_PAIRS = 200
 MOST_SINGLES = 400
-SECOND_PAIRS, SECOND_SINGLES = 56, 48  # that are tried for a second card
-CLEAR_STEP = 9  # in pixels. In a smaller picture than gives this, a rank and its pip may run together
+SECOND_PAIRS, SECOND_SINGLES = 64, 32  # that are tried for a second card
 
 
 class Proposals:
@@ -40,8 +39,7 @@ class Proposals:
 
     def sized_like(self, found: Places) -> Places:
         """Untried places where a second card on the same table might have its index."""
-        if len(found) < 2 or abs(found[0, 1]) < CLEAR_STEP * 2 ** self._levels[0].level:
-            self._survey_in_full()
+        self._survey_in_full()
         singles = marks.singles(marks.boldest(self._levels))
         return np.concatenate(
             [

@@ -66,6 +66,13 @@ def test_two_different_cards_get_no_answer_but_both_are_offered(read, pair):
     assert {str(guess.card) for guess in reading.guesses[:2]} == set(pair)
 
 
+def test_a_second_card_is_noticed_though_it_lies_further_from_the_camera(read):
+    near = on_baize(face("3D"), scale=1.2, size=(500, 560))
+    far = on_baize(face("10S"), scale=0.7, angle=30, size=(500, 560))
+    assert read(near).rank
+    assert read(np.hstack([near, far])).conflict
+
+
 @pytest.mark.parametrize("size", [(1, 1), (1, 3000), (3000, 2), (17, 9), (480, 640)])
 def test_a_picture_of_nothing_of_any_shape_gets_no_answer(read, size):
     noise = np.random.default_rng(0).integers(0, 256, (*size, 3), np.uint8)
