@@ -26,6 +26,8 @@ LEAST_INK = 40
 _TREMBLE = 0.25  # in pixels
 _SHARE = 0.25  # of the ink's darkness, by which a pixel must change
 _LEVELS = 12  # by which it must change too. A video codec moves the pixels of a dim picture by almost as much
+_SHADE = 0.42  # of the brightest paper. Nothing darker is taken for the same paper
+_DARKEST_WHITE = 24
 _NEAR = np.ones((3, 3), np.uint8)
 _WIDER_THAN_A_PIP = np.ones((61, 61), np.uint8)
 
@@ -182,12 +184,16 @@ class Looker:
         if self._last and _unchanged(tone, *self._last[:2], self._grain.share):
             return self._last[2]
         white = _white(tone)
-        self._last = (tone, white, _look(tone, self._grain.smoothed(cv2.blur(red, (5, 5))), white))
-        return self._last[2]
+        red = self._grain.smoothed(cv2.blur(red, (5, 5)))
+        look = _look(tone, red, white)
+        if look.inked < LEAST_INK:
+            look = _look_in_the_shade(tone, red, white) or look
+        self._last = (tone, white, look)
+        return look
 
 
 def _white(tone: MatLike) -> float:
-    return max(_quantile(tone[::6, ::6], 0.97), 24)
+    return max(_quantile(tone[::6, ::6], 0.97), _DARKEST_WHITE)
 
 
 def _unchanged(tone: MatLike, before: MatLike, white: float, grain: float) -> bool:
@@ -196,6 +202,16 @@ def _unchanged(tone: MatLike, before: MatLike, white: float, grain: float) -> bo
     change = cv2.absdiff(cv2.convertScaleAbs(tone, alpha=flicker), before)
     noise = white * min(max(8 * grain, 0.06), 0.12)
     return 0.8 < flicker < 1.25 and int(np.count_nonzero(change > int(noise))) < LEAST_DIFFERENCE
+
+
+def _look_in_the_shade(tone: MatLike, red: MatLike, white: float) -> Look | None:
+    """The brightest thing in view may be a lamp or a cloth, and the card much darker."""
+    lit = cv2.dilate((tone > int(_SHADE * white)).view(np.uint8), _NEAR, iterations=3)
+    shaded = tone * (lit == 0)
+    if (dimmer := _white(shaded)) <= _DARKEST_WHITE:
+        return None
+    look = _look(shaded, red * (lit == 0), dimmer)
+    return look if look.printed else None
 
 
 def _look(tone: MatLike, red: MatLike, white: float) -> Look:
@@ -207,7 +223,7 @@ def _look(tone: MatLike, red: MatLike, white: float) -> Look:
     warmth = cv2.convertScaleAbs(warmth, alpha=100 / (_quantile(brightest[::4], 0.5, 99) + 1))
     card = card_in_view(half_tone, warmth, half_ink, ground[::2, ::2], white)
     seen = cv2.resize(card, tone.shape[::-1], interpolation=cv2.INTER_NEAREST)
-    seen *= ground > int(0.42 * white)
+    seen *= ground > int(_SHADE * white)
     ink = cv2.bitwise_and(ink, seen)
     tints = warmth[ink[::2, ::2] > max(20, int(ink.max()) // 2)]
     paper = cv2.bitwise_and(cv2.convertScaleAbs(ground, alpha=100 / white), seen)
