@@ -53,19 +53,28 @@ def is_shaken(card: Look, view: Look) -> bool:
     return card.moved(np.array([[1, 0, 2 * x], [0, 1, 2 * y]], np.float32)).leads_to(view)
 
 
-def is_half_off(top: Look, under: Look, view: Look) -> bool:
-    """Whether the view is the card `top` on its way off the card `under`."""
+def is_leaving(card: Look, view: Look) -> bool:
+    """Whether the card is far from its place, or its ink has gone from there and no nudge explains it."""
+    placing = place(card, view)
+    if placing.fits:
+        return placing.found > 0.25 and placing.distance > NUDGE
+    return min(*card.difference(view), sum(placing.difference)) > LEAST_INK + card.inked / 10
+
+
+def is_half_off(top: Look, under: Look, view: Look, both_show: bool = False) -> bool:
+    """Whether the view is the card `top` on its way off `under`. `both_show` asks for ink of each."""
     move = _refined(top, view, _best_move(top, view, under))
     laid = top.moved(move)
     # The sliding card's edge and its shadow belong to neither look.
     near = cv2.dilate(cv2.warpAffine(_extent(top), move, laid.ink.shape[::-1]), np.ones((9, 9), np.uint8)) > 0
     beside = Look(under.ink * ~near, under.paper * ~near)
     both = Look(cv2.max(laid.ink, beside.ink), cv2.max(laid.paper, beside.paper), white=top.white)
-    if _distance(top, move) <= 2:
+    uncovered = _found(beside, view, under)
+    if _distance(top, move) <= 2 or (both_show and min(_found(laid, view, top), uncovered) < 0.05):
         return False
     if both.leads_to(view):
         return True
-    if _distance(top, move) <= NUDGE or _found(beside, view, under) < 0.2:
+    if _distance(top, move) <= NUDGE or uncovered < 0.2:
         return False
     # Much of each card shows, and no move is exact. So it is enough that the two fit far better than either.
     alone = min(sum(each.difference(view)) for each in (top, under))

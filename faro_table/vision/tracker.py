@@ -14,7 +14,7 @@ from faro_table.game.cards import Card
 from faro_table.vision.look import Difference, Look, Looker
 from faro_table.vision.lost_time import RELOAD_SECONDS, LostTime
 from faro_table.vision.pictures import Picture
-from faro_table.vision.placing import NUDGE, is_half_off, place
+from faro_table.vision.placing import NUDGE, is_half_off, is_leaving, place
 from faro_table.vision.recognizer import Reading
 from faro_table.vision.rests import Rest, Rests
 from faro_table.vision.taught import PictureReader
@@ -31,7 +31,8 @@ QUICKEST_CARD_SECONDS = 0.33
 """A dealer is asked to let each card lie for this long."""
 
 _MOST_WAITING = 60
-_MOVING_LOOKS = 12
+_MOST_MOVING = 60
+_SLIDE_FRAMES = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +83,8 @@ class Tracker:
         self._before: _Known | None = None
         self._waiting: list[Rest] = []
         """Rests that ended undecided, since the top card was last seen."""
-        self._moving: deque[Look] = deque(maxlen=_MOVING_LOOKS)
-        """Frames since then that were part of no rest."""
+        self._moving: deque[tuple[float, Look]] = deque(maxlen=_MOST_MOVING)
+        """Frames since then that were part of no rest, with their times."""
         self._judged: tuple[Rest, Card | None, int] | None = None
         self._sightings: list[Sighting] = []
         self._time = LostTime()
@@ -127,7 +128,7 @@ class Tracker:
         cut_short = not self._top and rest.seconds > 0 and self._time.longest(rest.until, at)
         lay_still = rest.seconds >= SHORTEST_REST_SECONDS or cut_short
         if not (rest.name(VOTES - 1) or (lay_still and (_shows_a_card(rest) or self._has_new_ink(rest)))):
-            self._moving.append(rest.look)
+            self._moving.append((rest.since, rest.look))
         elif len(self._waiting) < _MOST_WAITING:
             self._waiting.append(rest)
         else:
@@ -169,21 +170,21 @@ class Tracker:
         verdict, before = _compare(top, rest, card), self._before
         if top.card and card and not card.could_be(top.card):
             return verdict
-        proven = bool(card and card.suit and card == top.card)
         if verdict is _Is.SAME:
-            return _Is.TWIN if not proven and self._slid_off(top.rest.look) else verdict
-        if before and is_half_off(before.rest.look, rest.look, top.rest.look):
+            return _Is.TWIN if not _proven(card, top.card) and self._slid_off(top.rest, rest) else verdict
+        if before and is_half_off(before.rest.look, rest.look, top.rest.look, both_show=True):
             return _Is.SAME  # the top card was reported while the one before still lay partly over it
-        if before and _may_be(top, before) and _compare(before, rest, card) is _Is.SAME:
+        back = before and _may_be(top, before) and _compare(before, rest, card) is _Is.SAME
+        if before and back and (_proven(card, before.card) or not self._slid_off(top.rest, rest)):
             top.card = before.card
             return _Is.SAME  # what was reported was only something that lay on the card before
         return verdict
 
-    def _slid_off(self, top: Look) -> bool:
-        """Whether the top card was seen well on its way off the box."""
-        looks = (*self._moving, *(rest.look for rest in self._waiting))
-        placings = (place(top, look) for look in looks if look.printed)
-        return any(each.fits and each.found > 0.25 and each.distance > NUDGE for each in placings)
+    def _slid_off(self, rest: Rest, later: Rest) -> bool:
+        """Whether a card was seen to leave before a later rest. That is then another, however alike."""
+        moving = [look for at, look in self._moving if rest.until < at < later.since][-_SLIDE_FRAMES:]
+        paused = [each.look for each in self._waiting if rest.until < each.since < later.since]
+        return any(is_leaving(rest.look, look) for look in moving + paused)
 
     def _top_is_back(self, top: _Known, rest: Rest, card: Card | None) -> None:
         """Whatever was seen meanwhile lay on the top card, which has not gone."""
@@ -219,18 +220,26 @@ class Tracker:
     def _explained(self, rest: Rest, under: _Known) -> bool:
         """Whether a rest that came and went was only the top card, the card under it, or a moment between."""
         top, card = self._top, rest.name(VOTES - 1)
-        if _compare(under, rest, card) is _Is.SAME or _is_covered(under, rest, card):
+        if self._one_card(under, rest):
             return True
         if not _shows_a_card(rest) and self._was_reloaded(under.rest.since):
             return True  # it may be the empty box, and the time out of sight is reported anyway
         if top is None:  # the first thing seen may have been there before the deck was put in
             return rest is self._waiting[0] and under.rest.since - rest.until >= RELOAD_SECONDS
-        if _compare(top, rest, card) is _Is.SAME or _is_covered(top, rest, card):
+        if self._one_card(top, rest):
             return True
         sharp = min(top.rest.look.sharpness, under.rest.look.sharpness)
         if not card and rest.seconds < 2 * SHORTEST_REST_SECONDS and rest.look.sharpness < sharp / 2:
             return True  # smeared by its motion
         return is_half_off(top.rest.look, under.rest.look, rest.look)
+
+    def _one_card(self, known: _Known, rest: Rest) -> bool:
+        """Whether a rest is only another sight of the known card, before it or after."""
+        card = rest.name(VOTES - 1)
+        if _compare(known, rest, card) is not _Is.SAME:
+            return _is_covered(known, rest, card)
+        earlier, later = sorted((known.rest, rest), key=lambda each: each.since)
+        return _proven(card, known.card) or not self._slid_off(earlier, later)
 
     def _report(self, rest: Rest, card: Card | None, again: bool = False) -> None:
         # Frames that were missing matter only if there was time for a card to come and go.
@@ -260,6 +269,11 @@ def _is_lying(rest: Rest) -> bool:
     return rest.seconds > 0 and rest.look.printed
 
 
+def _proven(card: Card | None, other: Card | None) -> bool:
+    """Whether both were read as one card, suit and all. A deck has it only once."""
+    return bool(card and card.suit and card == other)
+
+
 def _may_be(held: _Known, other: _Known) -> bool:
     """Whether a card was reported with no name, and nothing that was read of it tells it from the other."""
     name = held.rest.name(1)
@@ -279,7 +293,7 @@ def _compare(known: _Known, rest: Rest, card: Card | None) -> _Is:
         misread = look.printed and look.leads_to(rest.look) and look.inked > rest.look.inked * 0.9
         return _Is.UNSURE if misread else _Is.ANOTHER
     placing = place(look, rest.look)
-    if card and card.suit and card == name:  # the same, unless one is misread: then much of the ink differs
+    if _proven(card, name):  # the same, unless one is misread: then much of the ink differs
         return _Is.SAME if min(placing.difference) <= look.inked / 20 else _Is.UNSURE
     if placing.fits and placing.found > 0.2:
         return _Is.SAME if placing.found > 0.6 and placing.distance <= NUDGE else _Is.PART

@@ -32,6 +32,18 @@ def washed_out(card):
     return cv2.convertScaleAbs(still(card, "corner"), alpha=0.33, beta=165)
 
 
+def beside_a_lamp(card):
+    shaded = still(card, "whole") // 3
+    return cv2.copyMakeBorder(shaded, 0, 0, 0, 80, cv2.BORDER_CONSTANT, value=(250, 250, 250))
+
+
+def without_its_pip(card):
+    """Only the letter shows, so two cards of one rank and colour look the same."""
+    height, width = (face := art(str(card))).shape[:2]
+    corner = cv2.resize(face[: height // 8, : width // 6], (130, 140))
+    return cv2.copyMakeBorder(corner, 20, 20, 40, 10, cv2.BORDER_CONSTANT, value=(70, 60, 60))
+
+
 @cache
 def still(card, view):
     """Every corner lies in the very same place, under blue light, behind a dark window."""
@@ -108,7 +120,7 @@ def test_a_card_that_stays_is_counted_once(view, upset, monkeypatch):
 
 @pytest.mark.parametrize(
     ("rig", "noise"),
-    [(dim, 6), (bold_and_cut, 3), (washed_out, 3)],
+    [(dim, 6), (bold_and_cut, 3), (washed_out, 3), (beside_a_lamp, 3)],
     ids=lambda each: getattr(each, "__name__", ""),
 )
 def test_a_poor_picture_loses_no_card(rig, noise):
@@ -142,6 +154,13 @@ def test_cards_that_pass_while_frames_are_dropped_are_held(search_seconds):
 def test_a_card_that_looks_just_like_the_last_is_held_if_that_was_seen_to_slide_off():
     twins = [Card.parse("6H")] * 2
     assert filmed(Filming(), "corner", twins, suitless=always) == {"dealt": 1, "held": 1}
+
+
+@pytest.mark.parametrize("rest", [0.4, 1.1])
+@pytest.mark.parametrize("names", ["6H 6D 9C", "9C 6H 6D", "6H 9C 6D 9S", "6H 6D 9C 9S 2H"])
+def test_a_slide_parts_unread_cards_however_alike_they_look(names, rest):
+    cards = [Card.parse(name) for name in names.split()]
+    assert filmed(Filming(rest=rest), without_its_pip, cards, blind=always) == {"held": len(cards)}
 
 
 def test_a_clock_that_goes_back_counts_as_time_out_of_sight():

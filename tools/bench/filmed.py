@@ -40,6 +40,15 @@ def _red(card: Card) -> bool:
     return bool(card.suit and card.suit.red)
 
 
+def _faint(still: Picture) -> Picture:
+    return np.asarray(cv2.convertScaleAbs(cv2.GaussianBlur(still, (0, 0), 2.5), alpha=0.45, beta=110))
+
+
+def _beside_a_lamp(still: Picture) -> Picture:
+    lamp = np.full_like(still[:, ::3], 250)
+    return np.hstack([still // 3, lamp])
+
+
 @dataclass(frozen=True)
 class Trial:
     filming: Filming = Filming()  # noqa: RUF009
@@ -49,6 +58,7 @@ class Trial:
     """The deck is sorted so that cards of one rank follow each other."""
     search_seconds: float = 0
     queued: bool = False
+    altered: Callable[[Picture], Picture] = np.asarray
 
 
 TRIALS = {
@@ -61,6 +71,8 @@ TRIALS = {
     "ranks": Trial(Filming(rest=0.5, direction="down"), suitless=_all, by_rank=True),
     "upsets": Trial(Filming(fps=10, upsets=1), blind=_red, suitless=_all),
     "dim": Trial(Filming(light=0.25, noise=6), blind=_red, suitless=_all),
+    "faint": Trial(blind=_all, by_rank=True, altered=_faint),
+    "lamp": Trial(blind=_red, altered=_beside_a_lamp),
     "slow-dropping": Trial(Filming(rest=0.6), blind=_red, search_seconds=0.4),
     "slow": Trial(Filming(rest=0.6), blind=_red, search_seconds=0.4, queued=True),
 }
@@ -87,7 +99,8 @@ def run(trial: Trial, deck: list[tuple[Card, Picture]], recognizer: Recognizer, 
     reader = Hampered(
         recognizer, lambda n: trial.blind(cards[n]), lambda n: trial.suitless(cards[n]), trial.search_seconds
     )
-    return score(cards, track(trial.filming.frames(stills, seed), trial.filming.fps, reader, trial.queued))
+    frames = trial.filming.frames(list(map(trial.altered, stills)), seed)
+    return score(cards, track(frames, trial.filming.fps, reader, trial.queued))
 
 
 @click.command(help=__doc__)
