@@ -34,6 +34,7 @@ SYSTEMS = (
     PiOS("Bookworm", 12, "3.11", "2.36", lgpio_from_apt=False),
     PiOS("Trixie", 13, "3.13", "2.40", lgpio_from_apt=True),
 )
+BY_NAME = {system.name.lower(): system for system in SYSTEMS}
 
 
 def check(system: PiOS) -> tuple[bool, str]:

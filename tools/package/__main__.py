@@ -9,12 +9,10 @@ import subprocess
 
 import click
 
-from tools.check_pi_wheels import SYSTEMS
+from tools.check_pi_wheels import BY_NAME
 from tools.constraints import PROJECT, Unresolved
 from tools.package.build import build, commit_time
 from tools.package.tree import Edition
-
-BY_NAME = {system.name.lower(): system for system in SYSTEMS}
 
 
 @click.command(help=__doc__)

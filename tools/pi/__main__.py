@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from tools.check_pi_wheels import BY_NAME
 from tools.constraints import PROJECT
 from tools.package.build import build, commit_time
 from tools.package.tree import Edition
@@ -31,15 +32,16 @@ NAMES = list(STEPS)
 
 @click.command(help=__doc__, epilog=f"The steps: {', '.join(NAMES)}.")
 @click.argument("names", metavar="[STEP]...", nargs=-1, type=click.Choice(NAMES))
+@click.option("--system", default="bookworm", type=click.Choice(list(BY_NAME)), show_default=True)
 @click.option("--keep", is_flag=True, help="Leave the Pi on afterwards, also after a failure.")
 @click.option("--off", is_flag=True, help="Turn off the Pi that was left on, and do nothing else.")
-def main(names: tuple[str, ...], keep: bool, off: bool) -> None:
+def main(names: tuple[str, ...], system: str, keep: bool, off: bool) -> None:
     if missing := [package for program, package in NEEDS.items() if not shutil.which(program)]:
         raise click.ClickException(f"First: sudo apt install {' '.join(missing)}")
     if os.geteuid() != 0:
         raise click.ClickException("Making the Pi's disk needs root. Run it with sudo.")
-    CACHE.mkdir(parents=True, exist_ok=True)
-    began, pi = time.monotonic(), Pi(CACHE, debian.root(CACHE))
+    (folder := CACHE / system).mkdir(parents=True, exist_ok=True)
+    began, pi = time.monotonic(), Pi(folder, debian.root(folder, system), BY_NAME[system])
     if off:
         pi.cut_power()
         return
@@ -59,13 +61,13 @@ def _fill_share(pi: Pi, afresh: bool) -> None:
     shutil.copytree(Path(__file__).with_name("guest"), pi.share / "guest", dirs_exist_ok=True)
     for later, name in enumerate((PACKAGE, NEXT_PACKAGE)):
         if afresh or not (pi.share / name).exists():
-            build(Edition(card.SYSTEM, commit_time() + later), pi.share).replace(pi.share / name)
+            build(Edition(pi.system, commit_time() + later), pi.share).replace(pi.share / name)
 
 
 def _start(pi: Pi, first: str) -> None:
     if first == NAMES[0]:
-        pi.insert_card(card.blank(pi.root, CACHE))
-        (CACHE / "commands.log").unlink(missing_ok=True)
+        pi.insert_card(card.blank(pi.root, pi.folder, pi.system))
+        (pi.folder / "commands.log").unlink(missing_ok=True)
     elif pi.is_on:
         return
     else:
@@ -79,7 +81,7 @@ def _try(pi: Pi, name: str) -> None:
         STEPS[name](pi)
     except (Failed, OSError) as error:
         raise click.ClickException(
-            f"The step {name} failed after {_since(began)}. The logs are in {CACHE}.\n{error}"
+            f"The step {name} failed after {_since(began)}. The logs are in {pi.folder}.\n{error}"
         ) from None
     pi.save_disk(name)
     click.echo(f"ok  {_since(began):>6}  {name:14} {STEPS[name].__doc__}")

@@ -8,11 +8,10 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 from tools.bench.sources import FIRST_RELEASE
-from tools.check_pi_wheels import SYSTEMS
+from tools.check_pi_wheels import PiOS
 from tools.constraints import CONSTRAINTS, PROJECT
 from tools.package import tree
 
-SYSTEM = SYSTEMS[0]
 PIP_HOME = Path("/opt/faro-table")
 FIRST_RELEASE_WAITING = Path("/srv/first-release")
 """The virtual environment that the first release's manual made. A step moves it to `PIP_HOME`."""
@@ -32,7 +31,7 @@ FILES = {
 }
 
 
-def blank(root: Path, cache: Path) -> Path:
+def blank(root: Path, cache: Path, system: PiOS) -> Path:
     """A disk image of `root`. It is made again only when something that goes into it has changed."""
     recipe = hashlib.sha256(repr((root.name, FILES, CONSTRAINTS.read_text())).encode()).hexdigest()
     image = cache / f"card-{recipe[:8]}.img"
@@ -44,17 +43,17 @@ def blank(root: Path, cache: Path) -> Path:
                 (top / name).parent.mkdir(exist_ok=True)
                 (top / name).unlink(missing_ok=True)  # it is a link to the file in `root`
                 (top / name).write_text(text)
-            _add_first_release(top / FIRST_RELEASE_WAITING.relative_to("/"), Path(scratch, "source"))
+            _add_first_release(top / FIRST_RELEASE_WAITING.relative_to("/"), Path(scratch, "source"), system)
             subprocess.run(["mke2fs", "-q", "-t", "ext4", "-d", top, draft, "4G"], check=True)
             draft.rename(image)
     return image
 
 
-def _add_first_release(environment: Path, source: Path) -> None:
+def _add_first_release(environment: Path, source: Path, system: PiOS) -> None:
     archive = subprocess.check_output(["git", "archive", "--format=zip", FIRST_RELEASE], cwd=PROJECT.parent)
     ZipFile(BytesIO(archive)).extractall(source)
-    libraries = tree.libraries_in(environment, SYSTEM)
-    tree.add_environment(environment, SYSTEM)
-    tree.add_dependencies(libraries, SYSTEM)
+    libraries = tree.libraries_in(environment, system)
+    tree.add_environment(environment, system)
+    tree.add_dependencies(libraries, system)
     tree.add_faro_table(libraries, source)
-    tree.compile_bytecode(libraries, tree.libraries_in(PIP_HOME, SYSTEM), tree.Edition(SYSTEM, 0))
+    tree.compile_bytecode(libraries, tree.libraries_in(PIP_HOME, system), tree.Edition(system, 0))

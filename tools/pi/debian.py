@@ -5,18 +5,17 @@ import shutil
 import subprocess
 from pathlib import Path
 
-SUITE = "bookworm"
 PI_OS_LITE = (
     *("systemd-sysv", "udev", "dbus", "polkitd", "kmod", "procps", "iproute2", "curl", "python3"),
     *("network-manager", "wpasupplicant", "dnsmasq-base", "nftables", "iptables", "iw", "wireless-regdb"),
     *("avahi-utils", "libnss-mdns", "python3-venv", "libstdc++6"),
 )
-FOR_THE_TEST = ("linux-image-arm64", "qemu-guest-agent", "busybox", "mosquitto")
+FOR_THE_TEST = ("linux-image-arm64", "qemu-guest-agent", "busybox", "mosquitto", "mosquitto-clients")
 BOOT_MODULES = ("virtio_pci", "virtio_blk", "ext4", "crc32c_generic")
 UNUSED_DRIVERS = ("gpu", "infiniband", "iio", "net/ethernet", "scsi", "staging", "media/dvb-frontends")
 LEFT_OUT = (
     *(f"/usr/share/{folder}/*" for folder in ("man", "locale")),
-    *(f"/lib/modules/*/kernel/drivers/{driver}/*" for driver in UNUSED_DRIVERS),
+    *(f"*/lib/modules/*/kernel/drivers/{driver}/*" for driver in UNUSED_DRIVERS),
 )
 # This must be in place before the kernel is installed: with every module, its initramfs takes 20 minutes.
 SMALL_INITRAMFS = f"""
@@ -29,20 +28,19 @@ OPTIONS = (
     f"--include={','.join((*PI_OS_LITE, *FOR_THE_TEST))}",
     *(f"--dpkgopt=path-exclude={pattern}" for pattern in LEFT_OUT),
     f"--setup-hook={SMALL_INITRAMFS}",
-    SUITE,
 )
 
 ARM_FORMAT = Path("/usr/lib/binfmt.d/qemu-aarch64.conf")
 FORMATS = Path("/proc/sys/fs/binfmt_misc")
 
 
-def root(cache: Path) -> Path:
+def root(cache: Path, suite: str) -> Path:
     """The folder, which is made again only when the options above have changed."""
     folder = cache / f"debian-{hashlib.sha256(repr(OPTIONS).encode()).hexdigest()[:8]}"
     if not folder.exists():
         unfinished = folder.with_suffix(".part")
         shutil.rmtree(unfinished, ignore_errors=True)
-        _run_with_arm_programs(["mmdebstrap", *OPTIONS, str(unfinished)])
+        _run_with_arm_programs(["mmdebstrap", *OPTIONS, suite, str(unfinished)])
         unfinished.rename(folder)
     return folder
 

@@ -17,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tools.check_pi_wheels import PiOS
+
 PATIENCE_SECONDS = 900
 """Emulation is slow, and slower on a busy host."""
 KERNEL_OPTIONS = "root=/dev/vda rw quiet mitigations=off nokaslr kpti=0 init_on_alloc=0 audit=0 norandmaps"
@@ -48,6 +50,7 @@ class Pi:
     """For its disk, its sockets and its console's log."""
     root: Path
     """Has the kernel."""
+    system: PiOS
 
     @property
     def share(self) -> Path:

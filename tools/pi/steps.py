@@ -15,6 +15,7 @@ from tools.pi.people import Dealer, Phone, expect, expect_words
 
 PACKAGE, NEXT_PACKAGE = "this.deb", "next.deb"
 APT = "DEBIAN_FRONTEND=noninteractive apt-get --yes --quiet"
+HALL_PASSWORD = "long-branch"
 LINE_READER = {"type": "serial", "protocol": "line", "port": None}
 
 STEPS: dict[str, Callable[[Pi], None]] = {}
@@ -39,7 +40,9 @@ def install(pi: Pi) -> None:
     expect_words(said, pin)
     expect_words(pi.run(f"cat {places.PIN_NOTE}"), pin)
     Dealer.log_in(pi).do("buyin", player="Ann", chips=100)
-    pi.run(f"{releases.PYTHON} -c 'import lgpio, gpiozero, reportlab.pdfgen.canvas'")
+    pi.run(f"{releases.PYTHON} -c 'import gpiozero, reportlab.pdfgen.canvas'")
+    if not pi.system.lgpio_from_apt:  # that is Raspberry Pi's own package, which Debian does not have
+        pi.run(f"{releases.PYTHON} -c 'import lgpio'")
     pi.run("faro-table install --hotspot --country US --yes")
     expect_words(pi.run("readlink /etc/alternatives/cyfmac43455-sdio.bin"), "minimal")
 
@@ -183,6 +186,22 @@ def camera(pi: Pi) -> None:
         expect_words(status, "NoNewPrivs:\t1", f"Uid:\t{pi.run(f'id -u {places.USER}')}\t")
     finally:
         dealer.use_shoe(shoe={"type": "manual"})
+
+
+@step
+def hall(pi: Pi) -> None:
+    """The Pi becomes a broker, and its table joins. A phone hears the cards only with the password."""
+    pi.run(f"faro-table install --hall --hall-password {HALL_PASSWORD} --yes")
+    dealer, guest = Dealer.log_in(pi), Phone.join(pi)
+    listen = f"mosquitto_sub -h {ADDRESS} -t 'faro/+/card' -C 1"
+    expect_words(guest.run(f"{listen} -W 60 2>&1 || true"), "not authorised")
+    guest.run(f"{listen} -u table -P {HALL_PASSWORD} </dev/null >/run/heard 2>&1 &")
+
+    def heard() -> str:
+        dealer.enter(dealer.begin_deal(seed=9)[:1])
+        return pi.run("cat /run/heard")
+
+    expect("The card's role", json.loads(wait_for("a card over MQTT", heard))["role"], "soda")
 
 
 @step
