@@ -1,4 +1,4 @@
-# Builds the shoe's firmware with Debian's packages, and flashes it. See docs/firmware.md.
+# Builds the shoe's firmware with Debian's packages, and flashes it. See docs/builder/firmware.md.
 #
 #   make                          build/faro_shoe.hex
 #   make flash                    to the one USB serial port, or: make flash PORT=/dev/ttyUSB1

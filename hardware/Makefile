@@ -1,4 +1,4 @@
-# Turns the sources here into the files that the build guide links to, which are committed. See docs/build.md.
+# Turns the sources here into the files that the build guide links to, which are committed. See docs/builder/build.md.
 PYTHON ?= $(abspath ../.venv/bin/python)
 RUN = PYTHONPATH=.. $(PYTHON) -m
 

@@ -17,7 +17,7 @@ SLOW_PATHS = (
     "tests/game/test_evenings.py",
     "tests/hardware/",
     "tests/journal/test_journal.py::test_reloading",
-    "tests/record/test_export.py::test_any_evening",
+    "tests/reports/test_export.py::test_any_evening",
     "tests/released/test_commands.py",
     "tests/released/test_http.py",
     "tests/released/test_stored.py",

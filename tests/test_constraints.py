@@ -41,5 +41,7 @@ def test_it_holds_versions_and_no_addresses():
 
 
 def test_the_manual_installs_a_pi_with_it():
-    installs = re.findall(r"(?m)^sudo .*pip install .*", (PROJECT.parent / "docs/install.md").read_text())
+    installs = re.findall(
+        r"(?m)^sudo .*pip install .*", (PROJECT.parent / "docs/builder/install.md").read_text()
+    )
     assert installs and all(f"--constraint {CONSTRAINTS.name}" in line for line in installs)

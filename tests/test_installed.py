@@ -63,7 +63,7 @@ def their_pytest(tmp_path_factory):
 
 
 def test_the_manuals_recipes_pass_in_another_project(their_pytest):
-    recipes = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/testing.md").read_text())
+    recipes = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/developer/testing.md").read_text())
     for recipe in recipes:
         assert "def test_" in recipe
     tests = "\n".join(recipes)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 README = Path(__file__).parents[1] / "README.md"
-PAGES = sorted(README.with_name("docs").glob("*.md"))
+PAGES = sorted(README.with_name("docs").rglob("*.md"))
 MOST_LINES = 200
 
 
@@ -34,7 +34,7 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 
 def test_the_index_has_every_page():
     index = prose(README).partition("## Manual")[2]
-    assert [page.name for page in PAGES if f"(docs/{page.name})" not in index] == []
+    assert [page.name for page in PAGES if f"({page.relative_to(README.parent)})" not in index] == []
 
 
 def test_every_page_is_short():

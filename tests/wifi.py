@@ -31,7 +31,7 @@ class Radio:
         self.each_second = lambda: None
         self.power_on()
         monkeypatch.setenv(VARIABLE, str(root))
-        for module in ("appliance", "web"):
+        for module in ("appliance", "web.pages"):
             monkeypatch.setattr(f"faro_table.{module}.wifi.own_addresses", lambda: [self.address])
 
     def power_on(self):

@@ -8,12 +8,13 @@ from faro_table.game.cards import Rank, Suit
 from faro_table.game.deal import TURNS
 from faro_table.table.view import COLOURS, Json
 from faro_table.table.view_types import DealerStateView, SeatView, StateView
-from faro_table.web import answers, deck_views, guest_views, wifi
-from faro_table.web.first_start.lamps import LampOrderView
-from faro_table.web.first_start.reader import ReaderSearchView
-from faro_table.web.first_start.steps import FirstStartView
-from faro_table.web.hall import HallTablesView
-from faro_table.web.openapi import schemas_of
+from faro_table.web.api import answers, deck_views, guest_views
+from faro_table.web.api.openapi import schemas_of
+from faro_table.web.pages import wifi
+from faro_table.web.pages.first_start.lamps import LampOrderView
+from faro_table.web.pages.first_start.reader import ReaderSearchView
+from faro_table.web.pages.first_start.steps import FirstStartView
+from faro_table.web.pages.hall import HallTablesView
 
 FOLDER = Path(__file__).parents[1] / "faro_table/web/static/js"
 

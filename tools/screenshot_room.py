@@ -27,7 +27,7 @@ def play_to_turn_14(app: App) -> None:
 
 
 def main() -> None:
-    with new_table() as app, patch("faro_table.web.room.join_address", return_value=ADDRESS):
+    with new_table() as app, patch("faro_table.web.pages.room.join_address", return_value=ADDRESS):
         with screen(app, "/join", PHONE) as phone:
             phone.get_by_label("Your name").fill("Ann")
             phone.keyboard.press("Enter")

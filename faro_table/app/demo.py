@@ -27,7 +27,7 @@ from faro_table.sim.passer import CardPasser
 from faro_table.sim.readers.shoe import SimulatedShoe
 from faro_table.sim.traveller import Traveller
 from faro_table.table.table import Table
-from faro_table.web.demo import demo_blueprint
+from faro_table.web.pages.demo import demo_blueprint
 
 LOOPBACK = "127.0.0.1"
 SALOONS = {

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from queue import Full, Queue
 
-from faro_table.web.bundle import blanked
+from faro_table.web.pages.bundle import blanked
 from faro_table.web.site import Site
 
 QUIET_SECONDS = 600.0

@@ -12,7 +12,7 @@ from threading import Event, Thread
 from faro_table.app import logs
 from faro_table.appliance.watchdog import Watchdog
 from faro_table.table.table import Table
-from faro_table.web.server import WebServer
+from faro_table.web.server.serving import WebServer
 
 BEATS_A_SECOND = 4
 _OPEN_FILES = 8192

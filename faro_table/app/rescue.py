@@ -21,9 +21,9 @@ from faro_table.journal.folder import DataFolder
 from faro_table.journal.writer import Journal
 from faro_table.settings.stored import FILE_NAME, with_stored
 from faro_table.table.table import Table
-from faro_table.web.access import Access
-from faro_table.web.rescue import Trouble, rescue_front
-from faro_table.web.server import WebServer, listen
+from faro_table.web.auth.access import Access
+from faro_table.web.pages.rescue import Trouble, rescue_front
+from faro_table.web.server.serving import WebServer, listen
 from faro_table.web.site import Site
 
 LOOK_SECONDS = 0.5

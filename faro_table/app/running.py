@@ -25,11 +25,11 @@ from faro_table.settings.stored import stored_for
 from faro_table.table.orders import Sender
 from faro_table.table.table import Table
 from faro_table.table.view_types import TaskView
-from faro_table.web.access import Access
+from faro_table.web.api.losses import show_losses
 from faro_table.web.app import create_app, table_pages
-from faro_table.web.asgi_front import AsgiFront
-from faro_table.web.losses import show_losses
-from faro_table.web.server import WebServer, listen
+from faro_table.web.auth.access import Access
+from faro_table.web.server.front import AsgiFront
+from faro_table.web.server.serving import WebServer, listen
 from faro_table.web.site import Site
 
 TICK_SECONDS = 0.2

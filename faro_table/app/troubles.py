@@ -13,7 +13,7 @@ from faro_table.journal.receipts import Receipts
 from faro_table.journal.summary import Summary, losses, summarise
 from faro_table.settings.keys import written_values
 from faro_table.settings.stored import FILE_NAME, BadStoredSettings, Change, Stored
-from faro_table.web.rescue import Trouble, WayOut
+from faro_table.web.pages.rescue import Trouble, WayOut
 
 MOST_FAULTS = 10
 RETRY_SECONDS = 10.0

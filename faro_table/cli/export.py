@@ -14,9 +14,9 @@ from faro_table.hall.parts import remembered_parts
 from faro_table.journal import losses
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import read
-from faro_table.record.evenings import evenings, find_evening
-from faro_table.record.export import Format, file_name
-from faro_table.record.export import export as write_export
+from faro_table.reports.evenings import evenings, find_evening
+from faro_table.reports.export import Format, file_name
+from faro_table.reports.export import export as write_export
 
 _BY_SUFFIX = {".csv": Format.CSV, ".json": Format.JSON, ".faro": Format.SCRIPT}
 

@@ -6,8 +6,8 @@ from typing import get_args
 
 from faro_table.game import events as ev
 from faro_table.game.bets import Bet, Outcome
+from faro_table.game.branding import Face
 from faro_table.game.deal import Deal, Turn, turns_in
-from faro_table.game.face import Face
 from faro_table.game.guests.book import Move
 from faro_table.game.guests.chain import Chain
 from faro_table.game.guests.events import CashierEvent, EveningNamed, FaceSet

@@ -11,8 +11,8 @@ from typing import assert_never
 from faro_table.errors import FaroError, Malformed, quote, suggest
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
+from faro_table.game.branding import check_part
 from faro_table.game.cards import Card, Rank
-from faro_table.game.face import check_part
 from faro_table.game.guests import commands as cashier
 from faro_table.game.guests.cashier import MOST_ENTRANTS
 from faro_table.game.rules import Rules

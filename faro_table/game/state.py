@@ -6,8 +6,8 @@ from itertools import count
 
 from faro_table.errors import Refused, quote
 from faro_table.game.bets import Bet, Place
+from faro_table.game.branding import Face
 from faro_table.game.deal import Deal, Phase
-from faro_table.game.face import Face
 from faro_table.game.guests.book import GuestBook, Move, book_of
 from faro_table.game.guests.chain import Chain
 from faro_table.game.guests.events import CashierEvent

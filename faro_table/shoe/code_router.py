@@ -1,10 +1,10 @@
 """Where a reader's codes go: to the table as cards, or to the active task."""
 
+from faro_table.decks.deck_store import DeckStore, KnownCard
 from faro_table.errors import Refused, quote
 from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.language.text import Text
-from faro_table.shoe.deck_store import DeckStore, KnownCard
 from faro_table.shoe.enrolment_file import EnrolmentFile
 from faro_table.shoe.reader_tasks import Enrolment, Progress, ReaderTask, swap_in_words
 from faro_table.shoe.source import Doubt, Gap, Verdict

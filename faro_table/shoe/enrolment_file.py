@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from faro_table.decks.deck import fingerprint
+from faro_table.decks.deck_store import DeckStore
 from faro_table.game.cards import DECK
 from faro_table.language.text import Text
-from faro_table.shoe.deck import fingerprint
-from faro_table.shoe.deck_store import DeckStore
 from faro_table.shoe.drafts import Draft, DraftFile
 from faro_table.shoe.reader_tasks import Enrolment, ReaderTask
 

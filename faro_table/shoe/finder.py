@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from faro_table.decks.deck import fingerprint
+from faro_table.decks.deck_store import KnownCard
 from faro_table.errors import quote
 from faro_table.language.text import Text
-from faro_table.shoe.deck import fingerprint
-from faro_table.shoe.deck_store import KnownCard
 from faro_table.shoe.printout import Claim, Mention, mentions
 from faro_table.shoe.protocols.base import Noise
 from faro_table.shoe.protocols.line import NOT_IN_A_CODE

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from faro_table.shoe.card_names import IN_WORDS, card_named
+from faro_table.decks.card_names import IN_WORDS, card_named
 
 
 class Claim(Enum):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from faro_table.decks.deck import Deck, check_suit, fingerprint, in_words
+from faro_table.decks.deck_store import LABELS, DeckStore
 from faro_table.errors import FaroError, Refused, quote
 from faro_table.game.cards import DECK, Card
 from faro_table.language.text import Text, joined, sentence
-from faro_table.shoe.deck import Deck, check_suit, fingerprint, in_words
-from faro_table.shoe.deck_store import LABELS, DeckStore
 from faro_table.shoe.source import Verdict
 from faro_table.shoe.tasks import DeckTask, Summary
 

@@ -14,7 +14,7 @@ from faro_table.game.settlement import one_for_each_stake
 from faro_table.game.spots import Ranks
 from faro_table.game.state import Player, State
 from faro_table.language.text import Text, joined
-from faro_table.table.face_view import face_view
+from faro_table.table.branding_view import face_view
 from faro_table.table.moves_view import moves_view
 from faro_table.table.view_types import BetView, LastTurnView, OutcomeView, PlayerView, StateView
 from faro_table.wording.calls import call_now, in_order_of_settling, to_do

@@ -9,24 +9,24 @@ from werkzeug.routing import Rule
 
 from faro_table.errors import FaroError
 from faro_table.language.text import Text
-from faro_table.web.api import table_api
-from faro_table.web.camera import camera_pages
-from faro_table.web.cashier import cashier_pages
-from faro_table.web.closing import closing_pages
-from faro_table.web.dealer import dealer_pages
-from faro_table.web.decks import decks_pages
-from faro_table.web.face import face_pages
-from faro_table.web.failures import body_of, status_of
-from faro_table.web.first_start import FIRST_START
-from faro_table.web.hall import hall_pages
+from faro_table.web.api.failures import body_of, status_of
+from faro_table.web.api.openapi import description
+from faro_table.web.api.table import table_api
+from faro_table.web.auth.login import login
 from faro_table.web.language import choose_language, language, speak_languages
-from faro_table.web.login import login
-from faro_table.web.openapi import description
-from faro_table.web.room import room_pages
-from faro_table.web.settings import settings_pages
-from faro_table.web.setup import setup_pages
+from faro_table.web.pages.branding import face_pages
+from faro_table.web.pages.camera import camera_pages
+from faro_table.web.pages.cashier import cashier_pages
+from faro_table.web.pages.closing import closing_pages
+from faro_table.web.pages.dealer import dealer_pages
+from faro_table.web.pages.decks import decks_pages
+from faro_table.web.pages.first_start import FIRST_START
+from faro_table.web.pages.hall import hall_pages
+from faro_table.web.pages.room import room_pages
+from faro_table.web.pages.settings import settings_pages
+from faro_table.web.pages.setup import setup_pages
+from faro_table.web.pages.wifi import wifi_pages
 from faro_table.web.site import Site, wants_a_page
-from faro_table.web.wifi import wifi_pages
 
 _POLICY = (
     "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "

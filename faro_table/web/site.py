@@ -18,10 +18,10 @@ from faro_table.journal.folder import DataFolder
 from faro_table.language.text import Text
 from faro_table.settings.live import LiveSettings
 from faro_table.table.table import Table
-from faro_table.web.access import DEALER_COOKIE, SEAT_COOKIE, Access, NotLoggedIn
-from faro_table.web.login_record import Role
-from faro_table.web.practice import Practices
-from faro_table.web.restoring import Restoring
+from faro_table.web.api.restoring import Restoring
+from faro_table.web.auth.access import DEALER_COOKIE, SEAT_COOKIE, Access, NotLoggedIn
+from faro_table.web.auth.login_record import Role
+from faro_table.web.pages.practice import Practices
 
 P = ParamSpec("P")
 Model = TypeVar("Model", bound=BaseModel)

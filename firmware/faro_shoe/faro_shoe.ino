@@ -1,5 +1,5 @@
 // The Faro Table RFID shoe: an Arduino Nano and an MFRC522. It needs no library but the Arduino core.
-// docs/firmware.md says how to flash it, and docs/shoe-protocol.md what it says to the table.
+// docs/builder/firmware.md says how to flash it, and docs/developer/shoe-protocol.md what it says to the table.
 #include <Arduino.h>
 #include <avr/sleep.h>
 

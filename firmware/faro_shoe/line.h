@@ -1,4 +1,4 @@
-// Checked lines on the serial port: `$TEXT*CRC`, then CR LF. See docs/shoe-protocol.md.
+// Checked lines on the serial port: `$TEXT*CRC`, then CR LF. See docs/developer/shoe-protocol.md.
 #pragma once
 
 #include <stdint.h>

@@ -15,7 +15,7 @@ from tests.tables import wait_until
 WITH_BUGS = """
 from faro_table.casekeeper.apa102 import Apa102
 from faro_table.cli import main
-from faro_table.web import dealer
+from faro_table.web.pages import dealer
 from faro_table.web.site import site
 
 def leak(*_, **__):

@@ -15,7 +15,7 @@ from faro_table.journal.backups import Backups
 from faro_table.journal.entry import Damaged
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.receipts import LINE_BYTES, LINES, Receipt, Receipts
-from faro_table.record.export import Format
+from faro_table.reports.export import Format
 from tests.browser import serious_violations, small_targets
 from tests.served import Served
 from tests.tables import TestTable

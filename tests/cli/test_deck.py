@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from faro_table.cli import main
+from faro_table.decks import deck_file
+from faro_table.decks.deck import Deck
+from faro_table.decks.deck_store import DeckStore
 from faro_table.game.cards import DECK
-from faro_table.shoe import deck_file
-from faro_table.shoe.deck import Deck
-from faro_table.shoe.deck_store import DeckStore
 from faro_table.sim.readers.reader import SimulatedReader
 from faro_table.sim.readers.shoe import tagged_deck
 from tests import needs

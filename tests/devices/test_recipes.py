@@ -10,15 +10,15 @@ from faro_table import config
 from faro_table.casekeeper import colours, lamps
 from faro_table.cli import main
 from faro_table.cli.rig import Rig
+from faro_table.decks import deck_file
 from faro_table.devices import registry
 from faro_table.errors import Malformed
 from faro_table.game.cards import Card
-from faro_table.shoe import deck_file
 from faro_table.shoe.source import Read
 from faro_table.sim.readers.shoe import tagged_deck
 from tests.tables import wait_until
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "devices.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs" / "developer" / "devices.md").read_text()
 SHOE, SHOE_LINE, DRIVER, DRIVER_LINE, SIMULATED_READER = re.findall(r"```python\n(.*?)```", MANUAL, re.S)
 
 

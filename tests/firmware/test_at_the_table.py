@@ -7,12 +7,12 @@ from contextlib import closing
 
 import pytest
 
+from faro_table.decks import deck_file
 from faro_table.devices.contract import Job
 from faro_table.devices.supervisor import Supervisor
 from faro_table.game import commands as do
 from faro_table.game.cards import DECK, Card
 from faro_table.journal.writer import Journal
-from faro_table.shoe import deck_file
 from faro_table.shoe.reader import open_reader
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.sim.readers.shoe import tagged_deck

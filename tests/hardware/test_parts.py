@@ -71,5 +71,5 @@ def test_a_missing_wrong_or_miscounted_part_is_caught():
 @pytest.mark.parametrize("name", LISTS)
 def test_the_guide_quotes_the_total_of_the_list(name):
     total = sum(float(row["estimated USD"]) for row in parts_list(name))
-    guide = (HARDWARE.parent / "docs" / "build.md").read_text(encoding="utf-8")
+    guide = (HARDWARE.parent / "docs" / "builder" / "build.md").read_text(encoding="utf-8")
     assert f"parts/{name}.csv) | ${5 * round(total / 5)} |" in guide

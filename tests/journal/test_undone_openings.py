@@ -14,9 +14,9 @@ from faro_table.journal.backups import Backups
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.verify import verify
 from faro_table.journal.writer import Journal
-from faro_table.record.history import tell_deal
+from faro_table.reports.history import tell_deal
 from tests.journal.test_formats import FORMAT_1
-from tests.record.papers import exported, report_of, sheet
+from tests.reports.papers import exported, report_of, sheet
 from tests.table.test_table import full_disk
 from tests.tables import TestTable
 

@@ -9,20 +9,21 @@ import pytest
 from tools.catalogues import PACKAGE
 
 TRANSLATED = """
-    game/* table/* wording/* hall/* shoe/* casekeeper/* devices/*
+    game/* table/* wording/* hall/* shoe/* decks/* casekeeper/* devices/*
     app/running.py app/service.py appliance/card.py appliance/power.py appliance/voltage.py
-    web/access.py web/dealer.py web/login_record.py web/losses.py web/room.py web/site.py web/stream.py
+    web/auth/access.py web/pages/dealer.py web/auth/login_record.py
+    web/api/losses.py web/pages/room.py web/site.py web/server/stream.py
 """
 """Their words go to the board, the phones or the dealer's screen, except for those below."""
 
 FOR_PROGRAMMERS = """
     game/arguments.py game/cards.py game/game.py game/script.py game/spots.py game/rules.py
     game/odds.py:warnings hall/broker.py shoe/mock.py shoe/printout.py table/ledger.py
-    web/room.py:_place_asked web/site.py:json_body web/site.py:malformed
+    web/pages/room.py:_place_asked web/site.py:json_body web/site.py:malformed
 """
 FOR_THE_ORGANISER = """
-    game/face.py game/guests/cashier.py hall/hall.py:remove shoe/extras.py shoe/labels.py shoe/detect.py
-    shoe/deck.py shoe/deck_columns.py shoe/deck_file.py shoe/deck_store.py shoe/reader.py:NO_READ
+    game/branding.py game/guests/cashier.py hall/hall.py:remove shoe/extras.py decks/labels.py shoe/detect.py
+    decks/deck.py decks/deck_columns.py decks/deck_file.py decks/deck_store.py shoe/reader.py:NO_READ
     shoe/reader_tasks.py shoe/tasks.py shoe/code_router.py shoe/camera/teaching.py:task_of
     shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim shoe/camera/shoe.py:NO_SIGHT
     casekeeper/by_sight.py casekeeper/colours.py devices/*trial*.py devices/*:check
@@ -73,7 +74,9 @@ def plain_sentences():
 def test_no_sentence_for_a_guest_or_the_dealer_is_unmarked(plain_sentences):
     english = FOR_PROGRAMMERS + FOR_THE_ORGANISER
     found = [sentence for sentence, places in plain_sentences.items() if not among(english, *places)]
-    assert not found, "Mark these as docs/languages.md says, or list them here:\n" + "\n".join(found)
+    assert not found, "Mark these as docs/developer/languages.md says, or list them here:\n" + "\n".join(
+        found
+    )
 
 
 def test_every_exception_is_needed(plain_sentences):

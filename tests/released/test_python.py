@@ -1,9 +1,8 @@
-"""Every import path, class and function that the first release's manual names."""
+"""The Python names that the manual shows to users: the package's own, and those that its recipes import."""
 
 import os
 import re
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -13,20 +12,10 @@ from faro_table import Card, FaroError, Game, Malformed, MockShoe, Rank, Refused
 from tests.released.outside import breaks, check, table, until
 
 NAMED = """
-    appliance casekeeper cli config game journal record shoe sim table vision web
-    casekeeper.apa102 casekeeper.lamps:KINDS casekeeper.settings:CasekeeperSettings
-    cli:main cli.assembly cli.rig
-    game.apply:apply game.decide:decide game.events
-    shoe.protocols:Protocol shoe.settings:ShoeSettings
-    shoe.source:Doubt shoe.source:Read shoe.source:Shoe
-    sim.lamps:SimulatedLamps sim.readers:Twin sim.readers.reader:SimulatedReader
-    table.desk table.snapshot:Snapshot table.table:Table
-    vision.marks vision.network vision.proposals vision.rests vision.tracker vision.verdict
-    web.gate
-"""
-TOOLS = """
-    bench.camera_deals bench.period_deck bench.reader_link bench.recognition
-    check_pi_wheels screenshot_room train train.validation
+    testing cli:main game.cards:Card
+    casekeeper.colours:Colour casekeeper.colours:DARK casekeeper.header:Header
+    casekeeper.settings:CasekeeperSettings devices.settings:DeviceSettings
+    shoe.source:Doubt shoe.source:Lookout shoe.source:Read sim.readers.reader:SimulatedReader
 """
 
 
@@ -35,8 +24,7 @@ def test_a_documented_name_imports(name):
     assert resolve_name(f"faro_table.{name}" if ":" in name else f"faro_table.{name}:")
 
 
-def test_the_documented_tools_and_make_targets_exist():
-    assert [name for name in TOOLS.split() if not find_spec(f"tools.{name}")] == []
+def test_the_documented_make_targets_exist():
     targets = re.findall(r"(?m)^(\w+):", (Path(__file__).parents[2] / "Makefile").read_text())
     assert {"bench", "demo", "firmware", "flash", "hardware", "lint", "model", "test"} <= set(targets)
 

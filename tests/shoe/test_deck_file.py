@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from faro_table.decks import deck_file
+from faro_table.decks.deck import Deck, fingerprint
 from faro_table.errors import Malformed
 from faro_table.game.cards import DECK, Card
-from faro_table.shoe import deck_file
-from faro_table.shoe.deck import Deck, fingerprint
 from faro_table.sim.readers.shoe import tagged_deck
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "deck-format-1.csv"

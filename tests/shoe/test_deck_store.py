@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
+from faro_table.decks import deck_file
+from faro_table.decks.deck import Deck
+from faro_table.decks.deck_store import LABELS, DeckStore
 from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.cards import DECK
-from faro_table.shoe import deck_file
-from faro_table.shoe.deck import Deck
-from faro_table.shoe.deck_store import LABELS, DeckStore
 from faro_table.sim.readers.shoe import tagged_deck
 
 BLUE, RED = tagged_deck((7,), seed=1), tagged_deck((7,), seed=2)

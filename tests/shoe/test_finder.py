@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from faro_table.decks.deck import Deck
 from faro_table.game.cards import DECK, Card
-from faro_table.shoe.deck import Deck
 from faro_table.shoe.finder import CodeFinder
 from faro_table.shoe.reader_tasks import Check, Enrolment, Replacement
 from faro_table.shoe.source import Read

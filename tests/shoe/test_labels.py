@@ -5,9 +5,9 @@ import pypdfium2
 import pytest
 import zxingcpp
 
+from faro_table.decks.deck import LabelledDeck
+from faro_table.decks.labels import SHEETS, label_sheet
 from faro_table.game.cards import DECK
-from faro_table.shoe.deck import LabelledDeck
-from faro_table.shoe.labels import SHEETS, label_sheet
 
 DOTS = 300 / 25.4
 

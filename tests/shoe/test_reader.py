@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from faro_table.decks import deck_file
 from faro_table.game.cards import DECK
-from faro_table.shoe import deck_file
 from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.shoe.reader import open_reader
 from faro_table.shoe.settings import ShoeSettings

@@ -9,10 +9,10 @@ from faro_table import FaroError, Game
 from faro_table.game.commands import Undo
 from faro_table.game.guests.standings import standings
 from faro_table.journal.verify import verify
-from faro_table.record.history import tell_deal
+from faro_table.reports.history import tell_deal
 from faro_table.table.orders import Admit, Sender
 from tests.evenings import random_command
-from tests.record.papers import exported, report_of, sheet
+from tests.reports.papers import exported, report_of, sheet
 
 
 def test_undo_passes_over_the_cashier_and_is_not_stale_because_of_them(table):

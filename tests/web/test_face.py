@@ -15,8 +15,8 @@ from playwright.sync_api import expect
 from faro_table.hall.memory import Memory
 from faro_table.hall.messages import Summary
 from faro_table.hall.own_part import summarise
-from faro_table.record import logos
-from faro_table.table.face_view import BAIZE, PAPER, shades
+from faro_table.reports import logos
+from faro_table.table.branding_view import BAIZE, PAPER, shades
 from tests.browser import PHONE, serious_violations, small_targets
 from tests.web.room.crowds import EVENT, THANKS, give_a_face, logo
 

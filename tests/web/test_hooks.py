@@ -1,4 +1,4 @@
-"""Each recipe of docs/hooks.md, run as it is printed, and the limits of what other origins may do."""
+"""Each recipe of the manual's hooks.md, run as printed, and the limits of what other origins may do."""
 
 import io
 import json
@@ -22,7 +22,7 @@ from tests.browser import HOST, TV
 from tests.hall.halls import Hall
 from tests.tables import wait_until
 
-MANUAL = (Path(__file__).parents[2] / "docs/hooks.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/developer/hooks.md").read_text()
 TURN = "new; deal 3H QS 9D"
 ORIGIN = "http://localhost:5173"
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from faro_table.record.history import tell_deal
+from faro_table.reports.history import tell_deal
 from faro_table.shoe.source import Doubt
 from tests.web.test_camera import filmed  # noqa: F401
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from faro_table.decks.deck import Deck
+from faro_table.decks.deck_store import DeckStore
 from faro_table.devices.factory import Rig
 from faro_table.game.cards import DECK
-from faro_table.shoe.deck import Deck
-from faro_table.shoe.deck_store import DeckStore
 from faro_table.sim.camera import SimulatedCamera
 from faro_table.sim.readers.reader import SimulatedReader
 from faro_table.sim.tags import tagged_deck

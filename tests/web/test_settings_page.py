@@ -7,7 +7,7 @@ from faro_table.settings.keys import RULES, all_values
 from faro_table.settings.plugged_in import sticks, usb_cameras
 from faro_table.shoe.ports import PortInfo
 from faro_table.sim.readers.reader import SimulatedReader
-from faro_table.web.settings_form import columns
+from faro_table.web.pages.settings_form import columns
 from tests.browser import PHONE, UPRIGHT, serious_violations, small_targets
 from tests.served import PIN
 from tests.web.dealer.screen import Screen
@@ -59,7 +59,9 @@ def test_a_reader_is_set_up_mended_and_followed_on_a_second_tablet(served, brows
 
     served.play("new")
     with SimulatedReader("line") as reader:
-        monkeypatch.setattr("faro_table.web.settings.serial_ports", lambda: [PortInfo(reader.port, "CH340")])
+        monkeypatch.setattr(
+            "faro_table.web.pages.settings.serial_ports", lambda: [PortInfo(reader.port, "CH340")]
+        )
         other.get_by_label("Port", exact=True).select_option(f'"{reader.port}"')
         save(other)
         expect(shoe.locator(".health")).to_contain_text("Working. Listening")

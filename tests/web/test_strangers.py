@@ -6,8 +6,8 @@ from contextlib import ExitStack
 import pytest
 
 from faro_table.errors import TooMany
-from faro_table.web import connection, stream
-from faro_table.web.access import Access, NotLoggedIn
+from faro_table.web.auth.access import Access, NotLoggedIn
+from faro_table.web.server import connection, stream
 from tests.served import PIN
 from tests.tables import wait_until
 

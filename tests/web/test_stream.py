@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 from faro_table.casekeeper import lamps
 from faro_table.devices.factory import Rig
 from faro_table.sim.lamps import SimulatedLamps
-from faro_table.web import stream
+from faro_table.web.server import stream
 from tests.tables import wait_until
 
 

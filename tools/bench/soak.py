@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 
+from faro_table.decks.deck import Deck
 from faro_table.game.cards import DECK
 from faro_table.game.commands import NewDeal
-from faro_table.shoe.deck import Deck
 from faro_table.shoe.protocols.line import GM65_ACK
 from faro_table.sim.readers import TWINS
 from faro_table.sim.readers.shoe import tagged_deck

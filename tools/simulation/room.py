@@ -22,7 +22,7 @@ _TABLE_ORDERS: dict[str, Order] = {"dismiss": Dismiss(), "confirm": Confirm()}
 
 @dataclass(frozen=True)
 class Excuse:
-    """A fault that nothing could have sensed. docs/record.md lists the kinds."""
+    """A fault that nothing could have sensed. docs/developer/record.md lists the kinds."""
 
     kind: str
     until_read: Card | None = None

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from faro_table.errors import Malformed, Refused, quote
+from faro_table.game.branding import check_part
 from faro_table.game.commands import check_chips, check_name, check_words
-from faro_table.game.face import check_part
 from faro_table.game.guests import commands as do
 from faro_table.game.guests import events as ev
 from faro_table.game.guests.book import MOST_ENTRIES, GuestBook, counts_under

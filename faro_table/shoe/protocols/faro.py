@@ -1,4 +1,4 @@
-"""The table's side of our own RFID shoe's protocol. docs/shoe-protocol.md specifies the wire."""
+"""The table's side of our own RFID shoe's protocol. docs/developer/shoe-protocol.md specifies the wire."""
 
 import math
 import re

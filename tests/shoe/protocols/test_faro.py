@@ -40,7 +40,7 @@ def test_the_crc_is_ccitt_false():
 
 
 def test_every_line_in_the_specification_is_sound():
-    page = (Path(__file__).parents[3] / "docs/shoe-protocol.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/developer/shoe-protocol.md").read_text()
     examples = re.findall(r"\$([A-Z]+ [^*]+)\*[0-9A-F]{4}", page)
     assert len(examples) > 5
     assert all(frame(text).decode().strip() in page for text in examples)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from faro_table.game.commands import ChooseRules
 from faro_table.game.rules import OPTIONS, Rules
-from faro_table.web.practice import MOST_TABLETS
+from faro_table.web.pages.practice import MOST_TABLETS
 from tests.browser import serious_violations, small_targets
 from tests.served import PIN
 from tests.web.dealer.screen import Screen, button, key, seat, spot

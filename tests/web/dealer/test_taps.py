@@ -1,4 +1,4 @@
-"""What tracked bets cost the dealer. tools/taps/ has the crowd, and docs/figures.md the figures."""
+"""What tracked bets cost the dealer. The model crowd is in tools/taps/."""
 
 from random import Random
 from statistics import median

@@ -17,7 +17,7 @@ def board(served, browser):
 
 @pytest.fixture
 def on_wifi(monkeypatch):
-    monkeypatch.setattr("faro_table.web.room.join_address", lambda *_: ADDRESS)
+    monkeypatch.setattr("faro_table.web.pages.room.join_address", lambda *_: ADDRESS)
 
 
 def test_the_code_can_be_scanned_off_the_screen_until_phones_are_turned_off(on_wifi, served, board):

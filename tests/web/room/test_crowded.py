@@ -15,7 +15,7 @@ WIDEST = [f"{number:02}{'W' * 38}" for number in range(12)]
 
 @pytest.fixture(autouse=True)
 def _on_wifi(monkeypatch):
-    monkeypatch.setattr("faro_table.web.room.join_address", lambda *_: "http://10.42.0.1:8000/join")
+    monkeypatch.setattr("faro_table.web.pages.room.join_address", lambda *_: "http://10.42.0.1:8000/join")
 
 
 @pytest.mark.parametrize(("size", "players"), [(TV, names(64)), (TABLET, WIDEST), (PHONE, WIDEST)])

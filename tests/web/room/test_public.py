@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from faro_table.errors import Refused
-from faro_table.web.room import join_address
+from faro_table.web.pages.room import join_address
 from tests.tables import FOSTER
 
 

@@ -1,0 +1,1 @@
+"""Decks whose cards carry a tag or a label: their files, their store and their printed labels."""

@@ -1,0 +1,201 @@
+"""The decks that this table knows. Any of them can be dealt, so swapping decks takes no set-up."""
+
+import threading
+import time
+from itertools import chain, count
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from faro_table import files
+from faro_table.decks import deck_file
+from faro_table.decks.deck import Deck, LabelledDeck
+from faro_table.errors import FaroError, Malformed, Refused, Unavailable, quote, suggest
+from faro_table.game.cards import Card
+from faro_table.language.text import Text
+
+LABELS = "printed labels"
+NAME_LIMIT = 40
+STAMP_STEP_NS = 2_000_000_000
+"""Two changes this close together may get the same time, on the coarsest file system."""
+
+Stamp = tuple[Path, int, int]
+"""A file, when it was changed, and its size."""
+
+
+class KnownCard(NamedTuple):
+    card: Card
+    deck: str
+
+
+class DeckStore:
+    """`decks/NAME.csv` in the data folder, after the config's deck file or else the printed labels.
+
+    Files that another process has changed are read again. Any thread may call.
+    """
+
+    def __init__(self, data_folder: Path, configured: Path | None = None) -> None:
+        self._folder = data_folder / "decks"
+        self._configured = {configured.name: deck_file.read(configured)} if configured else {}
+        self._labels: dict[str, Deck] = {} if configured else {LABELS: LabelledDeck()}
+        self._lock = threading.RLock()
+        self._folder_stamp: Stamp | None = None
+        self._paths: list[Path] = []
+        self._stamps: list[Stamp] | None = None
+        self._decks: dict[str, Deck] = {}
+        self._problems: list[str] = []
+
+    @property
+    def decks(self) -> dict[str, Deck]:
+        self._refresh()
+        return self._decks
+
+    @property
+    def problems(self) -> list[str]:
+        """Why some deck files are left out."""
+        self._refresh()
+        return self._problems
+
+    def identify(self, code: str) -> KnownCard | None:
+        for name, deck in self.decks.items():
+            if card := deck.card(code):
+                return KnownCard(card, name)
+        return None
+
+    def find(self, name: str) -> str:
+        """A deck's name as it is stored, given that name in any letter case."""
+        if found := self._spelling(name):
+            return found
+        raise Refused(f"There is no deck called {quote(name)}. {suggest(name, self.decks)}")
+
+    def is_fixed(self, name: str) -> bool:
+        """Whether this is the config's deck or the printed labels, which cannot be changed here."""
+        return name in self._configured or name in self._labels
+
+    def changeable(self, name: str) -> str:
+        """Like `find`, for a deck that is about to be changed."""
+        name = self.find(name)
+        if name in self._configured:
+            raise Refused(
+                f"{quote(name)} is the config's shoe.deck. Edit that file, or import it and change that."
+            )
+        if name in self._labels:
+            raise Refused("The printed labels are always known. For a damaged card, print its label again.")
+        return name
+
+    def vacant(self, name: str) -> str:
+        """A name for a new deck, tidied."""
+        name = " ".join(name.split())
+        if not 0 < len(name) <= NAME_LIMIT:
+            raise Malformed(f"Give the deck a name of 1 to {NAME_LIMIT} characters, such as its colour.")
+        if not name.isprintable() or name.startswith(".") or set(name) & set("/\\"):
+            raise Malformed(f"{quote(name)} cannot name a deck. Leave out slashes and a leading dot.")
+        if self._spelling(name) or name.casefold() == LABELS or self._path(name).exists():
+            raise Refused(f"There is already a deck called {quote(name)}. Remove it, or use another name.")
+        return name
+
+    def name_after(self, file: str) -> str:
+        """A file's name, made fit for a deck. Long names that begin alike are told apart by a number."""
+        stem = PureWindowsPath(file).stem  # which takes either kind of slash
+        name = " ".join("".join(each if each.isprintable() else " " for each in stem).split()).lstrip(". ")
+        if len(name) <= NAME_LIMIT:
+            return name
+        endings = chain([""], (f" {number}" for number in count(2)))
+        names = (name[: NAME_LIMIT - len(ending)].rstrip() + ending for ending in endings)
+        return next(each for each in names if not self._spelling(each))
+
+    def add(self, name: str, deck: Deck) -> str:
+        with self._lock:
+            return self._save(self.vacant(name), deck)
+
+    def update(self, name: str, deck: Deck) -> str:
+        with self._lock:
+            return self._save(self.changeable(name), deck)
+
+    def swap(self, name: str, one: Card, other: Card) -> str:
+        with self._lock:
+            return self.update(name, self.decks[self.changeable(name)].swapped(one, other))
+
+    def remove(self, name: str) -> Path:
+        """Remove a deck. Its file is moved aside in case that was a mistake, and the new path is returned."""
+        with self._lock:
+            name = self.changeable(name)
+            places = (self._folder / "removed" / f"{name} {number}.csv" for number in count(1))
+            kept = next(place for place in places if not place.exists())
+            try:
+                files.make_folder(kept.parent)
+                files.move_durably(self._path(name), kept)
+            except OSError as error:
+                raise Unavailable(f"Cannot remove the deck {quote(name)}: {error.strerror}.") from None
+            return kept
+
+    def _save(self, name: str, deck: Deck) -> str:
+        _refuse_clash(name, deck, self.decks)
+        try:
+            self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it will also hold the PIN
+            deck_file.write(self._path(name), deck)
+        except OSError as error:
+            raise Unavailable(f"Cannot save the deck in {self._folder}: {error.strerror}.") from None
+        self._stamps = None
+        return name
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name}.csv"
+
+    def _spelling(self, name: str) -> str | None:
+        wanted = " ".join(name.split()).casefold()
+        return next((known for known in self.decks if known.casefold() == wanted), None)
+
+    def _files(self) -> list[Path]:
+        """The folder is listed again only when it has changed: a reader asks many times a second."""
+        stamp = _stamp(self._folder)
+        if stamp is None:
+            return []
+        if stamp != self._folder_stamp:
+            _, changed, _ = stamp
+            self._folder_stamp = stamp if abs(time.time_ns() - changed) > STAMP_STEP_NS else None
+            self._paths = sorted(self._folder.glob("[!.]*.csv"))
+        return self._paths
+
+    def _refresh(self) -> None:
+        with self._lock:
+            stamps = list(filter(None, map(_stamp, self._files())))
+            if stamps == self._stamps:
+                return
+            decks, problems = dict(self._configured), list[str]()
+            for path, *_ in stamps:
+                try:
+                    deck = deck_file.read(path)
+                    _refuse_clash(path.stem, deck, decks)
+                    decks.setdefault(path.stem, deck)
+                except FaroError as error:
+                    problems.append(
+                        Text(
+                            "The deck {deck} is left out. {cause}", deck=quote(path.stem), cause=error.message
+                        )
+                    )
+            self._stamps, self._decks, self._problems = stamps, decks | self._labels, problems
+
+
+def _stamp(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return path, status.st_mtime_ns, status.st_size
+
+
+def _refuse_clash(name: str, deck: Deck, others: dict[str, Deck]) -> None:
+    """One code must never stand for two cards."""
+    for other_name, other in others.items():
+        for card, code in deck.codes.items():
+            if other_name not in (name, LABELS) and (theirs := other.card(code)) not in (None, card):
+                raise Refused(
+                    Text(
+                        "The code {code} is {card} here, but {theirs} in the deck {deck}. "
+                        "Remove one of the two decks.",
+                        code=quote(code),
+                        card=card,
+                        theirs=theirs,
+                        deck=quote(other_name),
+                    )
+                )

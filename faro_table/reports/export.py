@@ -1,0 +1,161 @@
+"""The files that an event can be saved as."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Any, NamedTuple, TextIO, assert_never
+
+from faro_table.game.guests.raffle import Raffle
+from faro_table.game.guests.standings import Guest
+from faro_table.hall.parts import Part
+from faro_table.journal.losses import Loss
+from faro_table.journal.reader import JournalReader
+from faro_table.reports import sheets
+from faro_table.reports.deals import DealSummary
+from faro_table.reports.evenings import Evening
+from faro_table.reports.report import Report, report
+from faro_table.reports.script import script
+from faro_table.reports.warnings import of_losses
+
+JSON_FORMAT = 1
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    LEDGER = "ledger"
+    JSON = "json"
+    SCRIPT = "script"
+
+
+class Kind(NamedTuple):
+    ending: str
+    media_type: str
+    title: str
+
+
+KINDS = {
+    Format.CSV: Kind("-standings.csv", "text/csv", "Standings, CSV"),
+    Format.LEDGER: Kind("-ledger.csv", "text/csv", "Every bet, CSV"),
+    Format.JSON: Kind(".json", "application/json", "JSON"),
+    Format.SCRIPT: Kind(".faro", "text/plain", "Deal script"),
+}
+
+
+def export(
+    reader: JournalReader,
+    evening: Evening,
+    format: Format,
+    out: TextIO,
+    rate: int | None = None,
+    tables: Sequence[Part] = (),
+    losses: Sequence[Loss] = (),
+) -> list[str]:
+    """Gives the warnings. The last three are as for `report`. `out` must not translate line endings."""
+    warnings = list(of_losses(evening, losses))
+    match format:
+        case Format.CSV:
+            whole = report(reader, evening, rate, tables, losses)
+            warnings = whole.warnings
+            sheets.write_csv(sheets.standings(whole), out, warnings)
+        case Format.LEDGER:
+            sheets.write_csv(sheets.ledger(reader, evening), out, warnings)
+        case Format.JSON:
+            whole = report(reader, evening, rate, tables, losses)
+            warnings = whole.warnings
+            print(json.dumps(_report(whole), ensure_ascii=False, indent=1), file=out)
+        case Format.SCRIPT:
+            out.writelines(f"{line}\n" for line in script(reader, evening))
+            out.writelines(f"# {words}\n" for words in warnings)
+        case _:
+            assert_never(format)
+    return warnings
+
+
+def file_name(evening: Evening, format: Format) -> str:
+    plain = unicodedata.normalize("NFKD", evening.name).encode("ascii", "ignore").decode().lower()
+    return "-".join(("faro", str(evening.number), *re.findall("[a-z0-9]+", plain))) + KINDS[format].ending
+
+
+def _report(report: Report) -> dict[str, Any]:
+    evening, standings = report.evening, report.standings
+    finished_first = sorted(standings.guests, key=lambda guest: guest.seated and not guest.counted)
+    return {
+        "format": JSON_FORMAT,
+        "event": {"number": evening.number, "name": evening.name, "began": evening.began or None},
+        "warnings": report.warnings,
+        "bank": report.bank,
+        "bought": report.bought,
+        "cashed": report.cashed,
+        "chips_per_ticket": standings.chips_per_ticket,
+        "starting_chips": standings.starting_chips,
+        "standings": [_standing(guest) for guest in finished_first],
+        "raffles": [_raffle(raffle) for raffle in standings.raffles],
+        "tables": [_table(each) for each in report.tables],
+        "splits": asdict(report.splits),
+        "deals": [_deal(deal, course) for deal, course in zip(report.deals, report.course, strict=True)],
+    }
+
+
+def _table(part: Part) -> dict[str, Any]:
+    return {
+        "name": part.name,
+        "online": part.online,
+        "deals": part.deals,
+        "bought": part.bought,
+        "cashed": part.cashed,
+        "bank": part.bank,
+    }
+
+
+def _standing(guest: Guest) -> dict[str, Any]:
+    return {
+        "name": guest.name,
+        "seated": guest.seated,
+        "bought": guest.bought,
+        "cash_outs": [
+            {"recorded": each.taken, "counted": each.counted} for each in guest.moves if not each.brought
+        ],
+        "holding": guest.holding,
+        "result": guest.result,
+        "tickets": guest.tickets,
+        "chips": guest.chips,
+        "recorded": guest.recorded,
+        "place": guest.place,
+        "counted": guest.counted,
+        "handed": guest.handed,
+        "number": guest.number,
+        "names": guest.names,
+    }
+
+
+def _raffle(raffle: Raffle) -> dict[str, Any]:
+    return {
+        "list": raffle.text,
+        "fingerprint": raffle.fingerprint,
+        "draws": [
+            {"words": each.words, "ticket": each.ticket, "guest": each.guest, "absent": raffle.absent(index)}
+            for index, each in enumerate(raffle.draws)
+        ],
+    }
+
+
+def _deal(deal: DealSummary, course: list[int]) -> dict[str, Any]:
+    return {
+        "number": deal.number,
+        "began": deal.began,
+        "rules": {"preset": deal.rules.preset, **deal.rules.options},
+        "ending": deal.ending,
+        "cards": [card and str(card) for card in deal.cards],
+        "hock": deal.hock and str(deal.hock),
+        "tab": {str(rank): marks for rank, marks in deal.tab.items()},
+        "turns": deal.turns,
+        "splits": deal.splits,
+        "bank": deal.bank,
+        "bank_course": course,
+        "corrections": deal.corrections,
+        "cards_undone": deal.cards_undone,
+        "hash": deal.seal,
+    }

@@ -1,0 +1,1 @@
+"""The routes that programs call, with their bodies and their answers."""

@@ -1,0 +1,1 @@
+"""Who may do what: PINs, logins, and which other web sites may call."""

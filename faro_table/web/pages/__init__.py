@@ -1,0 +1,1 @@
+"""The pages, each with the routes that only its own script calls."""

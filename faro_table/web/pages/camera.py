@@ -1,0 +1,226 @@
+"""The camera shoe's pages, all the dealer's: aiming, teaching a deck, and the pictures of reads."""
+
+from typing import TYPE_CHECKING, Literal
+from zlib import crc32
+
+from flask import Blueprint, Response, abort, render_template
+from flask.typing import ResponseReturnValue
+from pydantic import Field
+
+from faro_table.game.cards import DECK, RANKS, Card
+from faro_table.web.api.bodies import Body
+from faro_table.web.api.deck_views import (
+    CameraView,
+    CardFaceView,
+    CardPictureView,
+    LearntView,
+    LessonView,
+    RegionView,
+    SightView,
+    TeachingView,
+)
+from faro_table.web.api.described import described
+from faro_table.web.site import body_as, dealer_only, site
+
+# These load OpenCV, so the routes import what they need only once there is a camera.
+if TYPE_CHECKING:
+    from faro_table.shoe.camera.shoe import CameraShoe
+    from faro_table.shoe.camera.teacher import Teacher
+    from faro_table.shoe.camera.teaching import Teaching
+    from faro_table.vision.pictures import Picture
+    from faro_table.vision.taught import TaughtDeck
+
+
+class TeachingStep(Body):
+    step: Literal["begin", "resume", "take", "back", "retake", "save", "cancel", "forget"]
+    card: str = Field("", description="To retake. With `back`: the newest card on your screen.")
+
+
+camera_pages = Blueprint("camera", __name__)
+
+
+@camera_pages.get("/camera")
+@dealer_only
+def page() -> ResponseReturnValue:
+    _camera()
+    return render_template("camera.html")
+
+
+@camera_pages.get("/camera/live.jpg")
+@dealer_only
+def live() -> ResponseReturnValue:
+    picture = _camera().latest.picture
+    return Response(status=204) if picture is None else _shrunk(picture, 640)
+
+
+@camera_pages.get("/camera/pictures/<name>")
+@dealer_only
+def picture_of_a_read(name: str) -> ResponseReturnValue:
+    return _picture(_camera().pictures.find(name))
+
+
+@camera_pages.get("/camera/lesson/<int:number>.jpg")
+@dealer_only
+def picture_from_the_lesson(number: int) -> ResponseReturnValue:
+    """Cards are numbered from 1, in the order in which they are taught."""
+    lesson, card = _camera().teacher.tasks.active, _numbered(number)
+    shot = lesson.shots.get(card) if lesson else None
+    return _shrunk(shot.picture, 240) if shot else abort(404)
+
+
+@camera_pages.get("/camera/taught/<int:number>.jpg")
+@dealer_only
+def picture_from_the_taught_deck(number: int) -> ResponseReturnValue:
+    deck, card = _camera().teacher.deck, _numbered(number)
+    return _shrunk(deck.faces[card], 240) if deck and card in deck.faces else abort(404)
+
+
+@camera_pages.get("/api/camera")
+@described("What the camera sees and reads, advice on its aim, and how teaching a deck stands.")
+@dealer_only
+def status() -> CameraView:
+    return _status()
+
+
+@camera_pages.post("/api/camera/region")
+@described("Choose the part of the picture to watch, in fractions of its width and height.", body=RegionView)
+@dealer_only
+def watch() -> CameraView:
+    shoe = _camera()
+    from faro_table.shoe.camera.region import Region
+
+    shoe.aim(body_as(Region))
+    return _status()
+
+
+@camera_pages.post("/api/camera/fit")
+@described("Watch the card that is in view, and a margin around it.")
+@dealer_only
+def fit() -> CameraView:
+    shoe = _camera()
+    from faro_table.shoe.camera.region import Region
+
+    shoe.aim(Region.around_card(shoe.latest.picture))
+    return _status()
+
+
+@camera_pages.post("/api/camera/teaching")
+@described("One step in teaching a deck, which is done between deals.", body=TeachingStep)
+@dealer_only
+def teach() -> CameraView:
+    teacher, body = _camera().teacher, body_as(TeachingStep)
+    if body.step == "retake":
+        teacher.retake(Card.parse(body.card))
+    elif body.step == "back":
+        teacher.back(Card.parse(body.card) if body.card else None)
+    else:
+        getattr(teacher, body.step)()
+    return _status()
+
+
+@camera_pages.post("/api/camera/forget")
+@described("Forget what the camera has learnt of the deck as it was dealt. A taught deck is kept.")
+@dealer_only
+def forget_what_was_learnt() -> CameraView:
+    _camera().learner.forget()
+    return _status()
+
+
+def _status() -> CameraView:
+    shoe = _camera()
+    return {
+        **_sight(shoe),
+        **_teaching(shoe.teacher),
+        "between_deals": not site().table.state.dealing,
+        "learnt": _learnt(shoe),
+    }
+
+
+def _learnt(shoe: "CameraShoe") -> LearntView:
+    counts = shoe.learner.counts
+    ranks, pictures = [str(rank) for rank in RANKS if counts[rank]], counts.total()
+    which = "every rank" if len(ranks) == len(RANKS) else ", ".join(ranks)
+    words = f"{pictures} picture{'s' * (pictures > 1)}, of {which}." if pictures else "Nothing yet."
+    return {"pictures": pictures, "ranks": ranks, "words": words}
+
+
+def _numbered(number: int) -> Card:
+    return DECK[number - 1] if 1 <= number <= len(DECK) else abort(404)
+
+
+def _camera() -> "CameraShoe":
+    return site().devices.shoe.extras.camera or abort(404)
+
+
+def _shrunk(picture: "Picture", side: int) -> Response:
+    from faro_table.shoe.camera.picture_store import jpeg
+
+    return _picture(jpeg(picture, side))
+
+
+def _picture(data: bytes | None) -> Response:
+    return Response(data, mimetype="image/jpeg") if data else abort(404)
+
+
+def _sight(shoe: "CameraShoe") -> SightView:
+    from faro_table.vision.advice import OTHER_LETTERS, advise
+
+    latest, region = shoe.latest, shoe.region
+    picture, reading = latest.picture, latest.reading
+    advice = [] if picture is None else advise(region.cut(picture))
+    if reading.foreign:
+        advice.insert(0, OTHER_LETTERS)
+    return {
+        "fault": latest.fault,
+        "live": picture is not None,
+        "fps": None if latest.fps is None else round(latest.fps),
+        "region": RegionView(left=region.left, top=region.top, right=region.right, bottom=region.bottom),
+        "mirrored": shoe.mirrored,
+        "card": _card(reading.answer) if reading.answer else None,
+        "guesses": [_card(guess.card) for guess in reading.guesses if guess.confidence >= 0.1],
+        "advice": [line for line in advice if line != latest.fault],
+    }
+
+
+def _teaching(teacher: "Teacher") -> TeachingView:
+    deck, tasks = teacher.deck, teacher.tasks
+    with tasks.lock:
+        lesson = tasks.active
+        return {
+            "deck": None
+            if deck is None
+            else {"cards": len(deck.faces), "indexed": deck.indexed, "taught_here": deck is teacher.own},
+            "lesson": _lesson(lesson) if lesson else None,
+            "can_resume": tasks.interrupted is not None,
+            "pictures": _pictures(lesson, deck),
+            "problems": tasks.problems,
+        }
+
+
+def _lesson(lesson: "Teaching") -> LessonView:
+    return {
+        "taken": [_card(card) for card in lesson.taken],
+        "wanted": _card(lesson.wanted) if lesson.wanted else None,
+        "of": len(lesson.cards),
+        "note": lesson.note,
+    }
+
+
+def _pictures(lesson: "Teaching | None", deck: "TaughtDeck | None") -> list[CardPictureView]:
+    """A picture's address changes whenever the picture does."""
+
+    def view(card: Card, folder: str, version: object) -> CardPictureView:
+        return {"card": _card(card), "url": f"/camera/{folder}/{DECK.index(card) + 1}.jpg?{version}"}
+
+    shots, in_lesson = (lesson.shots, lesson.cards) if lesson else ({}, set())
+    faces = {card: face for card, face in deck.faces.items() if card not in in_lesson} if deck else {}
+    return [
+        *(view(card, "lesson", shot.id) for card, shot in reversed(shots.items())),
+        *(view(card, "taught", crc32(faces[card].data)) for card in DECK if card in faces),
+    ]
+
+
+def _card(card: Card) -> CardFaceView:
+    suit = card.suit
+    face = f"{card.rank}{suit.symbol if suit else ''}"
+    return {"name": str(card), "face": face, "words": card.words, "red": bool(suit and suit.red)}

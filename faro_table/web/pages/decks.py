@@ -1,0 +1,146 @@
+"""The dealer's Decks page: enrol, replace, swap, check, import, export and labels."""
+
+import io
+from typing import Literal
+
+from flask import Blueprint, Response, abort, render_template, request, send_file
+from pydantic import Field
+
+from faro_table import files
+from faro_table.decks import deck_file
+from faro_table.decks.deck_store import LABELS
+from faro_table.decks.labels import SHEETS, label_sheet
+from faro_table.errors import quote
+from faro_table.game.cards import DECK, Card
+from faro_table.shoe.code_router import CodeRouter
+from faro_table.shoe.reader_tasks import Check, Enrolment, ReaderTask, Replacement
+from faro_table.web.api.bodies import Body
+from faro_table.web.api.deck_views import DeckActionView, DecksView, ImportQuery, ImportView, ReaderTaskView
+from faro_table.web.api.described import described
+from faro_table.web.site import body_as, dealer_only, site
+
+
+class DeckAction(Body):
+    type: Literal["enrol", "replace", "swap", "check", "back", "finish", "cancel", "resume", "remove"]
+    deck: str = ""
+    card: str = Field("", description="To replace or swap. With `back`: the newest card on your screen.")
+    other: str = Field("", description="The other card of a swap.")
+
+
+decks_pages = Blueprint("decks", __name__)
+
+
+@decks_pages.get("/decks")
+@dealer_only
+def page() -> str:
+    router = _router()
+    return render_template(
+        "decks.html",
+        cards=DECK,
+        sheets=SHEETS,
+        has_reader=router.has_reader,
+        knows_labels=router.store.is_fixed(LABELS),
+    )
+
+
+@decks_pages.get("/api/decks")
+@described("The decks that the reader knows, and the progress of any enrolment, replacement or check.")
+@dealer_only
+def state() -> DecksView:
+    return _state()
+
+
+@decks_pages.post("/api/decks")
+@described("Begin or steer a deck task, swap two cards, or remove a deck.", body=DeckAction)
+@dealer_only
+def act() -> DeckActionView:
+    message = _act(_router(), body_as(DeckAction))
+    return {**_state(), "message": message}
+
+
+@decks_pages.post("/api/decks/import")
+@described("Add a deck. The body is its CSV file.", query=ImportQuery)
+@dealer_only
+def import_() -> ImportView:
+    file = request.args.get("file", "")
+    label = quote(file) if file else "The file"
+    deck = deck_file.parse(files.decode(request.get_data(), label), label)
+    store = _router().store
+    name = store.add(request.args.get("deck", "").strip() or store.name_after(file), deck)
+    return {**_state(), "imported": name, "left_out": deck_file.left_out(deck).strip()}
+
+
+@decks_pages.get("/decks/export")
+@dealer_only
+def export() -> Response:
+    store = _router().store
+    name = store.find(request.args.get("deck", ""))
+    csv = io.BytesIO(deck_file.to_csv(store.decks[name]).encode())
+    return send_file(csv, "text/csv", as_attachment=True, download_name=f"{name.removesuffix('.csv')}.csv")
+
+
+@decks_pages.get("/decks/labels-<paper>.pdf")
+@dealer_only
+def labels(paper: str) -> Response:
+    return Response(label_sheet(SHEETS.get(paper) or abort(404)), mimetype="application/pdf")
+
+
+def _router() -> CodeRouter:
+    return site().devices.shoe.router
+
+
+def _act(router: CodeRouter, action: DeckAction) -> str:
+    match action.type:
+        case "enrol":
+            router.begin(Enrolment(router.store, action.deck))
+        case "replace":
+            router.begin(Replacement(router.store, action.deck, Card.parse(action.card)))
+        case "swap":
+            site().devices.shoe.extras.tasks.check_between_deals()
+            return router.swap(action.deck, Card.parse(action.card), Card.parse(action.other))
+        case "check":
+            router.begin(Check(router.store, action.deck))
+        case "resume":
+            router.tasks.resume()
+        case "back":
+            router.tasks.tap_step_back(Card.parse(action.card) if action.card else None)
+        case "finish":
+            router.finish()
+        case "cancel":
+            router.tasks.cancel()
+        case "remove":
+            site().devices.shoe.extras.tasks.check_between_deals()
+            router.store.remove(action.deck)
+    return ""
+
+
+def _state() -> DecksView:
+    router = _router()
+    store, tasks = router.store, router.tasks
+    with tasks.lock:
+        task = _task(tasks.task, interrupted=tasks.interrupted is not None) if tasks.task else None
+    return {
+        "between_deals": not site().table.state.dealing,
+        "decks": [{"name": name, "fixed": store.is_fixed(name)} for name in store.decks],
+        "problems": [*tasks.problems, *store.problems],
+        "chore": task,
+    }
+
+
+def _task(task: ReaderTask, interrupted: bool) -> ReaderTaskView:
+    progress = task.progress()
+    return {
+        "kind": progress.kind,
+        "title": progress.title,
+        "deck": progress.deck,
+        "cards": [str(card) for card in progress.cards],
+        "wanted": str(progress.wanted) if progress.wanted else None,
+        "newest": str(task.taken[-1]) if task.taken else None,
+        "prompt": progress.prompt,
+        "remark": progress.remark,
+        "warning": progress.warning,
+        "note": "" if progress.done else task.note,
+        "foreign": list(progress.foreign),
+        "done": progress.done,
+        "interrupted": interrupted,
+    }
