@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from threading import Event, Thread
 
 from faro_table.config import Config
+from faro_table.decks.reader_tasks import ReaderTask
 from faro_table.devices.shoe import ShoeDevice
 from faro_table.errors import Refused, quote
 from faro_table.journal.folder import DataFolder
-from faro_table.shoe.reader_tasks import ReaderTask
 from faro_table.shoe.source import Lookout
 
 

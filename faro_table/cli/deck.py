@@ -11,11 +11,11 @@ from faro_table.cli.options import config_option, data_option
 from faro_table.decks import deck_file
 from faro_table.decks.deck_store import DeckStore
 from faro_table.decks.labels import SHEETS, label_sheet
+from faro_table.decks.reader_tasks import swap_in_words
 from faro_table.errors import Refused, Unavailable, quote
 from faro_table.game.cards import Card
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.stored import load_settings
-from faro_table.shoe.reader_tasks import swap_in_words
 
 FILE = click.Path(path_type=Path, readable=False)
 force_option = click.option("--force", is_flag=True, help="Overwrite the file if there is one.")

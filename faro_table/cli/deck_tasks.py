@@ -12,12 +12,12 @@ import click
 from faro_table.app.reader_tasks import reader_of, reading
 from faro_table.cli.options import config_option, data_option
 from faro_table.decks import deck_file
+from faro_table.decks.reader_tasks import Check, Enrolment, Progress, ReaderTask, Replacement
 from faro_table.devices.shoe import ShoeDevice
 from faro_table.errors import FaroError, Malformed, Refused, Unavailable
 from faro_table.game.cards import Card
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.stored import load_settings
-from faro_table.shoe.reader_tasks import Check, Enrolment, Progress, ReaderTask, Replacement
 from faro_table.shoe.source import Seen, Verdict
 
 POLL_SECONDS = 0.05

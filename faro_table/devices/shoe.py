@@ -7,11 +7,11 @@ from pkgutil import resolve_name
 from threading import Event
 
 from faro_table.decks.deck_store import DeckStore
+from faro_table.decks.reader_tasks import CodeRouter
 from faro_table.devices import trials
 from faro_table.devices.contract import Device, Finding, Grade, Helper
 from faro_table.devices.settings import DeviceSettings
 from faro_table.devices.shoe_trial import ShoeTrial, TriedLookout
-from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.extras import Extras
 from faro_table.shoe.ports import keyboards, serial_ports
 from faro_table.shoe.source import Lookout, Shoe

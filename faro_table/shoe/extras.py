@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from faro_table.decks.reader_tasks import CodeRouter
+from faro_table.decks.tasks import TaskSlot
 from faro_table.game.deal import Deal
 from faro_table.game.pictures import Pictures
 from faro_table.game.state import State
-from faro_table.shoe.code_router import CodeRouter
-from faro_table.shoe.tasks import TaskSlot
 
 if TYPE_CHECKING:  # it loads OpenCV
     from faro_table.shoe.camera.shoe import CameraShoe

@@ -4,9 +4,9 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 
+from faro_table.decks.reader_tasks import CodeRouter
 from faro_table.errors import Unavailable, quote
 from faro_table.language.text import Text, joined
-from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.filters import MessageLimiter, TagsInRange, TagStay
 from faro_table.shoe.finder import CodeFinder
 from faro_table.shoe.protocols.base import Event, Health, Noise, Protocol, Scan, Send

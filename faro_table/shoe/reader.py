@@ -8,9 +8,8 @@ from pathlib import Path
 from threading import Event
 
 from faro_table.decks.deck_store import DeckStore
+from faro_table.decks.reader_tasks import CodeRouter, EnrolmentFile
 from faro_table.errors import Unavailable
-from faro_table.shoe.code_router import CodeRouter
-from faro_table.shoe.enrolment_file import EnrolmentFile
 from faro_table.shoe.extras import Extras
 from faro_table.shoe.link import DEVICE, Link
 from faro_table.shoe.ports import Port, open_keyboard, open_serial

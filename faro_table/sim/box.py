@@ -9,12 +9,12 @@ from threading import Event
 from typing import Any, Protocol
 
 from faro_table.decks.deck_store import DeckStore
+from faro_table.decks.reader_tasks import CodeRouter
+from faro_table.decks.tasks import TaskSlot
 from faro_table.game.cards import Card
 from faro_table.language.text import Text
-from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.extras import Extras
 from faro_table.shoe.source import Lookout, Read, Shoe
-from faro_table.shoe.tasks import TaskSlot
 from faro_table.sim.tags import DemoTags
 
 READ_SECONDS = 1.0

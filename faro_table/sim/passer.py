@@ -5,8 +5,8 @@ from threading import Event
 from time import monotonic
 from typing import Literal
 
+from faro_table.decks.tasks import DeckTask
 from faro_table.errors import Refused, TooMany
-from faro_table.shoe.tasks import DeckTask
 from faro_table.sim.box import Box
 
 Cards = Literal["next", "rest", "wrong"]

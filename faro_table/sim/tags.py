@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from faro_table.decks.deck import Deck, LabelledDeck
 from faro_table.decks.deck_store import LABELS
+from faro_table.decks.reader_tasks import CodeRouter, Enrolment
 from faro_table.errors import Refused, quote
 from faro_table.game.cards import DECK, Card
-from faro_table.shoe.code_router import CodeRouter
-from faro_table.shoe.reader_tasks import Enrolment
 
 DECK_NAME = "simulated tags"
 

@@ -24,7 +24,7 @@ FOR_PROGRAMMERS = """
 FOR_THE_ORGANISER = """
     game/branding.py game/guests/cashier.py hall/hall.py:remove shoe/extras.py decks/labels.py shoe/detect.py
     decks/deck.py decks/deck_columns.py decks/deck_file.py decks/deck_store.py shoe/reader.py:NO_READ
-    shoe/reader_tasks.py shoe/tasks.py shoe/code_router.py shoe/camera/teaching.py:task_of
+    decks/reader_tasks.py decks/tasks.py shoe/camera/teaching.py:task_of
     shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim shoe/camera/shoe.py:NO_SIGHT
     casekeeper/by_sight.py casekeeper/colours.py devices/*trial*.py devices/*:check
     devices/listening.py devices/reader_search.py hall/parts.py:disputed_counts

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from faro_table.decks import deck_file
 from faro_table.decks.deck_store import DeckStore
-from faro_table.shoe.code_router import CodeRouter
+from faro_table.decks.reader_tasks import CodeRouter
 from faro_table.shoe.link import Link
 from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.shoe.protocols.base import Scan

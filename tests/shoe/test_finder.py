@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faro_table.decks.deck import Deck
+from faro_table.decks.reader_tasks import Check, Enrolment, Replacement
 from faro_table.game.cards import DECK, Card
 from faro_table.shoe.finder import CodeFinder
-from faro_table.shoe.reader_tasks import Check, Enrolment, Replacement
 from faro_table.shoe.source import Read
 from faro_table.sim.readers.shoe import tagged_deck
 from tests.shoe.bench import Bench

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from faro_table.decks.deck import Deck
 from faro_table.decks.deck_store import DeckStore
+from faro_table.decks.reader_tasks import CodeRouter
 from faro_table.errors import Unavailable
 from faro_table.game.cards import Card
-from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.link import Link
 from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.sim.readers.shoe import tagged_deck

@@ -4,11 +4,11 @@ from pathlib import Path
 from zlib import crc32
 
 from faro_table.decks.deck import check_suit
+from faro_table.decks.tasks import TaskSlot
 from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.cards import Card
 from faro_table.game.indices import Indices
 from faro_table.shoe.camera.teaching import LessonFile, Teaching
-from faro_table.shoe.tasks import TaskSlot
 from faro_table.vision.pictures import Picture
 from faro_table.vision.recognizer import Recognizer
 from faro_table.vision.taught import TaughtDeck, learn, relearn

@@ -7,12 +7,11 @@ from typing import Annotated
 import cv2
 from pydantic import AfterValidator, Field
 
+from faro_table.decks.tasks import DeckTask, Draft, DraftFile, Summary
 from faro_table.errors import Malformed
 from faro_table.files import write_atomically
 from faro_table.game.cards import DECK
 from faro_table.language.text import Text
-from faro_table.shoe.drafts import Draft, DraftFile
-from faro_table.shoe.tasks import DeckTask, Summary
 from faro_table.vision.lesson import Lesson, Shot
 from faro_table.vision.pictures import load_picture
 

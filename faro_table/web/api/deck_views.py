@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from faro_table.shoe.reader_tasks import Kind
+from faro_table.decks.reader_tasks import Kind
 
 
 class DeckView(TypedDict):

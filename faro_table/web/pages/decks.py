@@ -10,10 +10,9 @@ from faro_table import files
 from faro_table.decks import deck_file
 from faro_table.decks.deck_store import LABELS
 from faro_table.decks.labels import SHEETS, label_sheet
+from faro_table.decks.reader_tasks import Check, CodeRouter, Enrolment, ReaderTask, Replacement
 from faro_table.errors import quote
 from faro_table.game.cards import DECK, Card
-from faro_table.shoe.code_router import CodeRouter
-from faro_table.shoe.reader_tasks import Check, Enrolment, ReaderTask, Replacement
 from faro_table.web.api.bodies import Body
 from faro_table.web.api.deck_views import DeckActionView, DecksView, ImportQuery, ImportView, ReaderTaskView
 from faro_table.web.api.described import described

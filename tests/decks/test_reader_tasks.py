@@ -2,12 +2,11 @@
 
 import pytest
 
+from faro_table.decks.reader_tasks import Check, CodeRouter, Enrolment, Replacement
+from faro_table.decks.tasks import TaskSlot
 from faro_table.errors import Refused
 from faro_table.game.cards import DECK
-from faro_table.shoe.code_router import CodeRouter
 from faro_table.shoe.protocols import PROTOCOLS
-from faro_table.shoe.reader_tasks import Check, Enrolment, Replacement
-from faro_table.shoe.tasks import TaskSlot
 from faro_table.sim.readers.shoe import tagged_deck
 from tests.shoe.bench import Bench
 
