@@ -14,10 +14,25 @@ from platformdirs import user_data_path
 
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.files import folder_lock, make_folder, move_durably, read_text, sync, write_atomically
+from faro_table.language.text import Text, joined
+from faro_table.state_file import set_aside_beside
 
 SERVICE_DATA = Path("/var/lib/faro-table")
 SHORTEST_PIN = 4
 SHORTEST_KEY = 32
+
+STATE_FILES = {
+    "settings.json": Text("What was set on the tablet is lost. Ask the organiser to check the settings."),
+    "last-good-config.json": Text("Nothing needs to be done."),
+    "first-start.json": Text("Nothing needs to be done."),
+    "losses.json": Text("It listed actions that the record once lost."),
+    "logins.json": Text("Everyone must log in again."),
+    "cookie-key": Text("Everyone must log in again."),
+    "hall.json": Text("The table learns about the other tables again by itself."),
+    "enrolment.json": Text("An unfinished enrolment is lost. Begin it again."),
+    "camera/aim.json": Text("The camera watches its whole picture. Aim it again."),
+}
+"""Every small state file in the data folder, and what it means for the dealer when the file is unusable."""
 
 log = logging.getLogger(__name__)
 
@@ -92,6 +107,14 @@ class DataFolder:
                 ) from None
             yield
 
+    def unusable_files(self) -> dict[str, Text]:
+        """The state files that have been set aside, each with the words that tell the dealer of it."""
+        return {
+            kept.relative_to(self.path).as_posix(): joined([flaw.in_words(name), consequence])
+            for name, consequence in STATE_FILES.items()
+            for kept, flaw in set_aside_beside(self.path / name)
+        }
+
     def next_replaced(self) -> Path:
         """A `replaced-N` that is not there yet."""
         return next(path for n in count(1) if not (path := self.path / f"replaced-{n}").exists())
@@ -104,9 +127,9 @@ class DataFolder:
         make_folder(kept, 0o700)
         for name in present:
             try:
-                move_durably(self.path / name, kept / name)
+                move_durably(self.path / name, kept / Path(name).name)
             except OSError:  # it cannot be opened, but may still be renamed
-                (self.path / name).replace(kept / name)
+                (self.path / name).replace(kept / Path(name).name)
         return kept
 
     def keep_copies(self, files: Iterable[Path]) -> Path:
