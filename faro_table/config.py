@@ -23,6 +23,7 @@ from faro_table.errors import Malformed, quote, suggest
 from faro_table.files import read_text
 from faro_table.game.rules import MAX_CHIPS, Rules
 from faro_table.language.catalogue import CODES, find
+from faro_table.table.view_types import HowGuestsBet
 
 SERVICE_CONFIG = Path("/etc/faro-table/table.toml")
 DEFAULT_PORT = 8000
@@ -95,6 +96,8 @@ class WebSettings(_Section):
 
 class TableSettings(_Section):
     name: Annotated[str, Field(min_length=1, max_length=40), AfterValidator(_typeable)] = "Faro Table"
+    betting: HowGuestsBet = "cloth"
+    """It chooses what the screens show. The table takes every kind of bet whatever this says."""
     buy_in: Chips = 100
     """The usual buy-in, which seats a player in one tap."""
     chip_sizes: Annotated[

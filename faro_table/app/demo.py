@@ -27,6 +27,7 @@ from faro_table.sim.passer import CardPasser
 from faro_table.sim.readers.shoe import SimulatedShoe
 from faro_table.sim.traveller import Traveller
 from faro_table.table.table import Table
+from faro_table.table.view_types import HowGuestsBet
 from faro_table.web.pages.demo import demo_blueprint
 
 LOOPBACK = "127.0.0.1"
@@ -56,18 +57,21 @@ DEMOS: dict[str, tuple[ShoeSettings, Callable[[Path, int], Box]]] = {
 
 
 @contextmanager
-def running_demo(shoe: str, seed: int | None, host: str | None, port: int | None) -> Iterator[App]:
+def running_demo(
+    shoe: str, seed: int | None, host: str | None, port: int | None, betting: HowGuestsBet = "cloth"
+) -> Iterator[App]:
     """Its data folder is thrown away afterwards."""
-    config = Config().listening_on(host or LOOPBACK, port)
-    with _scratch() as data, _table(Path(data), config, shoe, seed) as app:
+    config = Config(table=TableSettings(betting=betting)).listening_on(host or LOOPBACK, port)
+    guests = [] if betting == "cloth" else SALOONS["Long Branch"].split()
+    with _scratch() as data, _table(Path(data), config, shoe, seed, guests) as app:
         yield app
 
 
 @contextmanager
 def running_hall(
-    count: int, shoe: str, seed: int | None, host: str | None, port: int | None
+    count: int, shoe: str, seed: int | None, host: str | None, port: int | None, betting: HowGuestsBet
 ) -> Iterator[list[App]]:
-    """Several tables on ports that follow each other, with a broker of their own."""
+    """Several tables on ports that follow each other, with a broker of their own. Each seats its guests."""
     first_port = DEFAULT_PORT if port is None else port
     if first_port + count - 1 > 65535:
         raise Malformed(f"{count} tables need {count} ports in a row, up to 65535. Give a lower --port.")
@@ -80,7 +84,7 @@ def running_hall(
         for number, (name, guests) in enumerate(list(SALOONS.items())[:count]):
             (data := folder / str(number)).mkdir()
             DataFolder(data).cookie_key_file.write_text(cookie_key)
-            config = Config(table=TableSettings(name=name), hall=hall, web=web)
+            config = Config(table=TableSettings(name=name, betting=betting), hall=hall, web=web)
             config = config.listening_on(host or LOOPBACK, first_port and first_port + number)
             own_seed = None if seed is None else seed + number
             apps.append(stack.enter_context(_table(data, config, shoe, own_seed, guests.split())))
@@ -93,9 +97,7 @@ def _scratch() -> TemporaryDirectory[str]:
 
 
 @contextmanager
-def _table(
-    data: Path, config: Config, shoe: str, seed: int | None, guests: Sequence[str] = ()
-) -> Iterator[App]:
+def _table(data: Path, config: Config, shoe: str, seed: int | None, guests: Sequence[str]) -> Iterator[App]:
     (settings, make_box), strip = DEMOS[shoe], SimulatedLamps()
     config = config.model_copy(update={"shoe": settings, "casekeeper": strip.settings})
     skip_pin = config.web.host in (LOOPBACK, "localhost", "::1")

@@ -105,7 +105,9 @@ class App:
         site.access.set_pins(config.web.pin or site.folder.pin(), config.web.organiser_pin)
         site.config, site.devices = config, devices
         site.hall.use(config.table.name, config.hall)
-        self.table.show_dealer(buy_in=config.table.buy_in, chip_sizes=list(config.table.chip_sizes))
+        self.table.show_dealer(
+            betting=config.table.betting, buy_in=config.table.buy_in, chip_sizes=list(config.table.chip_sizes)
+        )
 
     def _tick(self) -> None:
         self.supervisor.tick()

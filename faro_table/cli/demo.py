@@ -1,6 +1,7 @@
 """`faro-table demo`: a whole table on simulated hardware."""
 
 from contextlib import ExitStack
+from typing import get_args
 
 import click
 
@@ -8,10 +9,18 @@ from faro_table.app.demo import DEMOS, SALOONS, running_demo, running_hall
 from faro_table.app.process import serve, until_signalled
 from faro_table.cli.options import host_option, port_option
 from faro_table.cli.serving import announce
+from faro_table.table.view_types import HowGuestsBet
 
 
 @click.command()
 @click.option("--shoe", type=click.Choice(list(DEMOS)), default="mock", show_default=True)
+@click.option(
+    "--betting",
+    type=click.Choice(get_args(HowGuestsBet)),
+    default="cloth",
+    show_default=True,
+    help="Real chips that nobody enters, simulated guests whose bets are entered, or those and phones.",
+)
 @click.option("--seed", type=int, metavar="N", help="Deal the same cards and bets each time.")
 @host_option("Default: this computer alone. Give 0.0.0.0 to let a tablet and phones in.")
 @port_option
@@ -22,13 +31,15 @@ from faro_table.cli.serving import announce
     metavar="N",
     help=f"A hall of up to {len(SALOONS)} tables, on ports in a row. It needs Mosquitto.",
 )
-def demo(shoe: str, seed: int | None, host: str | None, port: int | None, tables: int) -> None:
+def demo(
+    shoe: str, betting: HowGuestsBet, seed: int | None, host: str | None, port: int | None, tables: int
+) -> None:
     """Run a whole table on simulated hardware, in a throwaway data folder."""
     stop = until_signalled()
     with ExitStack() as stack:
         if tables == 1:
-            first, *others = [stack.enter_context(running_demo(shoe, seed, host, port))]
+            first, *others = [stack.enter_context(running_demo(shoe, seed, host, port, betting))]
         else:
-            first, *others = stack.enter_context(running_hall(tables, shoe, seed, host, port))
+            first, *others = stack.enter_context(running_hall(tables, shoe, seed, host, port, betting))
         announce(first, first.site.access.pin, others)
         serve(first.server, stop, beside=[app.table for app in others])

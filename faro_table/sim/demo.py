@@ -1,4 +1,4 @@
-"""The demo's dealer: deal after deal with a simulated crowd, until a visitor takes over."""
+"""The demo's dealer: deal after deal, until a visitor takes over."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -13,10 +13,8 @@ from faro_table.sim.hand import SimulatedHand
 from faro_table.sim.players import Crowd
 from faro_table.table.orders import Confirm, Dismiss, Order, Sender
 from faro_table.table.table import Table
-from faro_table.table.view import colour_name
 from faro_table.table.view_types import HoldView
 
-PLAYERS = 5
 BETWEEN_DEALS_SECONDS = 6.0
 VISITOR_SECONDS = 20.0
 """No deal begins this soon after a visitor has touched the Decks or Camera page."""
@@ -35,11 +33,12 @@ class Demo:
         clock: Callable[[], float] = time.monotonic,
         names: Sequence[str] = (),
     ) -> None:
+        """`names` are the guests whose bets are entered. With none, all chips are on the cloth alone."""
         self._table = table
         self._hand = hand
         self._tasks = tasks
         self._clock = clock
-        self._crowd = Crowd(list(names) or [str(colour_name(seat)) for seat in range(PLAYERS)], seed)
+        self._crowd = Crowd(list(names), seed)
         self._next_deal_at = clock()
         self._paused = False
         self.pause(False)

@@ -17,6 +17,9 @@ from faro_table.wording.moves import Kind
 MAX_GROUPS = 100
 """The list of chips to move keeps its newest groups: enough for a deal's turns and every seat's cash-out."""
 
+HowGuestsBet = Literal["cloth", "entered", "phones"]
+"""With real chips that nobody enters, with real chips that the dealer enters, or from their phones too."""
+
 
 class Limits:
     """JSON Schema keywords for an `Annotated` type. Unlike pydantic's `Field`, it costs no import."""
@@ -243,6 +246,7 @@ class UsualStakeView(TypedDict):
 class DealerExtras(TypedDict):
     """The keys that come from outside the table, through `Table.show_dealer`."""
 
+    betting: NotRequired[HowGuestsBet]
     buy_in: NotRequired[int]
     chip_sizes: NotRequired[list[int]]
     """The organiser's. The dealer's screen always gets them as the house's limits allow."""

@@ -61,7 +61,7 @@ def test_the_mock_shoe_deals_a_scripts_cards(serve):
 
 @pytest.mark.parametrize("shoe", ["mock", "barcode", "rfid", "camera"])
 def test_the_demo_deals_and_bets_by_itself(shoe):
-    with started("demo", "--shoe", shoe, "--seed", 1) as demo:
+    with started("demo", "--shoe", shoe, "--betting", "entered", "--seed", 1) as demo:
         wait_until(lambda: demo.caller.state()["turn"], 90)
         state = demo.caller.state()
         assert state["cards"][:3] == ["6D", "8S", "AC"]

@@ -240,7 +240,13 @@ def test_for_each_key_the_later_of_file_and_tablet_wins(serve):
     post(served, table={"buy_in": 60, "name": "Long Branch"}, web={"pin": "forgotten"})
     served.restart('[table]\nbuy_in = 70\n[web]\npin = "5555"')
     served.dealer.log_in("5555")
-    assert get(served)["table"] == {"buy_in": 70, "name": "Long Branch", "chip_sizes": [], "language": None}
+    assert get(served)["table"] == {
+        "buy_in": 70,
+        "name": "Long Branch",
+        "betting": "cloth",
+        "chip_sizes": [],
+        "language": None,
+    }
     served.restart('[table]\nbuy_in = 50\n[web]\npin = "5555"')
     assert get(served)["table"]["buy_in"] == 50
 

@@ -27,7 +27,8 @@ class Visit:
 
     def __init__(self, box, served, clock):
         self.served, self.table, self.clock = served, served.table, clock
-        self.dealer = Demo(self.table, SimulatedHand(self.table, box, MockShoe(1)), box.tasks, 1, clock)
+        hand = SimulatedHand(self.table, box, MockShoe(1))
+        self.dealer = Demo(self.table, hand, box.tasks, 1, clock, names=["Ann", "Bo", "Cy"])
         self.passer = CardPasser(box)
         served.running.supervisor.start(passer=Job(self.passer.run))
         wait_until(lambda: self.table.snapshot.desk["devices"].get("shoe", {}).get("ok"))

@@ -237,8 +237,14 @@ def _buttons() -> Panel:
 
 def _table() -> Panel:
     spoken = ((each.code, each.name) for each in languages())
+    betting = (
+        ("cloth", "With real chips, which nobody enters"),
+        ("entered", "With real chips, which the dealer enters"),
+        ("phones", "From their phones too"),
+    )
     fields = (
         Field("table.name", "Table’s name", "text"),
+        _choice("table.betting", "Guests bet", betting),
         Field("table.buy_in", "Buy-in", hint="The chips that one tap seats a player with."),
         Field("table.chip_sizes", "Chip sizes", "numbers", hint="Such as 1 5 25. Empty: to suit the limits."),
         _choice("table.language", "Language", ((None, "Each browser’s own"), *spoken)),

@@ -5,7 +5,7 @@ from tests.web.dealer.screen import button
 
 
 def test_a_visitor_takes_the_demo_over_draws_a_card_and_hands_it_back(browser):
-    with started("demo", "--seed", 1) as demo:
+    with started("demo", "--betting", "entered", "--seed", 1) as demo:
         page = browser.open(demo, dealer=False)
         expect(page.locator(".seat")).not_to_have_count(0)
         page.tap(button("Take over"))

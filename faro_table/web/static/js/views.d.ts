@@ -133,6 +133,7 @@ type DealerStateView = {
 type DealerView = {
   asking: AskingView[];
   on_phones: string[];
+  betting?: "cloth" | "entered" | "phones";
   buy_in?: number;
   chip_sizes?: number[];
   task?: TaskView | null;
