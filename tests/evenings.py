@@ -2,7 +2,6 @@
 
 from hypothesis import strategies as st
 
-from faro_table.game.betting import possible_calls
 from faro_table.game.cards import DECK, RANKS
 from faro_table.game.script import parse_line
 
@@ -41,7 +40,7 @@ def random_command(random, state):
     ranks = [str(rank) for rank in random.sample(RANKS, 4)]
     spot = random.choice([ranks[0], "-".join(ranks), f"{ranks[0]}/{ranks[1]}", "high"])
     spot += random.choice(["", " copper"])
-    if deal and (calls := possible_calls(deal)) and random.random() < 0.6:
+    if deal and (calls := deal.calls) and random.random() < 0.6:
         spot = str(random.choice(calls))
     owner, place = (
         (bet.player, bet.place) if state.bets and (bet := random.choice(state.bets)) else (name, "9")

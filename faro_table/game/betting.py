@@ -1,7 +1,6 @@
 """Placing, changing and claiming bets."""
 
 from dataclasses import replace
-from itertools import permutations
 
 from faro_table.errors import Malformed, Refused
 from faro_table.game import commands as do
@@ -74,12 +73,6 @@ def open_deal(state: State) -> Deal:
     if deal.locked:
         raise Refused(Text("Bets are closed: the losing card has shown. Wait for the winner."), "bets_closed")
     return deal
-
-
-def possible_calls(deal: Deal) -> list[Call]:
-    if deal.call_pays is None:
-        return []
-    return [Call(*order) for order in dict.fromkeys(permutations(deal.last_three, 2))]
 
 
 def limit_on(spot: Spot, deal: Deal) -> int:
@@ -166,7 +159,7 @@ def _check_call(call: Call, copper: bool, deal: Deal) -> None:
         )
     if deal.call_pays is None:
         raise Refused(Text("The last three cards are alike, so there is no call."), "bad_call")
-    if call not in possible_calls(deal):
+    if call not in deal.calls:
         left = ", ".join(map(str, deal.last_three))
         raise Refused(
             Text(

@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from faro_table.errors import Refused
 from faro_table.game.bets import Place, Result
-from faro_table.game.betting import possible_calls
 from faro_table.game.cards import Rank
 from faro_table.game.deal import Deal, unseen
 from faro_table.game.odds import split_cost
@@ -33,7 +32,7 @@ def chances(place: Place, deal: Deal) -> Chances:
     """For a deal in progress. Once the losing card has shown, these are the chances of its own turn."""
     pays = 1
     if isinstance(place.spot, Call):
-        if place.copper or place.spot not in possible_calls(deal):
+        if place.copper or place.spot not in deal.calls:
             raise Refused(
                 Text("{place} cannot be called now, so it has no chances.", place=place), "bad_call"
             )

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import permutations
 
 from faro_table.errors import Refused
 from faro_table.game.bets import Bet, Outcome
 from faro_table.game.card_words import several, the
 from faro_table.game.cards import DECK, RANKS, Card, Rank
 from faro_table.game.rules import Rules
-from faro_table.game.spots import Ranks, Spot
+from faro_table.game.spots import Call, Ranks, Spot
 from faro_table.language.text import Text
 
 TURNS = 25
@@ -130,6 +131,14 @@ class Deal:
         assert loser and winner
         return loser, winner
 
+    def ranks_of(self, turn: int) -> tuple[Rank, Rank]:
+        loser, winner = self.pair(turn)
+        return loser.rank, winner.rank
+
+    def after_turn(self, turn: int) -> "Deal":
+        """The deal as it stood when a turn had just been settled."""
+        return Deal(self.number, self.rules, self.cards[: 2 * turn + 1], self.turns[:turn])
+
     def showing(self, card: Card | None) -> "Deal":
         """With one more card out of the box."""
         cards = (*self.cards, card)
@@ -154,8 +163,12 @@ class Deal:
         settled = self.shown[:-1] if self.locked else self.shown[:BEFORE_HOCK]
         return bytes([card.rank for card in settled if card])
 
+    @cached_property
+    def dead_ranks(self) -> frozenset[Rank]:
+        return frozenset(rank for rank in RANKS if not self.left(rank))
+
     def is_dead(self, spot: Spot) -> bool:
-        return isinstance(spot, Ranks) and not any(map(self.left, spot.covered))
+        return isinstance(spot, Ranks) and self.dead_ranks.issuperset(spot.covered)
 
     def is_case(self, spot: Spot) -> bool:
         """Whether a live bet cannot be split, because none of its ranks has more than one card left."""
@@ -174,6 +187,12 @@ class Deal:
         if not self.rules.has_calls:
             return None
         return {3: self.rules.call_pays, 2: self.rules.cathop_pays}.get(len(set(self.last_three)))
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        """The orders in which the last turn can fall, if it can be called."""
+        orders = dict.fromkeys(permutations(self.last_three, 2)) if self.call_pays is not None else ()
+        return tuple(Call(*order) for order in orders)
 
 
 def turns_in(cards: Cards) -> int:

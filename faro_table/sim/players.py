@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
-from faro_table.game.betting import possible_calls
 from faro_table.game.cards import RANKS
 from faro_table.game.spots import Spot, parse_spot
 from faro_table.game.state import State
@@ -30,7 +29,7 @@ class Crowd:
                 yield do.BuyIn(name, BUY_IN)
             elif deal is None or deal.over or deal.locked or self._random.random() > self._keenness:
                 continue
-            elif calls := possible_calls(deal):
+            elif calls := deal.calls:
                 yield do.PlaceBet(name, 5, Place(self._random.choice(calls)))
             elif len(player.bets) >= 2:
                 yield do.TakeBet(name, player.bets[0].place)

@@ -6,10 +6,12 @@ They are the difference between two public states, so they hold nothing that the
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from faro_table.game.cloth import cloth_of
 from faro_table.game.deal import FATES, Deal
+from faro_table.language.text import joined
 from faro_table.table.snapshot import Public
 from faro_table.table.view import Json, card_text
-from faro_table.wording.calls import call_of_turn
+from faro_table.wording.calls import whole_call
 
 Name = Literal["card", "turn", "deal_end", "correction"]
 
@@ -67,7 +69,7 @@ def _turn(deal: Deal, number: int) -> Announcement:
         "loser": str(loser),
         "winner": str(winner),
         "split": loser.rank is winner.rank,
-        "call": call_of_turn(deal, number),
+        "call": joined(whole_call(cloth_of(deal, number)), ". "),
         "gains": [{"player": player, "gain": gain} for player, gain in gains.items()],
     }
     return Announcement("turn", facts)

@@ -41,10 +41,20 @@ class Public(_Serialised):
     phones: bool
     listed: tuple[Action, ...]
     """The actions whose chips are on the dealer's list, oldest first."""
+    in_doubt: bool = False
+    """Whether a hold or a question about the cards is open. No chip is to be moved until it is answered."""
 
     @cached_property
     def view(self) -> StateView:
-        return public_view(self.state, self.seq, self.frame, self.listed, seal=self.seal, phones=self.phones)
+        return public_view(
+            self.state,
+            self.seq,
+            self.frame,
+            self.listed,
+            seal=self.seal,
+            phones=self.phones,
+            in_doubt=self.in_doubt,
+        )
 
     def _serialise(self, language: Language) -> bytes:
         return language.to_json(self.view)

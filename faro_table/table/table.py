@@ -281,7 +281,11 @@ class Table:
 
     def _publish(self) -> None:
         last = self.snapshot
-        public = last.public if last.public.seq == self._ledger.seq else self._public()
+        public = (
+            last.public
+            if (last.public.seq, last.public.in_doubt) == (self._ledger.seq, self._in_doubt)
+            else self._public()
+        )
         desk = self._desk()
         if public is not last.public or desk != last.desk:
             self.snapshot = Snapshot(public, desk, self._ledger.history.pictures)
@@ -291,10 +295,23 @@ class Table:
                 except Exception:  # the change is on disk, and the other watchers must hear of it
                     log.exception("A watcher of the table failed")
 
+    @property
+    def _in_doubt(self) -> bool:
+        deal = self._ledger.state.deal
+        return self._ledger.held or bool(self._ledger.side_state.shoe.question and deal and not deal.voided)
+
     def _public(self) -> Public:
         ledger = self._ledger
         frame = lamp_frame(ledger.state, held=ledger.held)
-        return Public(ledger.state, ledger.seq, frame, ledger.seal, ledger.side_state.phones, ledger.listed)
+        return Public(
+            ledger.state,
+            ledger.seq,
+            frame,
+            ledger.seal,
+            ledger.side_state.phones,
+            ledger.listed,
+            self._in_doubt,
+        )
 
     def _desk(self) -> DealerView:
         return dealer_view(self._ledger, self._intake.hold, self._notices, self._phones, self._extras)

@@ -5,7 +5,6 @@ from typing import Any
 
 from faro_table.casekeeper.frame import CASE, LAMPS_PER_RANK, OFF, LampFrame
 from faro_table.game.bets import Bet, Outcome
-from faro_table.game.betting import possible_calls
 from faro_table.game.cards import Card, Rank
 from faro_table.game.deal import BEFORE_HOCK, BEFORE_LAST_TURN, Deal
 from faro_table.game.history import Action
@@ -15,9 +14,10 @@ from faro_table.game.spots import Ranks
 from faro_table.game.state import Player, State
 from faro_table.language.text import Text, joined
 from faro_table.table.branding_view import face_view
+from faro_table.table.cloth_view import Work, work_on_the_cloth
 from faro_table.table.moves_view import moves_view
 from faro_table.table.view_types import BetView, LastTurnView, OutcomeView, PlayerView, StateView
-from faro_table.wording.calls import call_now, in_order_of_settling, to_do
+from faro_table.wording.calls import WAIT, in_order_of_settling, to_do
 
 Json = dict[str, Any]
 
@@ -57,11 +57,13 @@ def public_view(
     *,
     seal: str | None = None,
     phones: bool = True,
+    in_doubt: bool = False,
 ) -> StateView:
     deal = state.deal or _NO_DEAL
     tab = {rank: _fates(frame, rank) for rank in Rank}
-    dead = {rank for rank, fates in tab.items() if len(fates) == 4 and not deal.left(rank)}
+    dead = deal.dead_ranks
     rules, corrected = state.rules_in_force, _just_corrected(state)
+    work = Work([WAIT]) if in_doubt else work_on_the_cloth(state.deal, listed, corrected=corrected)
     return {
         "seq": seq,
         "phase": state.phase,
@@ -74,15 +76,20 @@ def public_view(
         "dealing": state.dealing,
         "open": state.dealing and not deal.locked and not frame.held,
         "held": frame.held,
+        "in_doubt": in_doubt,
         "voided": deal.voided,
         "hock": card_text(deal.hock),
         "cases": [str(rank) for rank, fates in tab.items() if len(fates) == 3 and state.dealing],
         "dead": [str(rank) for rank in sorted(dead) if state.dealing],
         "lamps": frame.lamps,
         "newest": list(frame.newest),
-        "call": call_now(state.deal, corrected=corrected),
-        "settle": [] if corrected else [_outcome(outcome) for outcome in _to_settle(deal)],
-        "moves": moves_view(listed),
+        "call": joined(work.call, ". "),
+        "call_lines": work.call,
+        "cloth": work.cloth,
+        "last_cloth": work.last_cloth,
+        "cloth_change": work.change,
+        "settle": [] if corrected or in_doubt else [_outcome(outcome) for outcome in _to_settle(deal)],
+        "moves": [] if in_doubt else moves_view(listed),
         "last_turn": _last_turn(deal),
         "corrections": deal.corrections,
         "seal": seal,
@@ -100,7 +107,7 @@ def card_text(card: Card | None) -> str | None:
     return str(card) if card else None
 
 
-def _player(player: Player, dead: set[Rank]) -> PlayerView:
+def _player(player: Player, dead: frozenset[Rank]) -> PlayerView:
     return {
         "name": player.name,
         "rack": player.rack,
@@ -112,7 +119,7 @@ def _player(player: Player, dead: set[Rank]) -> PlayerView:
     }
 
 
-def _bet(bet: Bet, dead: set[Rank]) -> BetView:
+def _bet(bet: Bet, dead: frozenset[Rank]) -> BetView:
     spot, copper = bet.place
     is_dead = isinstance(spot, Ranks) and dead.issuperset(spot.covered)
     return {"spot": str(spot), "copper": copper, "chips": bet.chips, "barred": bet.barred, "dead": is_dead}
@@ -153,7 +160,7 @@ def _last_turn(deal: Deal) -> LastTurnView | None:
         return None
     return {
         "ranks": [str(rank) for rank in deal.last_three],
-        "calls": [str(call) for call in possible_calls(deal)],
+        "calls": [str(call) for call in deal.calls],
         "pays": deal.call_pays,
         "cat_hop": len(set(deal.last_three)) == 2,
     }

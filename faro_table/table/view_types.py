@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, get_type
 from typing_extensions import TypedDict  # before Python 3.12, pydantic cannot read typing's own
 
 from faro_table.game.bets import Result
+from faro_table.game.cloth import Verb
 from faro_table.game.deal import TURNS, Phase
 from faro_table.game.rules import Option, Rules
 from faro_table.table.seats import Why
@@ -102,6 +103,47 @@ class GroupView(TypedDict):
     lines: list[LineView]
 
 
+class MarkView(TypedDict):
+    plain: Verb
+    copper: Verb
+
+
+class ClothView(TypedDict):
+    """What one turn does to a chip at each place of the layout. A spot that is not listed is left alone."""
+
+    deal: int
+    turn: int
+    loser: str
+    winner: str
+    spots: dict[str, MarkView]
+    call: str | None
+    """The call that won. Every other call is taken."""
+    call_pays: int | None
+    calls: list[str]
+    """Every call that was possible, in the order of the cloth's boxes."""
+    hand_back: list[str]
+    """The dead spots, if the house hands their stakes back. They are in `claim` if it does not."""
+    claim: list[str]
+    all_back: bool
+    """The deal has ended, so every stake that is still down goes back to its owner."""
+    stakes_stay: bool
+    """If false, a stake that is paid or halved then goes back to its owner."""
+    words: list[str]
+    due: bool
+    """False once the dealer has moved these chips."""
+
+
+class ClothChangeView(TypedDict):
+    """What the dealer has to do after a correction or an undo, or when several turns have waited."""
+
+    title: str
+    words: list[str]
+    put_back: list[ClothView]
+    """The payments to reverse, newest first."""
+    settle: list[ClothView]
+    """The payments to make after that, oldest first."""
+
+
 class LastTurnView(TypedDict):
     ranks: list[str]
     calls: list[str]
@@ -146,6 +188,7 @@ class StateView(TypedDict):
     dealing: bool
     open: bool
     held: bool
+    in_doubt: bool
     voided: bool
     hock: str | None
     cases: list[str]
@@ -153,6 +196,12 @@ class StateView(TypedDict):
     lamps: Annotated[str, Limits(pattern="^[SLWHc.]{52}$")]
     newest: list[int]
     call: str
+    call_lines: list[str]
+    """The sentences of `call`, with the most important first."""
+    cloth: ClothView | None
+    last_cloth: ClothView | None
+    """The last turn of the deal before, from New deal until it is paid."""
+    cloth_change: ClothChangeView | None
     settle: list[OutcomeView]
     moves: Annotated[list[GroupView], Limits(maxItems=MAX_GROUPS)]
     last_turn: LastTurnView | None

@@ -1,10 +1,17 @@
 """What the dealer says: the call of a turn, and what to do with each stake."""
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
+from faro_table.game.bet_words import BET_NAMES
 from faro_table.game.bets import Outcome, Result
-from faro_table.game.card_words import several, the
-from faro_table.game.deal import BEFORE_HOCK, Deal
+from faro_table.game.card_words import bare, several, the
+from faro_table.game.cards import Rank
+from faro_table.game.cloth import Change, Cloth, Verb
+from faro_table.game.deal import BEFORE_HOCK, TURNS, Deal
+from faro_table.game.layout import PLACES
+from faro_table.game.rules import Rules
+from faro_table.game.spots import HighCard, Ranks, is_simple
 from faro_table.language.text import Noun, Text, joined
 
 _STEPS = {
@@ -21,17 +28,72 @@ _STEPS = {
 }
 
 
-def call_of_turn(deal: Deal, turn: int) -> Text:
-    loser, winner = (card.rank for card in deal.pair(turn))
+WAIT = Text("The dealer is checking the cards. Leave every chip where it is")
+SEE_THE_LIST = Text("The dealer's screen lists what changes")
+
+_HIGH_CARD: dict[Verb, Text] = {
+    "pay": Text("Pay high card"),
+    "take": Text("Take high card"),
+    "half": Text("Take half of high card"),
+    "leave": Text("High card stays"),
+}
+_SETTLING: dict[Verb, Text] = {
+    "take": Text("Turn {turn}, take: {places}"),
+    "half": Text("Turn {turn}, take half: {places}"),
+    "pay": Text("Turn {turn}, pay: {places}"),
+}
+_PUTTING_BACK: dict[Verb, Text] = {
+    "pay": Text("Turn {turn}, get the winnings back: {places}"),
+    "take": Text("Turn {turn}, give the stakes back: {places}"),
+    "half": Text("Turn {turn}, give the half back: {places}"),
+}
+_COPPERS = Text("Coppers go the other way")
+_TOUCHING = Text("The same for chips that touch them")
+_TOUCHING_BOTH = Text("Chips that touch both stay")
+_STAKES_GO_BACK = Text("Hand back the winning stakes")
+_ALL_GO_BACK = Text("The deal is over: hand back every stake that is left")
+
+
+def call_of_turn(loser: Rank, winner: Rank, rules: Rules) -> Text:
+    """The first sentence of a turn's call."""
     if loser != winner:
         return Text("Take the {losers}, pay the {winners}", losers=several(loser), winners=several(winner))
-    if deal.rules.split == "all":
+    if rules.split == "all":
         return Text("Split: take all of the {ranks}", ranks=several(loser))
     return Text("Split: take half of the {ranks}", ranks=several(loser))
 
 
-def call_now(deal: Deal | None, *, corrected: bool = False) -> Text:
-    """What to say to the table at this moment. After a correction, the latest turn is not to be paid."""
+def whole_call(cloth: Cloth) -> list[str]:
+    """Everything that a turn does to the cloth, in short sentences that have no final stop."""
+    rules, split, last = cloth.rules, cloth.loser == cloth.winner, cloth.turn == TURNS
+    high = cloth.spots.get(HighCard())
+    lines: list[str] = [call_of_turn(cloth.loser, cloth.winner, rules)]
+    if rules.bets == "all":
+        lines.append(_TOUCHING)
+        if not split and _can_touch_both(cloth.loser, cloth.winner):
+            lines.append(_TOUCHING_BOTH)
+    if high:
+        lines.append(_HIGH_CARD[high.plain])
+    lines.append(Text("Coppers are treated alike") if split else _COPPERS)
+    if split and rules.split == "half":
+        to_bank = rules.odd_chip == "bank"
+        lines.append(Text("The bank gets an odd chip") if to_bank else Text("The player keeps an odd chip"))
+    if not rules.stakes_stay and not last and not (split and rules.split == "all"):
+        lines.append(Text("Hand back the other half") if split else _STAKES_GO_BACK)
+    if cloth.call:
+        lines.append(
+            Text(
+                "The call {loser} then {winner} pays {odds} to 1: take the other calls",
+                loser=bare(cloth.loser),
+                winner=bare(cloth.winner),
+                odds=cloth.call_pays,
+            )
+        )
+    return [*lines, *([_ALL_GO_BACK] if last else _dying(cloth.just_dead, rules))]
+
+
+def between_turns(deal: Deal | None, *, corrected: bool = False) -> Text:
+    """What to say when the latest turn is not the thing to pay."""
     if deal is None:
         return Text("Waiting for the first deal")
     if deal.voided:
@@ -43,17 +105,78 @@ def call_now(deal: Deal | None, *, corrected: bool = False) -> Text:
         assert loser is not None
         return Text("{card} loses. Bets are closed", card=the(loser.rank))
     if deal.turns and corrected:
-        lost, won = (card.rank for card in deal.pair(len(deal.turns)))
+        lost, won = deal.ranks_of(len(deal.turns))
         if lost == won:
             return Text("Corrected: the {ranks} split", ranks=several(lost))
         return Text("Corrected: {loser} lost, {winner} won", loser=the(lost), winner=the(won))
+    if deal.over:
+        return Text("The deal is over")
     if deal.turns:
-        return call_of_turn(deal, len(deal.turns))
+        return Text("Turn {turn} is next", turn=len(deal.turns) + 1)
     if not deal.cards:
         return Text("Place your bets")
     if soda := deal.shown[0]:
         return Text("The soda is {card}. Place your bets", card=the(soda.rank))
     return Text("The soda is hidden. Place your bets")
+
+
+def change_in_words(change: Change, paid: Deal, real: Deal) -> list[str]:
+    """How to put the cloth right, when the chips were moved for `paid` and the record says `real`."""
+    lines: list[str] = []
+    if paid.over and not real.over:
+        lines.append(Text("The deal goes on: the stakes that were handed back go down again"))
+    elif revived := paid.dead_ranks - real.dead_ranks if not real.over else None:
+        lines.append(Text("Not dead after all: {places}", places=_listed(map(several, sorted(revived)))))
+    moves = [line for cloth in change.put_back for line in step_of_change(cloth, back=True)]
+    moves += [line for cloth in change.settle for line in step_of_change(cloth, back=False)]
+    if moves:
+        lines += moves
+        if real.rules.bets == "all":
+            lines.append(Text("A chip between cards goes with each card that it touches"))
+        splits = any(cloth.loser == cloth.winner for cloth in (*change.put_back, *change.settle))
+        lines.append(Text("Coppers go the other way, except on a split") if splits else _COPPERS)
+        if change.settle and not real.rules.stakes_stay:
+            lines.append(_STAKES_GO_BACK)
+    if not real.over:
+        lines += _dying(real.dead_ranks - paid.dead_ranks, real.rules)
+    elif lines and not real.voided:
+        lines.append(_ALL_GO_BACK)
+    return lines
+
+
+def step_of_change(cloth: Cloth, *, back: bool) -> list[str]:
+    """One turn's part in a change: a line for each verb, with the ranks, high card and calls under it."""
+    places: dict[Verb, list[str]] = {verb: [] for verb in ("take", "half", "pay", "leave")}
+    for spot, mark in cloth.spots.items():
+        if is_simple(spot):
+            places[mark.plain].append(several(spot.win[0]) if isinstance(spot, Ranks) else BET_NAMES["high"])
+    if cloth.call:
+        order = Text(BET_NAMES["order"], loser=bare(cloth.loser), winner=bare(cloth.winner))
+        places["pay"].append(Text("the call {order}, at {odds} to 1", order=order, odds=cloth.call_pays))
+        places["take"].append(Text("the other calls"))
+    patterns = _PUTTING_BACK if back else _SETTLING
+    return [
+        Text(line, turn=cloth.turn, places=_listed(places[verb]))
+        for verb, line in patterns.items()
+        if places[verb]
+    ]
+
+
+def _listed(names: Iterable[str]) -> Text:
+    return joined(names, ", ")
+
+
+@cache
+def _can_touch_both(one: Rank, other: Rank) -> bool:
+    return any(isinstance(spot, Ranks) and {one, other} <= set(spot.covered) for spot in PLACES)
+
+
+def _dying(ranks: Iterable[Rank], rules: Rules) -> list[Text]:
+    if rules.dead_bet == "claim":
+        line = Text("The {ranks} are dead: their stakes can be claimed")
+    else:
+        line = Text("The {ranks} are dead: hand back their stakes")
+    return [Text(line, ranks=several(rank)) for rank in sorted(ranks)]
 
 
 def position_in_words(position: int) -> Noun:

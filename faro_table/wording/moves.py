@@ -73,7 +73,11 @@ def _names_of(action: Action) -> tuple[str, str, str]:
     kinds, deal = {type(event) for event in action.events}, action.after.deal
     if deal and ev.TurnSettled in kinds:
         turn = len(deal.turns)
-        return Text("Turn {turn}", turn=turn), Text("Undo: turn {turn}", turn=turn), call_of_turn(deal, turn)
+        return (
+            Text("Turn {turn}", turn=turn),
+            Text("Undo: turn {turn}", turn=turn),
+            call_of_turn(*deal.ranks_of(turn), deal.rules),
+        )
     return *next((names for kind, names in _NAMES.items() if kind in kinds), _BET), ""
 
 

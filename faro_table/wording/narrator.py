@@ -218,7 +218,9 @@ def _card(event: ev.Event, deal: Deal, hide: int) -> Text:
     if deal.locked:
         return Text("Turn {turn}: {card} loses.", turn=turn, card=card)
     wins = Text("Turn {turn}: {card} wins.", turn=turn, card=card)
-    return joined([wins, sentence(call_of_turn(deal, turn))]) if 2 * turn > hide else wins
+    return (
+        joined([wins, sentence(call_of_turn(*deal.ranks_of(turn), deal.rules))]) if 2 * turn > hide else wins
+    )
 
 
 def _turned_up(deal: Deal, hide: int) -> Text:

@@ -56,11 +56,11 @@ def test_the_api_is_english_unless_it_is_asked(served):
     served.play(TURN)
     served.dealer.headers["Accept-Language"] = "de"
     english, german = served.dealer.state(), served.dealer.get("/api/state?lang=de").json()
-    assert (english["call"], english["settle"][0]["words"]) == (
+    assert (english["call_lines"][0], english["settle"][0]["words"]) == (
         "Take the queens, pay the nines",
         "pay 10, leave 10",
     )
-    assert (german["call"], german["settle"][0]["words"]) == (
+    assert (german["call_lines"][0], german["settle"][0]["words"]) == (
         "Damen einziehen, Neunen zahlen",
         "10 zahlen, 10 lassen",
     )

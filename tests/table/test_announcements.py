@@ -42,7 +42,8 @@ def test_a_whole_deal(table, heard):
         "loser": "QS",
         "winner": "9D",
         "split": False,
-        "call": "Take the queens, pay the nines",
+        "call": "Take the queens, pay the nines. The same for chips that touch them. Take high card. "
+        "Coppers go the other way",
         "gains": [{"player": "Ann", "gain": 7}],
     }
     assert (events[-2].facts["hock"], len(events[-2].facts["seal"])) == (DECK[-1], 64)

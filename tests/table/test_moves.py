@@ -14,6 +14,7 @@ from faro_table.game.decide import decide
 from faro_table.game.history import History
 from faro_table.game.script import parse_line
 from faro_table.table.moves_view import MAX_GROUPS, moves_view
+from faro_table.table.orders import Confirm
 from faro_table.wording.moves import on_the_list
 from tests.evenings import HOUSE_RULES, random_command
 
@@ -88,7 +89,9 @@ def test_a_correction_is_the_only_list_and_follows_an_undo_and_a_restart(table):
     assert table.view["settle"] == []
     before = table.view
     table.restart()
-    assert table.view == before
+    assert listed(table) == []
+    table.submit(Confirm())
+    assert table.view == before | {"seq": before["seq"] + 1}
     table.play("undo")
     assert listed(table) == ["Undo: correction", "Ann: take 20 | from the rack"]
     assert [stake["words"] for stake in table.view["settle"]] == ["take 10"]
@@ -99,9 +102,9 @@ def test_after_a_fix_of_the_record_only_nothing_says_to_pay(table):
     for script in ("bet Bo 1 K", "deal 2C 4C; undo; undo"):
         table.play(script)
         assert (listed(table), table.view["settle"]) == ([], [])
-        assert table.view["call"] == "Corrected: the queen lost, the eight won"
+        assert table.view["call_lines"][0] == "Corrected: the queen lost, the eight won"
     table.play("deal KC 4C")
-    assert table.view["call"] == "Take the kings, pay the fours"
+    assert table.view["call_lines"][0] == "Take the kings, pay the fours"
     assert [stake["words"] for stake in table.view["settle"]] == ["take 1"]
 
 

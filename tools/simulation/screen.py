@@ -1,6 +1,5 @@
 """What the dealer's screen shows. Each part is worked out only if he looks at it, which halves a long run."""
 
-from faro_table.game.betting import possible_calls
 from faro_table.game.deal import Deal
 from faro_table.table.moves_view import moves_view
 from faro_table.table.snapshot import Snapshot
@@ -30,7 +29,7 @@ class Screen:
 
     @property
     def calls(self) -> list[str]:
-        return [str(call) for call in possible_calls(self._deal)]
+        return [str(call) for call in self._deal.calls]
 
     @property
     def barred(self) -> set[Stake]:

@@ -99,6 +99,40 @@ type ChancesView = {
   pays: number;
 };
 
+/** What the dealer has to do after a correction or an undo, or when several turns have waited. */
+type ClothChangeView = {
+  title: string;
+  words: string[];
+  /** The payments to reverse, newest first. */
+  put_back: ClothView[];
+  /** The payments to make after that, oldest first. */
+  settle: ClothView[];
+};
+
+/** What one turn does to a chip at each place of the layout. A spot that is not listed is left alone. */
+type ClothView = {
+  deal: number;
+  turn: number;
+  loser: string;
+  winner: string;
+  spots: Record<string, MarkView>;
+  /** The call that won. Every other call is taken. */
+  call: string | null;
+  call_pays: number | null;
+  /** Every call that was possible, in the order of the cloth's boxes. */
+  calls: string[];
+  /** The dead spots, if the house hands their stakes back. They are in `claim` if it does not. */
+  hand_back: string[];
+  claim: string[];
+  /** The deal has ended, so every stake that is still down goes back to its owner. */
+  all_back: boolean;
+  /** If false, a stake that is paid or halved then goes back to its owner. */
+  stakes_stay: boolean;
+  words: string[];
+  /** False once the dealer has moved these chips. */
+  due: boolean;
+};
+
 type DealerStateView = {
   seq: number;
   phase: Phase;
@@ -111,6 +145,7 @@ type DealerStateView = {
   dealing: boolean;
   open: boolean;
   held: boolean;
+  in_doubt: boolean;
   voided: boolean;
   hock: string | null;
   cases: string[];
@@ -118,6 +153,10 @@ type DealerStateView = {
   lamps: string;
   newest: number[];
   call: string;
+  call_lines: string[];
+  cloth: ClothView | null;
+  last_cloth: ClothView | null;
+  cloth_change: ClothChangeView | null;
   settle: OutcomeView[];
   moves: GroupView[];
   last_turn: LastTurnView | null;
@@ -386,6 +425,11 @@ type LossView = {
   words: string;
 };
 
+type MarkView = {
+  plain: "pay" | "take" | "half" | "leave";
+  copper: "pay" | "take" | "half" | "leave";
+};
+
 type NoAuditView = {
   deal: null;
 };
@@ -585,6 +629,7 @@ type StateView = {
   dealing: boolean;
   open: boolean;
   held: boolean;
+  in_doubt: boolean;
   voided: boolean;
   hock: string | null;
   cases: string[];
@@ -592,6 +637,12 @@ type StateView = {
   lamps: string;
   newest: number[];
   call: string;
+  /** The sentences of `call`, with the most important first. */
+  call_lines: string[];
+  cloth: ClothView | null;
+  /** The last turn of the deal before, from New deal until it is paid. */
+  last_cloth: ClothView | null;
+  cloth_change: ClothChangeView | null;
   settle: OutcomeView[];
   moves: GroupView[];
   last_turn: LastTurnView | null;

@@ -1,0 +1,131 @@
+"""What a turn does to a real chip at each place of the layout, whether or not any bet was entered."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from faro_table.game.bets import Place, Result
+from faro_table.game.cards import Rank
+from faro_table.game.deal import TURNS, Deal
+from faro_table.game.layout import PLACES
+from faro_table.game.rules import Rules
+from faro_table.game.settlement import judge
+from faro_table.game.spots import Call, Ranks, Spot
+
+Verb = Literal["pay", "take", "half", "leave"]
+
+
+class Mark(NamedTuple):
+    """What the dealer does with the chips at one place."""
+
+    plain: Verb
+    copper: Verb
+
+
+_LEFT_ALONE = Mark("leave", "leave")
+
+
+@dataclass(frozen=True, slots=True)
+class Cloth:
+    """One settled turn. It is made from the cards that the room has seen, so it hides a hidden soda."""
+
+    deal: int
+    turn: int
+    rules: Rules
+    loser: Rank
+    winner: Rank
+    spots: Mapping[Spot, Mark]
+    """The places that the turn bears on."""
+    call_pays: int | None
+    """The odds paid to the right call. None unless this is the last turn, and it could be called."""
+    calls: tuple[Call, ...]
+    dead: frozenset[Rank]
+    """The ranks that have no card left after this turn."""
+    just_dead: frozenset[Rank]
+    """Those of them that still had a card before it."""
+
+    @property
+    def call(self) -> Call | None:
+        return Call(self.loser, self.winner) if self.call_pays is not None else None
+
+    @property
+    def dead_spots(self) -> tuple[Spot, ...]:
+        return _places_within(self.dead)
+
+    def only_at(self, spots: Collection[Spot]) -> "Cloth":
+        marks = {spot: mark for spot, mark in self.spots.items() if spot in spots and mark != _LEFT_ALONE}
+        return replace(self, spots=marks)
+
+
+class Change(NamedTuple):
+    """How the real chips get from the cards that they were moved for to the cards on record."""
+
+    put_back: tuple[Cloth, ...] = ()
+    """The payments to reverse, newest first."""
+    settle: tuple[Cloth, ...] = ()
+    """The payments to make after that, oldest first."""
+
+
+def cloth_of(deal: Deal, turn: int) -> Cloth:
+    loser, winner = deal.ranks_of(turn)
+    then = deal if turn == len(deal.turns) else deal.after_turn(turn)
+    marks = _marks(loser, winner, deal.rules)
+    call_pays, calls = (deal.call_pays, deal.calls) if turn == TURNS else (None, ())
+    just_out = {loser, winner}
+    if turn == TURNS - 1 and deal.rules.soda == "hidden" and (soda := then.shown[0]):
+        just_out.add(soda.rank)
+    dead = then.dead_ranks
+    return Cloth(deal.number, turn, deal.rules, loser, winner, marks, call_pays, calls, dead, dead & just_out)
+
+
+def change_between(paid: Deal, real: Deal) -> Change:
+    """Both are the same deal: as the chips were last moved for it, and as it stands on record.
+
+    A turn that was never paid is settled whole. Of the others, only the places that change are given. Every
+    later turn that bore on such a place is given too, since it was paid on a stake of the wrong size.
+    """
+    same = min(len(paid.turns), len(real.turns))
+    if paid.corrections != real.corrections or paid.cards[1 : 2 * same + 1] != real.cards[1 : 2 * same + 1]:
+        same = 0
+    was, now = ([cloth_of(deal, turn + 1) for turn in range(same, len(deal.turns))] for deal in (paid, real))
+    put_back, settle, changed = [], [], set[Spot]()
+    for old, new in zip_longest(was, now):
+        if old is None:
+            settle.append(new)
+            continue
+        changed |= {spot for spot in PLACES if _mark_at(spot, old) != _mark_at(spot, new)}
+        if new and (old.call, old.call_pays) == (new.call, new.call_pays):
+            old, new = replace(old, call_pays=None), replace(new, call_pays=None)
+        if (old := old.only_at(changed)).spots or old.call:
+            put_back.append(old)
+        if new:
+            more_are_dead = new.turn == len(real.turns) and not new.dead <= paid.dead_ranks
+            if (new := new.only_at(changed)).spots or new.call or more_are_dead:
+                settle.append(new)
+    return Change(tuple(reversed(put_back)), tuple(settle))
+
+
+def _mark_at(spot: Spot, cloth: Cloth | None) -> Mark:
+    return cloth.spots.get(spot, _LEFT_ALONE) if cloth else _LEFT_ALONE
+
+
+@lru_cache(maxsize=256)
+def _marks(loser: Rank, winner: Rank, rules: Rules) -> Mapping[Spot, Mark]:
+    verbs: dict[Result | None, Verb] = {
+        Result.WON: "pay",
+        Result.LOST: "take",
+        Result.SPLIT: "take" if rules.split == "all" else "half",
+    }
+    marks = {}
+    for spot in PLACES:
+        if plain := judge(Place(spot), loser, winner, rules):
+            copper = judge(Place(spot, copper=True), loser, winner, rules)
+            marks[spot] = Mark(verbs.get(plain, "leave"), verbs.get(copper, "leave"))
+    return marks
+
+
+@lru_cache(maxsize=64)
+def _places_within(ranks: frozenset[Rank]) -> tuple[Spot, ...]:
+    return tuple(spot for spot in PLACES if isinstance(spot, Ranks) and ranks.issuperset(spot.covered))
