@@ -15,21 +15,24 @@ import json
 import logging
 import os
 import re
+from abc import ABC, abstractmethod
 from enum import StrEnum
+from inspect import signature
 from itertools import count
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 
 from faro_table.errors import Malformed, Unavailable
 from faro_table.files import MIB, remove_durably, write_atomically
 from faro_table.language.text import Text
 
 MAX_BYTES = 64 * MIB
+ENCODING = "utf-8-sig"
+"""UTF-8, with or without the mark that Notepad puts at the start."""
 
 Content = TypeVar("Content")
-Model = TypeVar("Model", bound=BaseModel)
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +57,7 @@ class Unusable(Malformed):
         self.flaw = flaw
 
 
-class _File(Generic[Content]):
+class _File(ABC, Generic[Content]):
     def __init__(self, path: Path) -> None:
         self.path = path
 
@@ -64,16 +67,18 @@ class _File(Generic[Content]):
             return self.read()
         except Unusable as error:
             self.set_aside(error.flaw)
-            return None
+        except OSError:
+            self.set_aside()
+        return None
 
     def read(self) -> Content | None:
-        """As `load`, for a command that must change nothing. It raises `Unusable` for an unusable file."""
+        """As `load`, for a command that must change nothing. It raises `Unusable` or OSError."""
         if not os.path.lexists(self.path):
             return None
         try:
             with self.path.open("rb") as file:
-                return self._parse(file.read(MAX_BYTES).decode("utf-8-sig"))
-        except (OSError, ValueError, RecursionError):
+                return self.parse(file.read(MAX_BYTES))
+        except (ValueError, RecursionError):
             raise Unusable(self.path, Flaw.DAMAGED) from None
 
     def set_aside(self, flaw: Flaw = Flaw.DAMAGED) -> None:
@@ -101,32 +106,34 @@ class _File(Generic[Content]):
         except OSError as error:
             raise not_saved(error) from None
 
-    def as_bytes(self, content: Content) -> bytes:
-        raise NotImplementedError
+    @abstractmethod
+    def as_bytes(self, content: Content) -> bytes: ...
 
-    def _parse(self, text: str) -> Content:
-        """Raises ValueError if the text is damaged."""
-        raise NotImplementedError
+    @abstractmethod
+    def parse(self, data: bytes) -> Content:
+        """Raises ValueError if the data is damaged."""
 
 
-class StateFile(_File[Model]):
-    """A JSON object. The model's `format` lists the formats that it reads, and defaults to the newest."""
+class StateFile(_File[Content]):
+    """A JSON object, whose `model` is a pydantic model or a dataclass.
 
-    def __init__(self, path: Path, model: type[Model]) -> None:
+    The model's field `format` lists the formats that it can read, and defaults to the newest.
+    """
+
+    def __init__(self, path: Path, model: type[Content]) -> None:
         super().__init__(path)
-        self._model = model
-        self._format: int = model.model_fields["format"].default
+        self._model = TypeAdapter(model)
+        self._format = _newest_format(model)
 
-    def as_bytes(self, content: Model) -> bytes:
-        newest = content.model_copy(update={"format": self._format})
-        return f"{newest.model_dump_json(indent=1)}\n".encode()
+    def as_bytes(self, content: Content) -> bytes:
+        return as_json(content)
 
-    def _parse(self, text: str) -> Model:
-        match json.loads(text):
+    def parse(self, data: bytes) -> Content:
+        match json.loads(text := data.decode(ENCODING)):
             case {"format": int(number)} if number > self._format:
                 raise Unusable(self.path, Flaw.NEWER)
             case {"format": int()}:
-                return self._model.model_validate_json(text)
+                return self._model.validate_json(text)
         raise ValueError("it names no format")
 
 
@@ -140,10 +147,20 @@ class LineFile(_File[str]):
     def as_bytes(self, content: str) -> bytes:
         return f"{content}\n".encode()
 
-    def _parse(self, text: str) -> str:
-        if not re.fullmatch(self._pattern, line := text.strip()):
+    def parse(self, data: bytes) -> str:
+        if not re.fullmatch(self._pattern, line := data.decode(ENCODING).strip()):
             raise ValueError("it does not match")
         return line
+
+
+def as_json(content: object) -> bytes:
+    """The bytes of a `StateFile` with this content. They are always in the newest format."""
+    fields = TypeAdapter(type(content)).dump_python(content, mode="json")
+    return f"{json.dumps(fields | {'format': _newest_format(type(content))}, indent=1)}\n".encode()
+
+
+def _newest_format(model: type) -> int:
+    return int(signature(model).parameters["format"].default)
 
 
 def not_saved(error: OSError) -> Unavailable:

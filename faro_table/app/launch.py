@@ -1,43 +1,46 @@
-"""What `run` was asked to start, and as much of its settings as can be read when something is wrong."""
+"""What `run` was asked to start, and the config that stands in while the config file has a mistake in it."""
 
 import hashlib
-import json
-import os
-import re
+import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
 
 from faro_table import config as configuration
-from faro_table.app.salvage import salvage
-from faro_table.config import SECRETS, BadSetting, Config
-from faro_table.errors import FaroError, Malformed
-from faro_table.files import MIB, decode, write_atomically
+from faro_table.config import Config
+from faro_table.errors import FaroError, Malformed, Unavailable
+from faro_table.files import read_text
 from faro_table.journal.folder import DataFolder
-from faro_table.settings.keys import written_values
-from faro_table.settings.stored import FILE_NAME, BadStoredSettings, Change, Stored, stored_for
-
-_ACCEPTED = "config-accepted"
-"""In the data folder: the hash of a faulty config that the organiser has chosen to carry on with."""
-_STORED_PIN = re.compile(r'"(web\.\w+)":\s*\{\s*"value":\s*("(?:[^"\\]|\\.){4,400}?")')
+from faro_table.settings.keys import Values, config_of, written_values
+from faro_table.settings.stored import with_stored
+from faro_table.state_file import StateFile
 
 
 class BadConfig(Malformed):
     code = "bad_config"
 
 
-@dataclass(frozen=True)
-class Reading:
-    file: Config
-    """Without its faulty lines."""
-    faults: tuple[str, ...]
-    digest: str
-    stored: Stored
-    """Of damaged stored settings, only the PINs that can still be read."""
+class LastGood(BaseModel):
+    """`last-good-config.json` in the data folder: the config with which the table last started."""
 
-    @property
-    def settings(self) -> Config:
-        return self.stored.over(self.file)
+    format: Literal[1] = 1
+    values: Values = {}
+    stands_in_for: str = ""
+    """The hash of a faulty config file. The organiser has chosen to carry on until that file is edited."""
+
+
+@dataclass(frozen=True)
+class StartConfig:
+    """The config file's keys, or those that stand in for them if the file has a `fault`."""
+
+    file: Config
+    fault: str = ""
+    fault_hash: str = ""
+    is_last_good: bool = False
+    accepted: bool = True
 
 
 @dataclass
@@ -51,52 +54,51 @@ class Launch:
     def config_file(self) -> Path:
         return self.config_path or configuration.SERVICE_CONFIG
 
-    def config(self) -> Config:
-        """Raises if there is anything wrong with it."""
-        return configuration.load(self.config_path).listening_on(self.host, self.port)
-
-    def read(self) -> Reading:
-        """Never raises a `FaroError`, and writes nothing."""
-        faults: tuple[str, ...] = ()
-        text = ""
+    def read(self) -> StartConfig:
+        """A mistake in the config file is given in the result, and is not raised."""
         try:
-            file = self.config()
+            return StartConfig(configuration.load(self.config_path))
         except FaroError as error:
-            text = _whatever_is_in(self.config_file)
-            saved = salvage(text, self.config_file)
-            file = configuration.parse(saved.text, self.config_file).listening_on(self.host, self.port)
-            faults = saved.faults or (error.message,)
-        digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()
-        return Reading(file, faults, digest, self._stored(file))
+            fault = error.message
+        text = ""
+        with suppress(Malformed):
+            text = read_text(self.config_file)
+        fault_hash = hashlib.sha256(text.encode()).hexdigest()
+        with suppress(Malformed):  # a later version of Faro Table may refuse what an earlier one took
+            if last := self._last_good.load():
+                return StartConfig(
+                    config_of(last.values), fault, fault_hash, True, last.stands_in_for == fault_hash
+                )
+        return StartConfig(_only_the_way_in(text), fault, fault_hash, accepted=False)
 
-    def accepted(self, reading: Reading) -> bool:
-        return _whatever_is_in(self.folder.path / _ACCEPTED).strip() == reading.digest
+    def config_of(self, start: StartConfig) -> Config:
+        return start.file.listening_on(self.host, self.port)
 
-    def accept(self, reading: Reading) -> None:
-        """It holds until the config is edited, so that a pulled plug does not ask again."""
-        with self.folder.locked():
-            write_atomically(self.folder.path / _ACCEPTED, f"{reading.digest}\n".encode(), 0o600)
+    def settings_of(self, start: StartConfig) -> Config:
+        """The config with the tablet's settings laid over it, if those can be read."""
+        with suppress(Malformed):
+            return with_stored(self.config_of(start), self.folder)
+        return self.config_of(start)
 
-    def _stored(self, file: Config) -> Stored:
-        with suppress(BadStoredSettings):
-            return stored_for(file, self.folder)
-        written = written_values(file)
-        pins: dict[str, Change] = {}
-        for key, value in _STORED_PIN.findall(_whatever_is_in(self.folder.path / FILE_NAME)):
-            with suppress(ValueError, BadSetting):
-                if key in SECRETS:
-                    more = pins | {key: Change(value=json.loads(value), file=written.get(key))}
-                    Stored(in_force=more).over(file)
-                    pins = more
-        return Stored(in_force=pins)
+    def started(self, start: StartConfig) -> None:
+        """Keep the config as the last good one. A full disk does not stop a table that has started."""
+        with suppress(Unavailable):
+            self.keep(start)
+
+    def keep(self, start: StartConfig) -> None:
+        """The caller holds the data folder's lock."""
+        last = LastGood(values=written_values(start.file), stands_in_for=start.fault_hash)
+        if last != self._last_good.load():
+            self._last_good.save(last)
+
+    @property
+    def _last_good(self) -> StateFile[LastGood]:
+        return StateFile(self.folder.path / "last-good-config.json", LastGood)
 
 
-def _whatever_is_in(path: Path) -> str:
-    data = b""
-    if os.path.isfile(path):  # noqa: PTH113  (it never raises)
-        with suppress(OSError), path.open("rb") as file:
-            data = file.read(MIB)
+def _only_the_way_in(text: str) -> Config:
+    """A table that has never started keeps the file's address and PINs, if `[web]` itself has no mistake."""
     try:
-        return decode(data, path.name)
-    except Malformed:
-        return data.replace(b"\0", b"").decode(errors="replace")
+        return configuration.validate({"web": tomllib.loads(text).get("web", {})})
+    except (Malformed, ValueError, RecursionError):
+        return Config()

@@ -9,8 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from logging.handlers import RotatingFileHandler
 from queue import Full, Queue
 
 from faro_table.web.pages.bundle import blanked
@@ -19,7 +18,7 @@ from faro_table.web.site import Site
 QUIET_SECONDS = 600.0
 SAME_LINES, SAME_TRACEBACKS = 5, 1
 """How often the same thing is written in `QUIET_SECONDS`."""
-MOST_REMEMBERED = 1000
+MAX_REMEMBERED = 1000
 LOG_FILE_BYTES = 512 * 1024
 
 _sites: dict[Site, bool] = {}
@@ -29,7 +28,11 @@ _sites: dict[Site, bool] = {}
 @contextmanager
 def keeping_log_of(site: Site, *, stand_in: bool = False) -> Iterator[None]:
     """Keep its secrets out of the log, and copy the log to its data folder, where a page can read it."""
-    writer = _Writer(partial(_append, *site.folder.log_files), "%(asctime)s ")
+    file = RotatingFileHandler(
+        site.folder.log_files[0], maxBytes=LOG_FILE_BYTES, backupCount=1, encoding="utf-8", delay=True
+    )
+    writer = _Writer(lambda line: file.emit(logging.makeLogRecord({"msg": line})), "%(asctime)s ")
+    writer.addFilter(RepeatFilter(from_level=logging.WARNING))  # each decision about a read is kept
     _sites[site] = stand_in
     logging.getLogger().addHandler(writer)
     try:
@@ -37,14 +40,9 @@ def keeping_log_of(site: Site, *, stand_in: bool = False) -> Iterator[None]:
     finally:
         logging.getLogger().removeHandler(writer)
         writer.finish()
+        with suppress(OSError):
+            file.close()
         del _sites[site]
-
-
-def _append(file: Path, earlier: Path, line: bytes) -> None:
-    with open(file, "ab", opener=partial(os.open, mode=0o600)) as log:
-        log.write(line)
-        if log.tell() >= LOG_FILE_BYTES:
-            file.replace(earlier)
 
 
 class SecretKeeper(logging.Formatter):
@@ -82,13 +80,16 @@ class _Count:
 class RepeatFilter(logging.Filter):
     """Lets the same line, or the same traceback, through only a few times, and counts the rest."""
 
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic, from_level: int = logging.NOTSET) -> None:
         super().__init__()
+        self._from_level = from_level
         self._clock = clock
         self._counts: dict[object, _Count] = {}
         self._lock = threading.Lock()
 
     def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno < self._from_level:
+            return True
         key, most = _identify(record)
         with self._lock:
             now = self._clock()
@@ -99,7 +100,7 @@ class RepeatFilter(logging.Filter):
                 count = _Count(now)
             count.times += 1
             self._counts[key] = count
-            if len(self._counts) > MOST_REMEMBERED:
+            if len(self._counts) > MAX_REMEMBERED:
                 del self._counts[next(iter(self._counts))]
             if count.times == most > 1:
                 record.repeats = " (This repeats, so it is left out for a while.)"
@@ -116,12 +117,11 @@ def _identify(record: logging.LogRecord) -> tuple[object, int]:
 class _Writer(logging.Handler):
     """Writes on a thread of its own. Health is logged under the table's lock, and a full pipe blocks."""
 
-    def __init__(self, write: Callable[[bytes], object], stamp: str) -> None:
+    def __init__(self, write: Callable[[str], object], stamp: str) -> None:
         super().__init__()
         self.setFormatter(SecretKeeper(f"{stamp}%(levelname)s %(message)s"))
-        self.addFilter(RepeatFilter())
         self._write = write
-        self._lines: Queue[str | None] = Queue(MOST_REMEMBERED)
+        self._lines: Queue[str | None] = Queue(MAX_REMEMBERED)
         self._thread = threading.Thread(target=self._drain, name="log", daemon=True)
         self._thread.start()
 
@@ -136,7 +136,7 @@ class _Writer(logging.Handler):
     def _drain(self) -> None:
         while (line := self._lines.get()) is not None:
             with suppress(OSError):
-                self._write(f"{line}\n".encode(errors="backslashreplace"))
+                self._write(line.encode(errors="backslashreplace").decode())
 
     def finish(self) -> None:
         with suppress(Full):
@@ -150,7 +150,9 @@ def start() -> None:
     if root.handlers:
         return
     stamp = "" if "JOURNAL_STREAM" in os.environ else "%(asctime)s "  # systemd adds its own
-    writer = _Writer(partial(os.write, 2), stamp)
+    writer = _Writer(lambda line: os.write(2, f"{line}\n".encode()), stamp)
+    writer.addFilter(RepeatFilter())
+    logging.raiseExceptions = False  # a full disk refuses the log too, and the dealer is told of that already
     atexit.register(writer.finish)
     root.addHandler(writer)
     logging.getLogger("faro_table").setLevel(logging.INFO)

@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import shlex
 import socket
 import time
 from collections.abc import Callable, Iterable
@@ -11,15 +10,14 @@ from pathlib import Path
 from threading import Event
 
 from faro_table.app import logs
-from faro_table.app.launch import Launch, Reading
+from faro_table.app.launch import Launch, StartConfig
 from faro_table.app.troubles import diagnose
 from faro_table.appliance.watchdog import Watchdog
 from faro_table.config import DEFAULT_PORT, Config, WebSettings
 from faro_table.errors import FaroError, Unavailable
 from faro_table.journal.entry import Damaged
-from faro_table.journal.folder import DataFolder
 from faro_table.journal.writer import Journal
-from faro_table.settings.stored import FILE_NAME, with_stored
+from faro_table.settings.stored import settings_file
 from faro_table.table.table import Table
 from faro_table.web.auth.access import Access
 from faro_table.web.pages.rescue import Trouble, rescue_front
@@ -33,15 +31,6 @@ Stamps = dict[Path, object]
 log = logging.getLogger(__name__)
 
 
-def with_remedy(damage: Damaged, config: Config, folder: DataFolder) -> Damaged:
-    """For someone at a terminal."""
-    remedy = "There is no good backup. To start afresh, choose another --data folder."
-    if backup := with_stored(config, folder).backup.of(folder).newest_good():
-        command = shlex.join(["faro-table", "backup", "--data", str(folder.path), "--restore", str(backup)])
-        remedy = f"To carry on from the newest good backup, run:\n  {command}"
-    return Damaged(f"{damage.message} Nothing in {folder.path} has been changed. {remedy}")
-
-
 class Rescue:
     """Call `read` before each try at starting the table, and `show` if that fails."""
 
@@ -53,25 +42,26 @@ class Rescue:
         """Kept from try to try, or each would give a stranger new guesses at the PIN."""
         self._logged: object = None
 
-    def read(self) -> Reading:
+    def read(self) -> StartConfig:
         folder = self._launch.folder
-        self._stamps = _stamps([self._launch.config_file, folder.path / FILE_NAME, folder.journal])
-        reading = self._launch.read()
-        self._stamps |= _stamps([reading.settings.shoe.deck, reading.settings.shoe.script])
-        return reading
+        self._stamps = _stamps([self._launch.config_file, settings_file(folder).path, folder.journal])
+        start = self._launch.read()
+        shoe = self._launch.settings_of(start).shoe
+        self._stamps |= _stamps([shoe.deck, shoe.script])
+        return start
 
     def started(self) -> None:
         self._access, self._logged = {}, None
 
-    def show(self, error: Exception, reading: Reading) -> None:
+    def show(self, error: Exception, start: StartConfig) -> None:
         """Returns when the table is worth trying again, or the process is told to stop."""
-        web, done = reading.settings.web, Event()
+        settings, done = self._launch.settings_of(start), Event()
         with ExitStack() as stack:
-            listener, elsewhere = self._listen(web, stack)
-            trouble = diagnose(error, self._launch, reading, elsewhere)
+            listener, elsewhere = self._listen(settings.web, stack)
+            trouble = diagnose(error, self._launch, start, elsewhere)
             self._stamps |= _stamps([self._launch.folder.pin_file])
-            access = self._access_for(reading.settings)
-            site = Site(Table(Journal.in_memory()), access, self._launch.folder, reading.settings)
+            access = self._access_for(settings)
+            site = Site(Table(Journal.in_memory()), access, self._launch.folder, settings)
             stack.callback(site.table.close)
             stack.enter_context(logs.keeping_log_of(site, stand_in=True))
             self._log(trouble, error)

@@ -21,7 +21,7 @@ from faro_table.journal.folder import DataFolder
 from faro_table.journal.opening import open_journal
 from faro_table.journal.receipts import SYNC_SECONDS, Receipts
 from faro_table.settings.live import LiveSettings
-from faro_table.settings.stored import stored_for
+from faro_table.settings.stored import load_stored
 from faro_table.table.orders import Sender
 from faro_table.table.table import Table
 from faro_table.table.view_types import TaskView
@@ -33,6 +33,8 @@ from faro_table.web.server.serving import WebServer, listen
 from faro_table.web.site import Site
 
 TICK_SECONDS = 0.2
+LOSSES_SECONDS = 2.0
+"""How often to look for a state file that a device or a command has set aside."""
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +63,7 @@ class App:
     ) -> None:
         factory = DeviceFactory(folder, rig, self._press, lambda *run: self.site.hall.attend(*run))
         stack.enter_context(folder.locked())
-        stored = stored_for(file, folder)
+        stored = load_stored(file, folder)
         config = stored.over(file)
         devices = factory.make(config)
         listener = stack.enter_context(listen(config.web.host, config.web.port))
@@ -73,7 +75,6 @@ class App:
         stack.enter_context(_repeating(receipts.sync, SYNC_SECONDS, "receipts"))
         self.site = Site(self.table, Access.to(folder, config), folder, config, skip_pin, devices)
         stack.enter_context(logs.keeping_log_of(self.site))
-        show_losses(self.site)
 
         self.supervisor = Supervisor(self.table)  # made before the server, so lamps change before screens
         stack.callback(self.supervisor.stop)
@@ -82,6 +83,7 @@ class App:
         )
         self._use(config, devices)
         self.supervisor.start(**devices.by_name(), power=VoltageWatch())
+        self.site.settings.catch_up()
         stack.enter_context(_repeating(self._tick, TICK_SECONDS, "supervisor"))
         self.site.reader_search = ReaderSearch(
             self.table,
@@ -93,6 +95,8 @@ class App:
 
         blueprints = [*table_pages(), *(extra(self.table, self.supervisor) if extra else ())]
         self.server = WebServer(AsgiFront(self.site, create_app(self.site, blueprints)), listener)
+        show_losses(self.site)
+        stack.enter_context(_repeating(lambda: show_losses(self.site), LOSSES_SECONDS, "losses"))
         self.server.start()
         stack.callback(self.server.stop)
 

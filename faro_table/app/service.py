@@ -1,14 +1,14 @@
 """The life of `faro-table run`: start the table, start it again after a restore, or show why it cannot."""
 
 import logging
+import shlex
 from collections.abc import Callable
 from threading import Event
 
-from faro_table.app.launch import BadConfig, Launch
+from faro_table.app.launch import BadConfig, Launch, StartConfig
 from faro_table.app.process import serve
-from faro_table.app.rescue import Rescue, with_remedy
+from faro_table.app.rescue import Rescue
 from faro_table.app.running import App, running_table
-from faro_table.config import Config
 from faro_table.journal.entry import Damaged
 from faro_table.language.text import Text
 from faro_table.web.api.restoring import Restoring
@@ -25,39 +25,54 @@ class Service:
 
     def run_at_terminal(self) -> None:
         """Whatever stops the table is raised."""
-        config, folder = self._launch.config(), self._launch.folder
+        start = self._launch.read()
+        if start.fault:
+            raise BadConfig(start.fault)
         try:
-            self._run(config)
+            self._run(start)
         except Damaged as damage:
-            raise with_remedy(damage, config, folder) from None
+            raise self._with_remedy(damage, start) from None
 
     def run_unattended(self) -> None:
         """Whatever stops the table is shown on every page, since at a venue it has no terminal."""
         rescue = Rescue(self._launch, self._stop)
         while not self._stop.is_set():
-            reading = rescue.read()
+            start = rescue.read()
             try:
-                if reading.faults and not self._launch.accepted(reading):
-                    raise BadConfig("\n".join(reading.faults))
-                self._run(reading.file, reading.faults, rescue.started)
+                if not start.accepted:
+                    raise BadConfig(start.fault)
+                self._run(start, rescue.started)
             except Exception as error:
-                rescue.show(error, reading)
+                rescue.show(error, start)
 
-    def _run(
-        self, config: Config, left_out: tuple[str, ...] = (), started: Callable[[], None] = lambda: None
-    ) -> None:
+    def _run(self, start: StartConfig, started: Callable[[], None] = lambda: None) -> None:
+        config = self._launch.config_of(start)
         while not self._stop.is_set():
             with running_table(config, self._launch.folder) as app:
                 started()
+                self._launch.started(start)
                 app.site.restoring = self._restoring
-                if left_out:
-                    self._tell(app, Text("Part of the config file is left out. {cause}", cause=left_out[0]))
+                if start.fault:
+                    words = Text(
+                        "The config file is not in use, since it has a mistake. {cause}", cause=start.fault
+                    )
+                    self._tell(app, words)
                 if self._restoring.outcome:
                     self._tell(app, self._restoring.outcome)
                 self._announce(app)
                 serve(app.server, self._stop, done=lambda: self._restoring.due)
             self._restoring.carry_out(app.table, app.site.config.backup.of(self._launch.folder))
             config = config.listening_on(None, app.port)
+
+    def _with_remedy(self, damage: Damaged, start: StartConfig) -> Damaged:
+        folder = self._launch.folder
+        remedy = "There is no good backup. To start afresh, choose another --data folder."
+        if backup := self._launch.settings_of(start).backup.of(folder).newest_good():
+            command = shlex.join(
+                ["faro-table", "backup", "--data", str(folder.path), "--restore", str(backup)]
+            )
+            remedy = f"To carry on from the newest good backup, run:\n  {command}"
+        return Damaged(f"{damage.message} Nothing in {folder.path} has been changed. {remedy}")
 
     @staticmethod
     def _tell(app: App, words: str) -> None:

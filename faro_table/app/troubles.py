@@ -3,7 +3,7 @@
 import os
 from functools import partial
 
-from faro_table.app.launch import BadConfig, Launch, Reading
+from faro_table.app.launch import BadConfig, Launch, StartConfig
 from faro_table.devices.shoe import make_shoe
 from faro_table.errors import FaroError
 from faro_table.journal import losses as lost_rows
@@ -12,19 +12,20 @@ from faro_table.journal.folder import BadPin
 from faro_table.journal.receipts import Receipts
 from faro_table.journal.summary import Summary, losses, summarise
 from faro_table.settings.keys import written_values
-from faro_table.settings.stored import FILE_NAME, BadStoredSettings, Change, Stored
+from faro_table.settings.stored import Change, load_stored, settings_file
 from faro_table.web.pages.rescue import Trouble, WayOut
 
-MOST_FAULTS = 10
 RETRY_SECONDS = 10.0
 
 _AGAIN = WayOut("again", "Try again", "It also tries again by itself.", lambda: None)
 
 
-def diagnose(error: Exception, launch: Launch, reading: Reading, address: tuple[str, int] | None) -> Trouble:
+def diagnose(
+    error: Exception, launch: Launch, start: StartConfig, address: tuple[str, int] | None
+) -> Trouble:
     """`address` is where the page is shown, if that is not where the table should listen."""
     try:
-        if not reading.settings.web.pin:  # every way out needs a PIN, so trouble with that comes first
+        if not launch.settings_of(start).web.pin:  # every way out needs a PIN, so that comes first
             with launch.folder.locked():
                 launch.folder.pin()
     except BadPin as lost:
@@ -32,25 +33,25 @@ def diagnose(error: Exception, launch: Launch, reading: Reading, address: tuple[
     except (FaroError, OSError):
         pass
     try:
-        return _diagnose(error, launch, reading, address)
+        return _diagnose(error, launch, start, address)
     except (FaroError, OSError) as further:
-        return _diagnose(further, launch, reading, address)
+        return _diagnose(further, launch, start, address)
 
 
-def _diagnose(error: Exception, launch: Launch, reading: Reading, address: tuple[str, int] | None) -> Trouble:
+def _diagnose(
+    error: Exception, launch: Launch, start: StartConfig, address: tuple[str, int] | None
+) -> Trouble:
     match error:
         case BadConfig():
-            return _config(launch, reading)
-        case BadStoredSettings():
-            return _stored_settings(launch, reading)
+            return _config(launch, start)
         case BadPin():
             return _pin(launch)
         case Damaged() | FaroError(code="newer_format"):
-            return _journal(launch, reading, error.code)
+            return _journal(launch, start, error.code)
         case FaroError(code="disk") | OSError():
             words = f"{launch.folder.path} cannot be read or written. The disk may be full, or failing."
             return Trouble("disk", "The table’s disk is not working", (words,), _AGAIN, RETRY_SECONDS)
-    if trouble := _shoe(launch, reading):
+    if trouble := _shoe(launch, start):
         return trouble
     if isinstance(error, FaroError):
         way = _elsewhere(launch, *address) if address and error.code != "in_use" else _AGAIN
@@ -62,38 +63,25 @@ def _diagnose(error: Exception, launch: Launch, reading: Reading, address: tuple
     return Trouble("unexpected", "Something unexpected went wrong", details, _AGAIN, 3 * RETRY_SECONDS)
 
 
-def _config(launch: Launch, reading: Reading) -> Trouble:
-    faults, more = reading.faults[:MOST_FAULTS], len(reading.faults) - MOST_FAULTS
-    way = WayOut(
-        "carry_on",
-        "Carry on without what is wrong",
-        f"The rest of {launch.config_file} is used, and the file is not changed. "
-        "Whatever is left out can be set on the Settings page.",
-        partial(launch.accept, reading),
-    )
-    details = (*faults, f"And {more} more.") if more > 0 else faults
-    if not reading.settings.web.pin:
-        details += ("It gives no PIN that can be read, so use the one that the table made when it was new.",)
-    return Trouble(BadConfig.code, "The config file has a mistake in it", details, way)
+def _config(launch: Launch, start: StartConfig) -> Trouble:
+    def carry_on() -> None:
+        with launch.folder.locked():
+            launch.keep(start)
 
-
-def _stored_settings(launch: Launch, reading: Reading) -> Trouble:
-    def set_aside() -> None:
-        with launch.folder.locked(), reading.stored.saving(launch.folder):
-            launch.folder.set_aside(FILE_NAME)
-
-    words = f"Their file, {FILE_NAME}, is damaged or is from a later version of Faro Table."
-    pins = (
-        "A PIN that was set on the tablet is kept if it can be read. If not, the table’s earlier PIN is back."
+    label, used = (
+        (
+            "Carry on with the last good config",
+            "The table starts with the config, and the PINs, that it last had.",
+        )
+        if start.is_last_good
+        else (
+            "Carry on with the defaults",
+            "The table starts as a new one does, and can be set up on the tablet.",
+        )
     )
-    way = WayOut(
-        "set_aside",
-        "Start without them",
-        "The config file’s settings are used, and the damaged file is kept. The record is not touched.",
-        set_aside,
-    )
+    way = WayOut("carry_on", label, f"{used} {launch.config_file} is not changed.", carry_on)
     return Trouble(
-        BadStoredSettings.code, "The settings made on the tablet cannot be used", (words, pins), way
+        BadConfig.code, "The config file has a mistake in it", tuple(start.fault.splitlines()), way
     )
 
 
@@ -111,8 +99,8 @@ def _pin(launch: Launch) -> Trouble:
     return Trouble(BadPin.code, "The file with the dealer’s PIN is damaged", details, way)
 
 
-def _journal(launch: Launch, reading: Reading, code: str) -> Trouble:
-    backups = reading.settings.backup.of(launch.folder)
+def _journal(launch: Launch, start: StartConfig, code: str) -> Trouble:
+    backups = launch.settings_of(start).backup.of(launch.folder)
     backup = backups.newest_good()
     summary = summarise(backup) if backup else Summary()
     if code == Damaged.code:
@@ -151,11 +139,11 @@ def _journal(launch: Launch, reading: Reading, code: str) -> Trouble:
     return Trouble(code, title, (cause, found, " ".join(missing)), way)
 
 
-def _shoe(launch: Launch, reading: Reading) -> Trouble | None:
+def _shoe(launch: Launch, start: StartConfig) -> Trouble | None:
     """None if the shoe can be made."""
-    shoe = reading.settings.shoe
+    shoe = launch.settings_of(start).shoe
     try:
-        make_shoe(reading.settings, launch.folder.path)
+        make_shoe(launch.settings_of(start), launch.folder.path)
     except FaroError as error:
         cause = error.message
     except Exception as error:
@@ -164,7 +152,7 @@ def _shoe(launch: Launch, reading: Reading) -> Trouble | None:
         return None
     key, path = ("shoe.script", shoe.script) if shoe.type == "mock" else ("shoe.deck", shoe.deck)
     if path is None:
-        change = partial(_store, launch, reading, "shoe.type", "manual")
+        change = partial(_store, launch, start, "shoe.type", "manual")
         way = WayOut(
             "by_hand", "Enter the cards by hand", "Choose the shoe again on the Settings page.", change
         )
@@ -178,23 +166,26 @@ def _shoe(launch: Launch, reading: Reading) -> Trouble | None:
     }.get(shoe.type, ("deck file", "The reader knows the printed labels, and the decks on the Decks page."))
     if not os.path.exists(path):  # noqa: PTH110  (it never raises)
         cause = "It is not there."
-    elif key in reading.stored.in_force:  # a path from the tablet could be any file, so none of it is quoted
+    elif key in load_stored(start.file, launch.folder).in_force:
+        # a path from the tablet could be any file, so none of it is quoted
         cause = f"It is not a {what} that the table can read."
     way = WayOut(
         "carry_on",
         f"Carry on without the {what}",
         f"{instead} The file is not changed, and can be chosen again on the Settings page.",
-        partial(_store, launch, reading, key, None),
+        partial(_store, launch, start, key, None),
     )
     return Trouble("bad_file", f"The {what} cannot be used", (f"{key} is {path}.", cause), way)
 
 
-def _store(launch: Launch, reading: Reading, key: str, value: str | None) -> None:
+def _store(launch: Launch, start: StartConfig, key: str, value: str | None) -> None:
     """As if it had been set on the tablet."""
-    change = Change(value=value, file=written_values(reading.file).get(key))
-    stored = Stored(in_force=reading.stored.in_force | {key: change}, waiting=reading.stored.waiting)
-    with launch.folder.locked(), stored.saving(launch.folder):
-        pass
+    change = Change(value=value, file=written_values(start.file).get(key))
+    with launch.folder.locked():
+        stored = load_stored(start.file, launch.folder)
+        settings_file(launch.folder).save(
+            stored.model_copy(update={"in_force": stored.in_force | {key: change}})
+        )
 
 
 def _elsewhere(launch: Launch, host: str, port: int) -> WayOut:

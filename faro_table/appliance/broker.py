@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from faro_table.appliance import places, records
+from faro_table.appliance import places
 from faro_table.appliance.hotspot import PLAIN_LETTERS
 from faro_table.appliance.steps import InstallStep, Machine, Run, Write
 from faro_table.config import Config
@@ -17,6 +18,7 @@ from faro_table.hall.settings import USUAL_USER
 from faro_table.journal.folder import DataFolder
 from faro_table.settings import stored
 from faro_table.settings.keys import written_values
+from faro_table.state_file import StateFile, as_json
 
 PROGRAM = Path("/usr/sbin/mosquitto")
 OWN_ADDRESS = "127.0.0.1"
@@ -30,6 +32,7 @@ _ROUNDS = 101
 class HallPassword:
     password: str
     salt: str
+    format: Literal[1] = 1
 
     def __post_init__(self) -> None:
         typeable = self.password.isprintable() and self.password == self.password.strip()
@@ -43,7 +46,7 @@ class HallPassword:
     def choose(cls, machine: Machine, password: str | None) -> "HallPassword":
         """Unless another is given, the old one is kept: the other tables have it."""
         with suppress(PermissionError):  # a dry run needs no sudo
-            old = records.load(cls, machine.file(places.HALL))
+            old = StateFile(machine.file(places.HALL), cls).read()
             if old and password in (None, old.password):
                 return old
         if password is None:
@@ -61,13 +64,13 @@ class HallPassword:
 def steps(machine: Machine, config: Config, hall: HallPassword | None) -> Iterator[InstallStep]:
     """With no `hall`, a table that used this Pi's broker is alone again."""
     if hall:
-        yield Write(places.HALL, records.dump(hall), "the hall's password", 0o600)
+        yield Write(places.HALL, as_json(hall), "the hall's password", 0o600)
         yield Write(places.HALL_ACCOUNT, hall.account(), "its hash, for the broker", 0o600)
         yield Run(["chown", "mosquitto:", str(places.HALL_ACCOUNT)], "lets the broker read it")
     try:
-        old = stored.Stored.read(DataFolder(machine.file(places.DATA)))
-    except stored.BadStoredSettings:
-        return  # the table's own page offers the way out of that
+        old = stored.settings_file(DataFolder(machine.file(places.DATA))).read() or stored.Stored()
+    except (Malformed, PermissionError):
+        return  # the table sets an unusable file aside when it starts, and a dry run needs no sudo
     in_force = {key: each for key, each in old.in_force.items() if not key.startswith("hall.")}
     if hall:
         values = {"hall.broker": OWN_ADDRESS, "hall.username": None, "hall.password": hall.password}
@@ -76,6 +79,6 @@ def steps(machine: Machine, config: Config, hall: HallPassword | None) -> Iterat
     elif stored.values_of(old.in_force).get("hall.broker") != OWN_ADDRESS:
         return
     if in_force != old.in_force:
-        new = stored.Stored(in_force=in_force, waiting=old.waiting).model_dump_json(indent=1)
+        new = stored.Stored(in_force=in_force, waiting=old.waiting)
         why = "this table joins its own hall" if hall else "this table leaves the hall"
-        yield Write(places.DATA / stored.FILE_NAME, f"{new}\n".encode(), why, 0o600)
+        yield Write(stored.settings_file(DataFolder(places.DATA)).path, as_json(new), why, 0o600)

@@ -3,10 +3,12 @@
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from faro_table.appliance import places, records
+from faro_table.appliance import places
 from faro_table.appliance.templates import fill
 from faro_table.errors import Malformed, quote
+from faro_table.state_file import StateFile
 
 ADDRESS = "10.42.0.1"
 PROBE_ADDRESS = "198.51.100.1"
@@ -22,6 +24,7 @@ class Hotspot:
     name: str
     password: str
     country: str
+    format: Literal[1] = 1
 
     def __post_init__(self) -> None:
         check_name(self.name)
@@ -48,7 +51,7 @@ class Hotspot:
 
     @classmethod
     def load(cls, path: Path) -> "Hotspot | None":
-        return records.load(cls, path)
+        return StateFile(path, cls).read()
 
     def profile(self) -> bytes:
         return fill(

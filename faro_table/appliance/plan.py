@@ -15,7 +15,6 @@ from faro_table.appliance import (
     power,
     probes,
     radio,
-    records,
     tv,
     wifi,
 )
@@ -27,6 +26,7 @@ from faro_table.appliance.templates import fill
 from faro_table.config import parse
 from faro_table.errors import Malformed, Refused
 from faro_table.files import read_text
+from faro_table.state_file import as_json
 
 HOTSPOT_TOOLS = tuple(map(Path, ("/usr/sbin/NetworkManager", "/usr/sbin/dnsmasq", "/usr/bin/raspi-config")))
 HIDDEN_FROM_THE_SERVICE = tuple(map(Path, ("/home", "/root", "/run/user", "/tmp", "/var/tmp")))
@@ -182,7 +182,7 @@ def _hotspot(machine: Machine, hotspot: Hotspot) -> Iterator[InstallStep]:
     """Write the hotspot's profile. It starts at the next boot, as starting it now would cut off SSH."""
     why = "the Pi's own Wi-Fi, which it will prefer to any other"
     yield Write(places.HOTSPOT_PROFILE, hotspot.profile(), why, 0o600)
-    yield Write(places.HOTSPOT, records.dump(hotspot), "its name and password, for the table card")
+    yield Write(places.HOTSPOT, as_json(hotspot), "its name and password, for the table card")
     yield Run(["raspi-config", "nonint", "do_wifi_country", hotspot.country], "turns the radio on")
     yield from radio.admit_more(machine)
 

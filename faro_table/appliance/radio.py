@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from faro_table.appliance import places, records
+from faro_table.appliance import places
 from faro_table.appliance.steps import InstallStep, Machine, Remove, Run, Write
+from faro_table.state_file import StateFile, as_json
 
 GROUP = "cyfmac43455-sdio.bin"
 MINIMAL = "cyfmac43455-sdio-minimal.bin"
@@ -20,6 +22,7 @@ _CHOSEN = Path("/etc/alternatives", GROUP)
 class Before:
     chosen: str | None
     """The firmware that the Pi's owner had chosen. None if the choice was left to the system."""
+    format: Literal[1] = 1
 
 
 def minimal_firmware(machine: Machine) -> str | None:
@@ -33,13 +36,13 @@ def admit_more(machine: Machine) -> Iterator[InstallStep]:
         link = machine.file(_CHOSEN)
         by_hand = _offered(machine)[0] == "manual" and link.is_symlink()
         before = Before(str(link.readlink()) if by_hand else None)
-        yield Write(places.FIRMWARE_BEFORE, records.dump(before), "notes the radio's firmware, for --undo")
+        yield Write(places.FIRMWARE_BEFORE, as_json(before), "notes the radio's firmware, for --undo")
     why = f"the radio's firmware that admits {MOST_CLIENTS} devices"
     yield Run(["update-alternatives", "--set", GROUP, minimal], why)
 
 
 def put_back(machine: Machine) -> Iterator[InstallStep]:
-    before = records.load(Before, machine.file(places.FIRMWARE_BEFORE))
+    before = StateFile(machine.file(places.FIRMWARE_BEFORE), Before).read()
     if before and (offered := _offered(machine)):
         choice = ["--set", GROUP, str(before.chosen)] if before.chosen in offered else ["--auto", GROUP]
         yield Run(["update-alternatives", *choice], "puts the radio's firmware back")

@@ -10,13 +10,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
-from faro_table.appliance import hotspot, places, records
+from pydantic import with_config
+
+from faro_table.appliance import hotspot, places
 from faro_table.appliance.hotspot import Hotspot
 from faro_table.appliance.own_addresses import own_addresses
 from faro_table.appliance.templates import fill
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.files import write_atomically
+from faro_table.state_file import StateFile, as_json
 
 VARIABLE = "FARO_TABLE_SYSTEM_ROOT"
 """Set for the installed service alone, so that a table started by hand never changes a laptop's Wi-Fi."""
@@ -33,16 +37,17 @@ class Action(StrEnum):
     """Try the venue's network that is kept, as at boot."""
 
 
+@with_config(extra="forbid")
 @dataclass(frozen=True)
 class Request:
     id: str
     action: Action
     name: str = ""
     password: str = ""
+    format: Literal[1] = 1
 
     def __post_init__(self) -> None:
-        texts = all(isinstance(each, str) for each in (self.id, self.name, self.password))
-        if not (texts and self.id.isalnum() and len(self.id) <= 32 and self.action in list(Action)):
+        if not (self.id.isalnum() and len(self.id) <= 32):
             raise Malformed("The request to change the Wi-Fi cannot be read. Try again.")
         if self.action != Action.REJOIN:
             hotspot.check_name(self.name)
@@ -83,12 +88,13 @@ class Status:
     message: str = ""
     address: str | None = None
     """The table's, on the network that is on trial."""
+    format: Literal[1] = 1
 
     @classmethod
     def load(cls, path: Path) -> "Status":
         """A damaged file must not stand in the way of mending the Wi-Fi."""
         with suppress(Malformed, OSError):
-            return records.load(cls, path) or cls()
+            return StateFile(path, cls).read() or cls()
         return cls()
 
     @property
@@ -152,7 +158,7 @@ class Wifi:
 
     def ask(self, request: Request) -> None:
         try:
-            write_atomically(self._file(places.WIFI_REQUEST), records.dump(request), 0o600)
+            write_atomically(self._file(places.WIFI_REQUEST), as_json(request), 0o600)
         except OSError as error:
             raise Unavailable(f"Cannot ask for the change ({error.strerror}). Restart the Pi.") from None
 

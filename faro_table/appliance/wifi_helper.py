@@ -4,7 +4,6 @@ systemd starts it at boot, and whenever the table leaves a request. It does not 
 from it goes into a command: names and passwords go only into NetworkManager's files, escaped.
 """
 
-import json
 import os
 import shutil
 import stat
@@ -15,12 +14,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from faro_table.appliance import card, hotspot, places, records
+from faro_table.appliance import card, hotspot, places
 from faro_table.appliance.hotspot import Hotspot
 from faro_table.appliance.steps import Machine, execute
 from faro_table.appliance.wifi import TRIAL_MINUTES, VENUE_UUID, Action, Request, Stage, Status
 from faro_table.errors import FaroError, Malformed, Refused, Unavailable
 from faro_table.files import write_atomically
+from faro_table.state_file import StateFile, Unusable, as_json
 
 MOST_REQUEST_BYTES = 4096
 ANSWER_SECONDS = 2
@@ -158,7 +158,7 @@ class WifiHelper:
 
     def _keep_hotspot(self, own: Hotspot) -> None:
         self._write(places.HOTSPOT_PROFILE, own.profile(), 0o600)
-        self._write(places.HOTSPOT, records.dump(own))
+        self._write(places.HOTSPOT, as_json(own))
         self._write(places.CARD, card.draw(self._url, own).encode())
 
     def _start_hotspot(self) -> None:
@@ -176,10 +176,9 @@ class WifiHelper:
         if not self._exists(places.WIFI_REQUEST):
             return None
         try:
-            fields = json.loads(_read_plain_file(self._machine.file(places.WIFI_REQUEST)))
-            if fields.pop("format") == records.FORMAT:
-                return Request(**fields)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            path = self._machine.file(places.WIFI_REQUEST)
+            return StateFile(path, Request).parse(_read_plain_file(path))
+        except (OSError, ValueError, RecursionError, Unusable):
             pass
         finally:
             self._remove(places.WIFI_REQUEST)
@@ -189,7 +188,7 @@ class WifiHelper:
         self._status = replace(self._status, stage=stage, message=message, address=address)
         print(message, flush=True)
         with suppress(OSError):  # a full disk must not keep the table off the air
-            self._write(places.WIFI_STATUS, records.dump(self._status))
+            self._write(places.WIFI_STATUS, as_json(self._status))
 
     def _exists(self, path: Path) -> bool:
         return os.path.lexists(self._machine.file(path))

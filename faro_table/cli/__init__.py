@@ -1,10 +1,7 @@
 """The `faro-table` command. This package parses arguments and prints."""
 
-import gc
 import os
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import click
@@ -27,22 +24,9 @@ COMMANDS = (
 )
 
 
-def _import_quickly(name: str) -> ModuleType:
-    """What an import makes lasts as long as the process, so the garbage collector is kept away from it."""
-    if name in sys.modules:
-        return sys.modules[name]
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # it would search every installed package
-    gc.disable()
-    try:
-        return import_module(name)
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
 def _advice(error: BaseException) -> str:
     """Under `sudo -u faro-table`, nothing in a home folder can be read or written."""
-    denied = any(isinstance(each, PermissionError) for each in (error, error.__context__))
+    denied = any(isinstance(cause, PermissionError) for cause in (error, error.__context__))
     as_another_user = os.geteuid() != 0 and ("SUDO_USER" in os.environ or not os.access(".", os.X_OK))
     if denied and as_another_user:
         return "\nThis user cannot use your folders. Run the command with plain `sudo`, and no `-u`."
@@ -58,7 +42,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(_import_quickly(f"{__name__}.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -17,9 +17,9 @@ from faro_table.appliance.own_addresses import own_addresses
 from faro_table.appliance.steps import InstallStep, Machine, execute
 from faro_table.appliance.wifi import Status
 from faro_table.config import DEFAULT_PORT, Config, WebSettings, load
-from faro_table.errors import Refused, Unavailable
+from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.journal.folder import DataFolder
-from faro_table.settings.stored import BadStoredSettings, Stored
+from faro_table.settings.stored import with_stored
 from faro_table.web.server.addresses import USUAL_PORT, url_of
 
 THIS_MACHINE = Path("/")
@@ -126,8 +126,8 @@ def _extras(machine: Machine, options: dict[parts.Part, bool | None]) -> list[pa
 
 
 def _pin(config: Config, folder: DataFolder) -> str:
-    with suppress(BadStoredSettings):  # the table's own page offers the way out of that
-        config = Stored.read(folder).over(config)
+    with suppress(Malformed):  # the table sets unusable settings aside when it starts
+        config = with_stored(config, folder)
     return config.web.pin or folder.pin()
 
 

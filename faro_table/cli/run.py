@@ -19,10 +19,17 @@ from faro_table.journal.folder import DataFolder
 @data_option
 @host_option("Default: every interface.")
 @port_option
-def run(config_path: Path | None, data_path: Path | None, host: str | None, port: int | None) -> None:
+@click.option(
+    "--rescue",
+    is_flag=True,
+    help="If the table cannot start, serve the page that says why and offers a way out, as the service does.",
+)
+def run(
+    config_path: Path | None, data_path: Path | None, host: str | None, port: int | None, rescue: bool
+) -> None:
     """Run the real table. With no config, cards are entered by hand and the lamps are on screen."""
     service = Service(Launch(config_path, DataFolder.at(data_path), host, port), until_signalled(), _announce)
-    if "NOTIFY_SOCKET" in os.environ:
+    if rescue or "NOTIFY_SOCKET" in os.environ:
         service.run_unattended()
     else:
         service.run_at_terminal()

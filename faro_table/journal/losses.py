@@ -6,18 +6,17 @@ from pathlib import Path
 from threading import Lock
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from faro_table.errors import Malformed, Unavailable
-from faro_table.files import MIB, read_text, write_atomically
 from faro_table.game.script import CASHIER_VERBS
 from faro_table.journal.entry import FIRST_HASH
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import read
 from faro_table.journal.receipts import Receipt, Receipts
 from faro_table.language.text import Text, plural
+from faro_table.state_file import StateFile, Unusable
 
-MOST_LOSSES = 20
+MAX_LOSSES = 20
 
 _writing = Lock()
 
@@ -92,6 +91,10 @@ class Loss(BaseModel):
         return " ".join([self.headline, *self.missing, *kept])
 
 
+UNKNOWN_LOSS = Loss(id="damaged")
+"""It stands for the losses that an unusable `losses.json` listed."""
+
+
 class _File(BaseModel):
     format: Literal[1] = 1
     losses: list[Loss]
@@ -145,7 +148,10 @@ def _not_undone(lost: list[Receipt]) -> list[Receipt]:
 
 def recorded(folder: DataFolder) -> list[Loss]:
     """Oldest first. The file is made only by a loss, so even a damaged one tells of one."""
-    return _read(folder) or ([Loss(id="damaged")] if folder.losses.exists() else [])
+    try:
+        return (_file(folder).read() or _File(losses=[])).losses
+    except (Unusable, OSError):
+        return [UNKNOWN_LOSS]
 
 
 def known(folder: DataFolder) -> list[Loss]:
@@ -167,17 +173,9 @@ def record(folder: DataFolder, loss: Loss) -> None:
     """Add a loss, or replace the one that has its id."""
     with _writing:
         losses = {each.id: each for each in (*recorded(folder), loss)}
-        text = _File(losses=list(losses.values())[-MOST_LOSSES:]).model_dump_json()
-        try:
-            if folder.losses.exists() and not _read(folder):
-                folder.keep_copies([folder.losses])
-            write_atomically(folder.losses, f"{text}\n".encode(), 0o600)
-        except OSError as error:
-            raise Unavailable(f"That cannot be saved: {error.strerror}. Check the disk.", "disk") from None
+        _file(folder).load()  # this sets an unusable file aside
+        _file(folder).save(_File(losses=list(losses.values())[-MAX_LOSSES:]))
 
 
-def _read(folder: DataFolder) -> list[Loss]:
-    try:
-        return _File.model_validate_json(read_text(folder.losses, 8 * MIB)).losses
-    except (ValidationError, Malformed):
-        return []
+def _file(folder: DataFolder) -> StateFile[_File]:
+    return StateFile(folder.losses, _File)

@@ -24,6 +24,9 @@ def open_journal(backups: Backups, receipts: Receipts) -> Journal:
     folder = backups.data
     backups.finish_restore()
     backups.check_journal()
+    if losses.recorded(folder) == [losses.UNKNOWN_LOSS]:
+        with suppress(Unavailable):  # the dealer is told of the unusable file, so once is enough
+            losses.record(folder, losses.UNKNOWN_LOSS.model_copy(update={"seen": True}))
     written = receipts.read()
     files = [*folder.journal_files(), folder.receipts]
     if loss := losses.missing_from(folder.journal, written):

@@ -22,7 +22,7 @@ from faro_table.settings.keys import (
     written_values,
 )
 from faro_table.settings.paths import READ_FILES, check_paths
-from faro_table.settings.stored import Change, Stored, values_of
+from faro_table.settings.stored import Change, Stored, settings_file, values_of
 from faro_table.shoe.source import SHOE
 from faro_table.table.table import Table
 
@@ -50,12 +50,13 @@ class LiveSettings:
         self._stored, self._devices = stored, devices
         self._factory, self._folder = factory, factory.folder
         self._supervisor, self._table, self._on_change = supervisor, table, on_change
+        self._state_file = settings_file(factory.folder)
         self._lock = RLock()
         self._failed_after: int | None = None
         """The deal after which the waiting changes could not be made. They are tried again after the next."""
-        if stored != Stored.read(self._folder):
-            with suppress(Unavailable), stored.saving(self._folder):
-                pass  # or an overruled change would come back if the file's edit were undone
+        with suppress(Unavailable):  # an overruled change must not come back if the file's edit is undone
+            if stored != (self._state_file.load() or Stored()):
+                self._state_file.save(stored)
 
     @property
     def chosen(self) -> Config:
@@ -151,15 +152,32 @@ class LiveSettings:
         stored = self._without_echoes(stored)
         config, old = stored.over(self._file), self._devices
         new = devices or self._remade(config)
-        with stored.saving(self._folder):
-            if rules and rules != self._table.state.rules:
-                self._table.submit(ChooseRules(rules))
+        self._save(stored, rules)
         kept = old.by_name().values()
         self._supervisor.start(**{name: each for name, each in new.by_name().items() if each not in kept})
         self._on_change(config, new)
         self._stored, self._devices, self._failed_after = stored, new, None
         if new.header is not old.header:
             old.header.close()
+
+    def _save(self, stored: Stored, rules: Rules | None) -> None:
+        """Store all of a change or none of it, even if the power goes.
+
+        House rules belong in the journal, which is another file. So they are first stored as waiting, in the
+        same write as the other settings. After a power cut, `catch_up` then finishes the change.
+        """
+        if rules is None or rules == self._table.state.rules:
+            self._state_file.save(stored)
+            return
+        change = Change(value=rules_value(rules), file=self._written.get(RULES))
+        self._state_file.save(stored.model_copy(update={"waiting": stored.waiting | {RULES: change}}))
+        outcome = self._stored
+        try:
+            self._table.submit(ChooseRules(rules))
+            outcome = stored
+        finally:
+            with suppress(Unavailable):
+                self._state_file.save(outcome)
 
     def _without_echoes(self, stored: Stored) -> Stored:
         """A key that is set back to the file's value is the file's again."""

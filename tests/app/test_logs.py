@@ -56,7 +56,7 @@ def test_a_loose_cable_does_not_flood_the_log(clock):
     repeats = RepeatFilter(clock)
 
     def written(message):
-        record = logging.makeLogRecord({"msg": message})
+        record = logging.makeLogRecord({"msg": message, "levelno": logging.WARNING})
         return repeats.filter(record) and message + getattr(record, "repeats", "")
 
     lines = [written(message) for message in ["unplugged", "listening"] * 100]

@@ -219,10 +219,11 @@ def test_a_damaged_note_of_a_loss_still_tells_of_one(folder, serve, spoil):
     folder.losses.write_bytes(spoilt := spoil((FIXTURES / "losses-format-1.json").read_bytes()))
     served = serve()
     (loss,) = served.table.snapshot.desk["losses"]
-    assert ("once lost some actions" in loss["words"], verify(folder)[0]) == (True, 1)
+    assert ("actions that the record once lost" in loss["words"], verify(folder)[0]) == (True, 1)
     served.dealer.post("/api/losses/seen", json={"id": loss["id"]}).raise_for_status()
     assert served.table.snapshot.desk["losses"] == []
-    assert (folder.path / "replaced-1/losses.json").read_bytes() == spoilt
+    assert (folder.path / "replaced-1" / loss["id"]).read_bytes() == spoilt
+    assert "once lost some actions" in verify(folder)[1]
 
 
 def test_without_receipts_a_log_is_kept_before_it_is_written_to(folder, serve):

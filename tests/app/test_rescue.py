@@ -2,12 +2,14 @@
 
 import io
 import re
+import shutil
 import socket
 import sqlite3
 import subprocess
 import sys
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -20,6 +22,7 @@ from tests.served import PIN
 from tests.service import ORGANISER_PIN
 from tests.tables import TestTable, wait_until
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 WITH_A_BUG = """
 
 from faro_table.cli import main
@@ -48,8 +51,10 @@ def change(journal, sql):
 
 
 def test_a_misspelt_key_gives_a_page_at_every_address_and_only_the_organiser_the_way_out(service):
-    text = f'{service.web}organiser_pin = "{ORGANISER_PIN}"\n[table]\nbuy_inn = 5\nname = "Long Branch"'
-    service.config.write_text(text)
+    good = f'{service.web}organiser_pin = "{ORGANISER_PIN}"\n[table]\nname = "Long Branch"'
+    service.config.write_text(good)
+    service.start().stop()
+    service.config.write_text(text := good.replace("organiser_pin", "organizer_pin") + "\nbuy_inn = 5")
     service.start().tells_systemd(b"WATCHDOG=1")
     dealer = service.dealer.log_in()
     for caller in (service.stranger, dealer):
@@ -72,6 +77,26 @@ def test_a_misspelt_key_gives_a_page_at_every_address_and_only_the_organiser_the
 
     service.stop()
     assert "seq" in service.start().stranger.state(), "a pulled plug must not ask again"
+    service.stop()
+    service.config.write_text(f"{text}\nanother = 1")
+    assert "table.another" in service.start().trouble()["message"]
+
+
+def test_a_table_that_has_never_started_keeps_its_address_and_pin_and_can_be_tried_at_a_terminal(service):
+    service.config.write_text(f"{service.web}[table]\nbuy_inn = 5")
+    command = [*FARO_TABLE, "run", "--rescue", "--config", service.config, "--data", service.folder.path]
+    service.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    assert "buy_inn is not known" in service.trouble()["message"]
+    assert "Carry on with the defaults" in service.stranger.get("/").text
+    assert service.take_way_out()["seq"] == 0
+
+
+def test_the_last_good_config_of_format_1_opens(service):
+    service.folder.path.mkdir()
+    shutil.copy(FIXTURES / "last-good-config-format-1.json", service.folder.path / "last-good-config.json")
+    service.config.write_text("what is this")
+    service.start(arguments=("--host", "127.0.0.1", "--port", str(service.port)))
+    assert service.take_way_out("4821")["rules"]["max_bet"] == 25
 
 
 def test_a_mended_config_is_noticed_and_open_screens_follow(service, browser):
@@ -93,24 +118,10 @@ def test_a_mended_config_is_noticed_and_open_screens_follow(service, browser):
 
 def test_with_no_pin_to_be_read_the_table_s_own_guards_it(service):
     service.config.write_text(service.web.replace(f'"{PIN}"', "12"))
-    service.start()
+    service.start(arguments=("--host", "127.0.0.1", "--port", str(service.port)))
     for guess in ("", "12"):
         assert service.stranger.post("/api/login", json={"pin": guess}).status_code == 401
     service.take_way_out(service.folder.pin_file.read_text())
-
-
-def test_damaged_stored_settings_are_set_aside_and_their_pin_is_kept(service):
-    changes = {"web": {"organiser_pin": ORGANISER_PIN}, "table": {"buy_in": 7}}
-    service.start().dealer.log_in()
-    service.caller().log_in().post("/api/settings", json=changes).raise_for_status()
-    service.stop()
-    stored = service.folder.path / "settings.json"
-    stored.write_text(cut := stored.read_text()[:-20])
-    assert service.start().trouble()["code"] == "bad_stored_settings"
-    assert service.dealer.post("/api/rescue", json={}).status_code == 403
-    service.take_way_out(ORGANISER_PIN)
-    assert service.dealer.get("/api/settings").status_code == 403
-    assert (service.folder.path / "replaced-1/settings.json").read_text() == cut
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from faro_table.appliance import broker, parts, places, records
+from faro_table.appliance import broker, parts, places
 from faro_table.config import Config
 from faro_table.devices.factory import DeviceFactory
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.stored import with_stored
+from faro_table.state_file import StateFile
 from tests.hall.halls import ANN_WINS_10, Listener, broker_in, config_for, is_told, is_well, shows
 from tests.scratch_pi import HOTSPOT, Pi
 from tests.served import Served
@@ -85,4 +86,4 @@ def test_a_bad_request_changes_nothing(pi, options):
 
 def test_the_stored_password_still_opens():
     fixture = Path(__file__).parents[1] / "fixtures/hall-password-format-1.json"
-    assert records.load(broker.HallPassword, fixture).password == "open sesame"
+    assert StateFile(fixture, broker.HallPassword).read().password == "open sesame"

@@ -4,16 +4,16 @@ import errno
 import os
 import shutil
 import subprocess
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from faro_table import config
+from faro_table import config, state_file
 from faro_table.errors import Unavailable
 from faro_table.settings.keys import RULES, all_values, in_sections
-from faro_table.settings.stored import BadStoredSettings
 from faro_table.sim.readers.reader import SimulatedReader
 from faro_table.web.api.settings_types import SettingsOutcome, SettingsView
 from tests.processes import FARO_TABLE, started
@@ -197,7 +197,9 @@ def test_a_full_disk_changes_nothing(served, monkeypatch):
             patch.setattr(target, fault)
             post(served, 409, shoe={"type": "mock"}, rules={"max_bet": 5}, web={"pin": "9999"})
         assert get(served) == before
-        assert not list(served.folder.path.glob("*settings*"))
+        served.restart()
+        assert get(served) == before
+        assert not list(served.folder.path.glob(".settings*"))
 
 
 def test_another_shoe_and_other_rules_wait_for_the_deals_end_even_over_a_restart(served, reader):
@@ -291,10 +293,24 @@ def test_format_1_opens(served):
     assert (served.running.site.config.shoe.type, served.dealer.state()["rules"]["max_bet"]) == ("mock", 25)
 
 
-@pytest.mark.parametrize(
-    "content", [b"", b"\0" * 99, b'{"format": 2}', b'{"in_force": {"a.b": {"value": 1}}}']
-)
-def test_damaged_settings_stop_the_start_with_a_way_out(served, content):
-    (served.folder.path / "settings.json").write_bytes(content)
-    with pytest.raises(BadStoredSettings, match=r"Remove .*settings\.json"):
-        served.restart()
+@pytest.mark.parametrize("fatal_write", [1, 2])
+@pytest.mark.parametrize("reaches_the_disk", [False, True])
+def test_a_kill_during_a_change_leaves_all_of_it_or_none(served, monkeypatch, fatal_write, reaches_the_disk):
+    class Killed(BaseException):
+        pass
+
+    def write(*arguments, writes=count(1), real=state_file.write_atomically):  # noqa: B008
+        number = next(writes)
+        if number < fatal_write + reaches_the_disk:
+            real(*arguments)
+        if number >= fatal_write:
+            raise Killed
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(state_file, "write_atomically", write)
+        served.running.site.settings.change({"table": {"name": "New"}, "rules": {"max_bet": 25}})
+    served.restart()
+    changed = (fatal_write, reaches_the_disk) != (1, False)
+    assert (served.running.site.config.table.name == "New", served.table.state.rules.max_bet == 25) == (
+        changed,
+    ) * 2

@@ -1,4 +1,4 @@
-"""Telling the dealer of rows that the record has lost, until the dealer has seen it."""
+"""Telling the dealer of lost journal rows and of unusable state files, until the dealer taps OK."""
 
 from flask import Blueprint
 from pydantic import Field
@@ -21,7 +21,9 @@ class SeenLoss(Body):
 
 
 def show_losses(on: Site) -> None:
-    on.table.show_dealer(losses=[_view(loss) for loss in losses.recorded(on.folder) if not loss.seen])
+    rows = [_view(loss) for loss in losses.recorded(on.folder) if not loss.seen]
+    files = [LossView(id=name, words=words) for name, words in on.folder.unusable_files().items()]
+    on.table.show_dealer(losses=rows + files)
 
 
 @loss_routes.post("/api/losses/seen")
@@ -32,6 +34,8 @@ def loss_seen() -> Json:
     for loss in losses.recorded(site().folder):
         if loss.id == seen:
             losses.record(site().folder, loss.model_copy(update={"seen": True}))
+    if seen in site().folder.unusable_files():
+        site().folder.set_aside(seen)
     show_losses(site())
     return {}
 
