@@ -85,6 +85,7 @@ def add_debian_files(tree: Path, edition: Edition) -> None:
     (docs / "copyright").write_text(
         f"{PROJECT.with_name('LICENSE').read_text()}\n"
         f"Each library's own licence is in its .dist-info folder, under {releases.FOLDER}.\n"
+        "The pages' fonts are under the SIL Open Font License: see OFL.txt beside them.\n"
     )
     for script in ("prerm", "postinst", "postrm"):
         _copy_script(script, tree / CONTROL)

@@ -61,6 +61,7 @@ def scenes(players):
 
 
 FAULTS = """async ([scrolls, leastPixels]) => {
+    await document.fonts.ready;
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     const inside = (a, b, slack) =>
         a.left > b.left - 2 && a.right < b.right + 2 && a.top > b.top - slack && a.bottom < b.bottom + slack;

@@ -1,6 +1,7 @@
 """Nothing is cut, covered or too small, with many players, the longest names and German."""
 
 import re
+from importlib.resources import files
 
 import pytest
 from playwright.sync_api import expect
@@ -57,3 +58,41 @@ def test_a_phone_and_the_report_fit_a_narrow_screen(served, browser):
     assert report.evaluate(FAULTS, [True, 8]) == []
     ann = report.locator("#standings bdi", has_text="Ann")
     assert ann.evaluate("(name) => name.getClientRects().length") == 1
+    report.evaluate("document.body.style.setProperty('--serif', 'DejaVu Sans Mono')")
+    assert report.evaluate(FAULTS, [True, 8]) == []
+
+
+def test_the_pages_own_fonts_draw_every_language_european_names_and_the_suits(served, browser):
+    page = browser.open(served, "/rules", PHONE, dealer=False)
+    catalogues = files("faro_table.language").joinpath("catalogues").iterdir()
+    letters = set("".join(file.read_text(encoding="utf-8") for file in catalogues))
+    text = "".join(sorted(letters)) + "Łukasz Dvořák Ștefan İpek Søren Ελένη Олексій ♠♥♦♣ ✓ ½"
+    page.evaluate(
+        """(text) => {
+            const fonts = ["400 1em var(--sans)", "700 1em var(--sans)", "400 1em var(--serif)",
+                           "700 1em var(--serif)", "italic 1em var(--serif)"];
+            document.body.replaceChildren(...fonts.map((font) => {
+                const line = Object.assign(document.createElement("p"), {textContent: text});
+                line.style.font = font;
+                return line;
+            }));
+            document.body.offsetHeight;
+            return document.fonts.ready;
+        }""",
+        text,
+    )
+    page.screenshot()
+    tools = page.context.new_cdp_session(page)
+    tools.send("DOM.enable")
+    tools.send("CSS.enable")
+    root = tools.send("DOM.getDocument")["root"]["nodeId"]
+    lines = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": "p"})["nodeIds"]
+    used = [tools.send("CSS.getPlatformFontsForNode", {"nodeId": line})["fonts"] for line in lines]
+    assert {font["familyName"] for fonts in used for font in fonts} == {"Faro Sans", "Faro Serif"}
+
+
+def test_a_browser_fetches_a_font_once(served):
+    address = "/static/fonts/FaroSans-Regular.woff2"
+    first = served.dealer.get(address)
+    assert "no-store" not in first.headers["Cache-Control"]
+    assert served.dealer.get(address, headers={"If-None-Match": first.headers["ETag"]}).status_code == 304

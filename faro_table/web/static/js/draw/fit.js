@@ -55,4 +55,5 @@ function whenChanged(box, fit) {
   const words = new MutationObserver(run);
   words.observe(box, { childList: true, characterData: true, subtree: true });
   new ResizeObserver(() => requestAnimationFrame(run)).observe(box);
+  document.fonts.addEventListener("loadingdone", run);
 }
