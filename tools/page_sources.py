@@ -2,34 +2,19 @@
 
 import json
 import textwrap
+from contextlib import closing
 from pathlib import Path
 
 from faro_table.game.cards import Rank, Suit
 from faro_table.game.deal import TURNS
+from faro_table.journal.writer import Journal
+from faro_table.table.table import Table
 from faro_table.table.view import COLOURS, Json
-from faro_table.table.view_types import DealerStateView, SeatView, StateView
-from faro_table.web.api import answers, deck_views, guest_views
-from faro_table.web.api.openapi import schemas_of
-from faro_table.web.pages import wifi
-from faro_table.web.pages.first_start.lamps import LampOrderView
-from faro_table.web.pages.first_start.reader import ReaderSearchView
-from faro_table.web.pages.first_start.steps import FirstStartView
-from faro_table.web.pages.hall import HallTablesView
+from faro_table.web.api import settings, table
+from faro_table.web.api.openapi import described, schemas_of
+from faro_table.web.app import ROUTES
 
 FOLDER = Path(__file__).parents[1] / "faro_table/web/static/js"
-
-TYPES = (
-    *(StateView, DealerStateView, SeatView),
-    *(answers.AuditView, answers.NoAuditView, answers.ChancesView, answers.HistoryView),
-    *(answers.JoinView, answers.PreviewView, answers.ResultsView, answers.SlipView),
-    *(guest_views.GuestsView, guest_views.PrizesView),
-    *(FirstStartView, ReaderSearchView, LampOrderView),
-    *(deck_views.DecksView, deck_views.CameraView),
-    answers.SettingsPageView,
-    *(wifi.WifiView, wifi.WifiDirections),
-    HallTablesView,
-)
-"""These, and every type inside them, can be named in any JSDoc comment without an import."""
 
 _HEAD = "// Made from the server's code by `python -m tools.page_sources`. Do not edit.\n"
 _PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
@@ -53,7 +38,13 @@ def _vocabulary() -> str:
 
 
 def _declarations() -> str:
-    _, named = schemas_of(TYPES)
+    """The type of each route's answer, and every type inside it. A JSDoc comment needs no import for them."""
+    with closing(Table(Journal.in_memory())) as empty:
+        subjects = (*ROUTES, table.routes_of(empty, "/api"))
+    declared = described(
+        route for routes in subjects if routes is not settings.routes for route in routes.all
+    )
+    _, named = schemas_of(route.answer for route in declared if route.answer)
     return "".join(f"\n{_comment(schema)}type {name} = {_type(schema)};\n" for name, schema in named.items())
 
 
@@ -70,7 +61,7 @@ def _type(schema: Json) -> str:
         case {"items": items}:
             return f"({item})[]" if "|" in (item := _type(items)) else f"{item}[]"
         case {"properties": properties}:
-            keys = "".join(_key(name, each, schema) for name, each in properties.items())
+            keys = "".join(_key(name, key, schema) for name, key in properties.items())
             return "{\n" + textwrap.indent(keys, "  ") + "}"
         case {"additionalProperties": values}:
             return f"Record<string, {_type(values)}>"

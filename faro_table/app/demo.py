@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import Blueprint
-
 from faro_table.app.running import App, running_table
 from faro_table.config import DEFAULT_PORT, Config, TableSettings, WebSettings
 from faro_table.devices.contract import Job
@@ -28,7 +26,8 @@ from faro_table.sim.readers.shoe import SimulatedShoe
 from faro_table.sim.traveller import Traveller
 from faro_table.table.table import Table
 from faro_table.table.view_types import HowGuestsBet
-from faro_table.web.pages.demo import demo_blueprint
+from faro_table.web.pages.demo import demo_routes
+from faro_table.web.routes import Routes
 
 LOOPBACK = "127.0.0.1"
 SALOONS = {
@@ -112,8 +111,8 @@ def _table(data: Path, config: Config, shoe: str, seed: int | None, guests: Sequ
 
 def _deal(
     box: Box, seed: int | None, guests: Sequence[str], table: Table, supervisor: Supervisor
-) -> Iterator[Blueprint]:
+) -> Iterator[Routes]:
     dealer = Demo(table, SimulatedHand(table, box, MockShoe(seed)), box.tasks, seed, names=guests)
     passer = CardPasser(box)
     supervisor.start(demo=Job(dealer.run), passer=Job(passer.run))
-    yield demo_blueprint(dealer.pause, dealer.draw, dealer.wait_for_visitor, passer.ask)
+    yield demo_routes(dealer.pause, dealer.draw, dealer.wait_for_visitor, passer.ask)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from logging.handlers import RotatingFileHandler
 from queue import Full, Queue
 
-from faro_table.web.pages.bundle import blanked
+from faro_table.web.api.backups import blanked
 from faro_table.web.site import Site
 
 QUIET_SECONDS = 600.0

@@ -19,8 +19,9 @@ from faro_table.journal.entry import Damaged
 from faro_table.journal.writer import Journal
 from faro_table.settings.stored import settings_file
 from faro_table.table.table import Table
+from faro_table.web.app import create_app
 from faro_table.web.auth.access import Access
-from faro_table.web.pages.rescue import Trouble, rescue_front
+from faro_table.web.failures import Trouble
 from faro_table.web.server.serving import WebServer, listen
 from faro_table.web.site import Site
 
@@ -55,23 +56,23 @@ class Rescue:
 
     def show(self, error: Exception, start: StartConfig) -> None:
         """Returns when the table is worth trying again, or the process is told to stop."""
-        settings, done = self._launch.settings_of(start), Event()
+        settings = self._launch.settings_of(start)
         with ExitStack() as stack:
             listener, elsewhere = self._listen(settings.web, stack)
             trouble = diagnose(error, self._launch, start, elsewhere)
             self._stamps |= _stamps([self._launch.folder.pin_file])
             access = self._access_for(settings)
-            site = Site(Table(Journal.in_memory()), access, self._launch.folder, settings)
+            site = Site(Table(Journal.in_memory()), access, self._launch.folder, settings, trouble=trouble)
             stack.callback(site.table.close)
             stack.enter_context(logs.keeping_log_of(site, stand_in=True))
             self._log(trouble, error)
             if listener is None:
-                self._wait(done, lambda: True, 2)
+                self._wait(trouble.done, lambda: True, 2)
                 return
-            server = WebServer(rescue_front(site, trouble, done), listener)
+            server = WebServer(create_app(site), listener)
             server.start()
             stack.callback(server.stop)
-            self._wait(done, lambda: server.responsive, trouble.retry_seconds)
+            self._wait(trouble.done, lambda: server.responsive, trouble.retry_seconds)
 
     def _listen(
         self, web: WebSettings, stack: ExitStack

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
 
-from flask import Blueprint
-
 from faro_table.app import logs
 from faro_table.appliance.power import PowerSwitch
 from faro_table.appliance.voltage import VoltageWatch
@@ -26,9 +24,9 @@ from faro_table.table.orders import Sender
 from faro_table.table.table import Table
 from faro_table.table.view_types import TaskView
 from faro_table.web.api.losses import show_losses
-from faro_table.web.app import create_app, table_pages
+from faro_table.web.app import create_app
 from faro_table.web.auth.access import Access
-from faro_table.web.server.front import AsgiFront
+from faro_table.web.routes import Routes
 from faro_table.web.server.serving import WebServer, listen
 from faro_table.web.site import Site
 
@@ -38,7 +36,7 @@ LOSSES_SECONDS = 2.0
 
 log = logging.getLogger(__name__)
 
-Extra = Callable[[Table, Supervisor], Iterable[Blueprint]]
+Extra = Callable[[Table, Supervisor], Iterable[Routes]]
 """Adds devices and pages of its own to a table that is about to be served."""
 
 
@@ -93,8 +91,8 @@ class App:
         )
         stack.callback(self.site.reader_search.stop)
 
-        blueprints = [*table_pages(), *(extra(self.table, self.supervisor) if extra else ())]
-        self.server = WebServer(AsgiFront(self.site, create_app(self.site, blueprints)), listener)
+        extra_routes = extra(self.table, self.supervisor) if extra else ()
+        self.server = WebServer(create_app(self.site, extra_routes), listener)
         show_losses(self.site)
         stack.enter_context(_repeating(lambda: show_losses(self.site), LOSSES_SECONDS, "losses"))
         self.server.start()

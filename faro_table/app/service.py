@@ -11,7 +11,7 @@ from faro_table.app.rescue import Rescue
 from faro_table.app.running import App, running_table
 from faro_table.journal.entry import Damaged
 from faro_table.language.text import Text
-from faro_table.web.api.restoring import Restoring
+from faro_table.web.restoring import Restoring
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from faro_table.journal.receipts import Receipts
 from faro_table.journal.summary import Summary, losses, summarise
 from faro_table.settings.keys import written_values
 from faro_table.settings.stored import Change, load_stored, settings_file
-from faro_table.web.pages.rescue import Trouble, WayOut
+from faro_table.web.failures import Trouble, WayOut
 
 RETRY_SECONDS = 10.0
 

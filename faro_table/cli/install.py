@@ -20,7 +20,7 @@ from faro_table.config import DEFAULT_PORT, Config, WebSettings, load
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.stored import with_stored
-from faro_table.web.server.addresses import USUAL_PORT, url_of
+from faro_table.web.addresses import USUAL_PORT, url_of
 
 THIS_MACHINE = Path("/")
 

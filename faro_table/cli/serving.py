@@ -7,7 +7,7 @@ import click
 import segno
 
 from faro_table.app.running import App
-from faro_table.web.server.addresses import addresses
+from faro_table.web.addresses import addresses
 
 
 def announce(app: App, pin: str, beside: Sequence[App] = ()) -> None:

@@ -1,89 +1,95 @@
-"""The Flask application: every page, and every route but the state and its stream."""
+"""The Flask application: all the routes, and what is done before and after each of them."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+import logging
+import sqlite3
+from collections.abc import Iterable
 
-from flask import Blueprint, Flask, Response, render_template
+from flask import Flask, Response, current_app, redirect, render_template, request
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
-from werkzeug.routing import Rule
 
-from faro_table.errors import FaroError
+from faro_table.appliance import hotspot, probes
+from faro_table.errors import FaroError, Unavailable
 from faro_table.language.text import Text
-from faro_table.web.api.failures import body_of, status_of
-from faro_table.web.api.openapi import description
-from faro_table.web.api.table import table_api
-from faro_table.web.auth.login import login
+from faro_table.web.api import backups, guests, login, losses, openapi, reader_search, rescue, settings, table
+from faro_table.web.auth.origins import check_origin, share
+from faro_table.web.failures import body_of, status_of
 from faro_table.web.language import choose_language, language, speak_languages
-from faro_table.web.pages.branding import face_pages
-from faro_table.web.pages.camera import camera_pages
-from faro_table.web.pages.cashier import cashier_pages
-from faro_table.web.pages.closing import closing_pages
-from faro_table.web.pages.dealer import dealer_pages
-from faro_table.web.pages.decks import decks_pages
-from faro_table.web.pages.first_start import FIRST_START
-from faro_table.web.pages.hall import hall_pages
-from faro_table.web.pages.room import room_pages
-from faro_table.web.pages.settings import settings_pages
-from faro_table.web.pages.setup import setup_pages
-from faro_table.web.pages.wifi import wifi_pages
-from faro_table.web.site import Site, wants_a_page
+from faro_table.web.pages import branding, camera, closing, dealer, decks, first_start, room, setup, wifi
+from faro_table.web.pages import settings as settings_page
+from faro_table.web.routes import Route, Routes, Who, route_at, wants_a_page
+from faro_table.web.site import Site, site
 
-_POLICY = (
-    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
-)
+ROUTES = [
+    module.routes
+    for module in (
+        *(backups, guests, login, losses, openapi, reader_search, rescue, settings, table),
+        *(branding, camera, closing, dealer, decks, first_start, room, settings_page, setup, wifi),
+    )
+]
+"""They are the same whatever the devices are, because a route looks its device up at each request."""
 
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
 
-class _Rule(Rule):
-    """Werkzeug compiles two `url_for` functions a route. Here each waits until it is first called."""
-
-    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
-        builder = cache(partial(super()._compile_builder, append_unknown))
-        return lambda rule, /, **values: builder()(rule, **values)
+log = logging.getLogger(__name__)
 
 
-def table_pages() -> list[Blueprint]:
-    """The same whatever the devices are. A route looks its device up at each request."""
-    return [
-        dealer_pages,
-        room_pages,
-        cashier_pages,
-        closing_pages,
-        face_pages,
-        hall_pages,
-        settings_pages,
-        setup_pages,
-        wifi_pages,
-        decks_pages,
-        camera_pages,
-        *FIRST_START,
-    ]
-
-
-def create_app(site: Site, blueprints: Iterable[Blueprint] = ()) -> Flask:
+def create_app(served: Site, extra: Iterable[Routes] = ()) -> Flask:
     app = Flask(__name__)
-    app.url_rule_class = _Rule
-    app.extensions["faro"] = site
+    app.extensions["faro"] = served
     speak_languages(app)
-    app.register_blueprint(table_api("api", site.table), url_prefix="/api")
-    for number, practice in enumerate(site.practices.all):
-        app.register_blueprint(table_api(f"practice_{number}", practice.table), url_prefix=practice.api)
-    for blueprint in (login, description, *blueprints):
-        app.register_blueprint(blueprint)
-    app.jinja_env.globals["has_page"] = lambda name: name in app.blueprints and _in_menu(site, name)
+    app.before_request(_before_any_route)
+    app.after_request(_add_headers)
     app.register_error_handler(FaroError, lambda error: _failure(error, status_of(error)))
     app.register_error_handler(HTTPException, _http_failure)
-    app.after_request(_add_headers)
+    app.register_error_handler(OSError, _disk_failure)
+    app.register_error_handler(sqlite3.OperationalError, _disk_failure)
+    app.jinja_env.globals["has_page"] = _has_page
+
+    practice_routes = (table.routes_of(practice.table, practice.api) for practice in served.practices.all)
+    for routes in (*ROUTES, table.routes_of(served.table, "/api"), *practice_routes, *extra):
+        app.register_blueprint(routes.blueprint)
+    app.view_functions["static"] = Route(app.send_static_file, "GET", "/static/<filename>", Who.ANYONE)
+    if unguarded := [endpoint for endpoint in app.view_functions if not route_at(app, endpoint)]:
+        raise TypeError(f"These routes do not say who may call them. Declare them on `Routes`: {unguarded}")
     return app
 
 
-def _in_menu(site: Site, page: str) -> bool:
-    has_camera = site.devices.shoe.extras.camera is not None
-    return {"camera": has_camera, "decks": not has_camera}.get(page, True)
+def _before_any_route() -> ResponseReturnValue | None:
+    if probe := _answer_to_probe():
+        return probe
+    check_origin(site().config.web.names)
+    if trouble := site().trouble:
+        return rescue.in_place_of_the_table(trouble)
+    site().settings.catch_up()  # a change that waited for the end of a deal must come before the next deal
+    wifi.note_the_dealer()
+    return None
+
+
+def _answer_to_probe() -> ResponseReturnValue | None:
+    """A phone checks for internet by asking other sites, whose names lead here on the table's own Wi-Fi."""
+    host = request.headers.get("host", "").lower().removesuffix(":80")
+    if request.method not in ("GET", "HEAD"):
+        return None
+    if answer := probes.answer(host, request.path):
+        status, media_type, body = answer
+        return Response(body, status, {"Connection": "close"}, content_type=media_type.decode())
+    return redirect(f"http://{hotspot.ADDRESS}/join") if host in probes.HOSTS else None
+
+
+def _has_page(page: str) -> bool:
+    has_camera = site().devices.shoe.extras.camera is not None
+    return {"camera": has_camera, "decks": not has_camera}.get(page, page in current_app.blueprints)
 
 
 def _failure(error: FaroError, status: int) -> Response:
-    if wants_a_page():
+    if wants_a_page() and error.code != "foreign_host":  # a page would show the table to that other site
         choose_language()
         return Response(render_template("failure.html", message=error.message), status)
     return Response(body_of(error, language()), status, mimetype="application/json")
@@ -94,13 +100,21 @@ def _http_failure(error: HTTPException) -> Response:
     message = Text("There is nothing at this address.") if status == 404 else error.description or error.name
     response = _failure(FaroError(message, error.name.lower().replace(" ", "_")), status)
     if isinstance(error, MethodNotAllowed):
-        response.headers["Allow"] = ", ".join(error.valid_methods or ())
+        response.allow.update(error.valid_methods or ())
     return response
 
 
+def _disk_failure(error: OSError | sqlite3.OperationalError) -> Response:
+    """No route needs to catch the error of a full or failing disk, because this answers for all of them."""
+    log.error("%s failed", request.endpoint, exc_info=error)
+    cause = getattr(error, "strerror", None) or str(error)
+    words = Text("The table’s disk refused: {cause}. Check the disk, and try again.", cause=cause)
+    return _failure(failure := Unavailable(words, "disk"), status_of(failure))
+
+
 def _add_headers(response: Response) -> Response:
-    response.headers.setdefault("Content-Security-Policy", _POLICY)
-    response.headers.setdefault("Cache-Control", "no-store")
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "same-origin"
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    if (route := route_at(current_app, request.endpoint)) and route.shared:
+        share(response, site().config.web.origins)
     return response

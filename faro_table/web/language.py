@@ -1,8 +1,7 @@
 """Which language a request is answered in, and what the templates and scripts get of it."""
 
-from collections.abc import Callable
-from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from functools import cache
+from typing import Any
 
 from flask import Flask, g, request
 from flask.json.provider import DefaultJSONProvider
@@ -15,9 +14,6 @@ from faro_table.language.catalogue import ENGLISH, Language, find, languages
 from faro_table.language.text import Text, plural
 from faro_table.web.site import site
 from faro_table.wording.calls import position_in_words
-
-P = ParamSpec("P")
-Answer = TypeVar("Answer")
 
 LANGUAGE_COOKIE = "faro_language"
 """Set by a page's language picker, and read only by pages."""
@@ -37,17 +33,6 @@ def choose_language() -> None:
     accepted = (code for code, quality in request.accept_languages if quality > 0)
     wishes = (request.args.get("lang"), request.cookies.get(LANGUAGE_COOKIE), site().config.table.language)
     g.language = next(filter(None, map(find, (*wishes, *accepted))), ENGLISH)
-
-
-def translated_page(view: Callable[P, Answer]) -> Callable[P, Answer]:
-    """Marks a page whose texts are all in the catalogues. Any other page is wholly English."""
-
-    @wraps(view)
-    def in_its_language(*args: P.args, **kwargs: P.kwargs) -> Answer:
-        choose_language()
-        return view(*args, **kwargs)
-
-    return in_its_language
 
 
 def speak_languages(app: Flask) -> None:
@@ -72,7 +57,7 @@ class _TranslatingJson(DefaultJSONProvider):
 def _bold(text: Text) -> Markup:
     """Words between asterisks, in bold. So a catalogue holds no HTML."""
     pieces = map(escape, language().translate(text).split("*"))
-    return Markup().join(Markup("<b>%s</b>") % each if at % 2 else each for at, each in enumerate(pieces))
+    return Markup().join(Markup("<b>%s</b>") % piece if at % 2 else piece for at, piece in enumerate(pieces))
 
 
 @cache

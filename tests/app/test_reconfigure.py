@@ -120,7 +120,7 @@ def test_settings_that_cannot_be_used_change_nothing(serve, reader):
 
 def test_the_lamps_have_their_frame_before_the_screens_are_woken(serve, monkeypatch):
     order = []
-    monkeypatch.setattr("faro_table.web.server.stream.Streams.changed", lambda *_: order.append("screens"))
+    monkeypatch.setattr("faro_table.web.server.streams.Streams.changed", lambda *_: order.append("screens"))
     monkeypatch.setattr("faro_table.casekeeper.lamps.Lamps.show", lambda *_: order.append("lamps"))
     served = serve(rig=Rig(header=SimulatedLamps().header))
     served.reconfigure('[casekeeper]\ntype = "apa102"')

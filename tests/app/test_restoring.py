@@ -16,7 +16,7 @@ from faro_table.journal import portable
 from faro_table.journal.backups import Backups
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.verify import verify
-from faro_table.web.api.restoring import Restoring
+from faro_table.web.restoring import Restoring
 from tests.browser import UPRIGHT, serious_violations, small_targets
 from tests.served import PIN
 from tests.service import ORGANISER_PIN

@@ -15,7 +15,7 @@ from faro_table import config, state_file
 from faro_table.errors import Unavailable
 from faro_table.settings.keys import RULES, all_values, in_sections
 from faro_table.sim.readers.reader import SimulatedReader
-from faro_table.web.api.settings_types import SettingsOutcome, SettingsView
+from faro_table.web.api.settings import SettingsOutcome, SettingsView
 from tests.processes import FARO_TABLE, started
 from tests.served import PIN
 from tests.tables import wait_until

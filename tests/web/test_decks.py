@@ -87,14 +87,14 @@ def test_bad_requests_are_refused_and_change_nothing(served):
         assert act(served, type).status_code == 409
     assert served.dealer.get("/decks/labels-foolscap.pdf").status_code == 404
     state = served.dealer.get("/api/decks").json()
-    assert (len(state["decks"]), state["chore"]) == (1, None)
+    assert (len(state["decks"]), state["task"]) == (1, None)
 
 
 def test_a_new_deal_takes_the_reader_back_and_no_task_begins_during_it(served, reader):
     upload(served)
     act(served, "check")
     present(reader, DECK[:2])
-    wait_until(lambda: served.dealer.get("/api/decks").json()["chore"]["cards"] == ["AS", "2S"])
+    wait_until(lambda: served.dealer.get("/api/decks").json()["task"]["cards"] == ["AS", "2S"])
     assert served.table.snapshot.desk["notices"] == []
     served.dealer.do("new")
     present(reader, DECK[1:3])
@@ -194,7 +194,7 @@ def test_a_dealer_swaps_cards_and_a_double_tap_steps_back_once(served, reader, b
     says(page, "#count", "5 of 52")
     page.get_by_role("button", name="Step back").dblclick()
     says(page, "#count", "4 of 52")
-    assert act(served, "back", card="5S").json()["chore"]["wanted"] == "5S"
+    assert act(served, "back", card="5S").json()["task"]["wanted"] == "5S"
     swap(page, *DECK[:2])
     says(page, "#remark", "are swapped")
     present(reader, [*DECK[4:-2], DECK[-1], DECK[-2]])
@@ -242,5 +242,5 @@ def test_the_answers_fit_the_description(served, reader):
     for type, deck in (("enrol", "red"), ("replace", "blue"), ("check", "blue")):
         api.post("decks", type=type, deck=deck, card="AS")
         reader.present("0123456789")
-        wait_until(lambda: api.get("decks")["chore"]["remark"])
+        wait_until(lambda: api.get("decks")["task"]["remark"])
         api.post("decks", type="cancel")

@@ -6,7 +6,7 @@ import pytest
 
 from faro_table.appliance import probes
 from faro_table.appliance.places import SECOND_PORT_VARIABLE
-from faro_table.web.server.addresses import addresses
+from faro_table.web.addresses import addresses
 from tests.served import Caller
 
 SUCCESS = "<HTML><HEAD><TITLE>Success</TITLE></HEAD><BODY>Success</BODY></HTML>"

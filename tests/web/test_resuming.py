@@ -52,16 +52,16 @@ def test_an_enrolment_outlives_kill_9(reader, data, tmp_path):
         dealer.post("/api/decks", json={"type": "enrol", "deck": "red"})
         for card in (DECK[1], DECK[0], *DECK[2:21]):
             reader.present(RED.codes[card])
-        wait_until(lambda: len(decks(dealer)["chore"]["cards"]) == 21)
+        wait_until(lambda: len(decks(dealer)["task"]["cards"]) == 21)
         dealer.post("/api/decks", json={"type": "swap", "card": "AS", "other": "2S"})
         dealer.post("/api/decks", json={"type": "back"})
         table.process.kill()
     with started(*command) as table:
         dealer = table.caller.log_in()
-        assert decks(dealer)["chore"]["note"] == "Resumed after a restart, with 20 cards kept."
+        assert decks(dealer)["task"]["note"] == "Resumed after a restart, with 20 cards kept."
         for card in DECK[20:]:
             reader.present(RED.codes[card])
-        wait_until(lambda: decks(dealer)["chore"]["done"])
+        wait_until(lambda: decks(dealer)["task"]["done"])
     assert DeckStore(data).decks["red"] == RED
     assert not (data / "enrolment.json").exists()
 
@@ -80,7 +80,7 @@ def test_a_stopped_enrolment_stays_stopped_and_a_cancelled_one_stays_gone(reader
     def restart():
         served.stop()
         served.start()
-        return decks(served.dealer)["chore"]
+        return decks(served.dealer)["task"]
 
     shutil.copy(FIXTURES / "enrolment-format-1.json", file := data / "enrolment.json")
     served = serve(reader.config)
@@ -122,7 +122,7 @@ def test_an_enrolment_that_was_saved_just_before_the_power_went_is_finished(read
     DeckStore(data).add(ENROLMENT["deck"], Deck(dict(zip(codes, DECK, strict=True))))
     (data / "enrolment.json").write_text(json.dumps(ENROLMENT | {"codes": codes[:-1]}))
     state = decks(serve(reader.config).dealer)
-    assert (state["chore"], state["problems"]) == (None, [])
+    assert (state["task"], state["problems"]) == (None, [])
 
 
 def test_an_enrolment_goes_on_when_it_cannot_be_kept_and_says_so(reader, data, serve):
@@ -131,7 +131,7 @@ def test_an_enrolment_goes_on_when_it_cannot_be_kept_and_says_so(reader, data, s
     (data / "enrolment.json").mkdir()
     served.dealer.post("/api/decks", json={"type": "enrol", "deck": "red"})
     reader.present(RED.codes[DECK[0]])
-    wait_until(lambda: decks(served.dealer)["chore"]["cards"])
+    wait_until(lambda: decks(served.dealer)["task"]["cards"])
     assert "A restart would lose" in decks(served.dealer)["problems"][0]
     (data / "enrolment.json").rmdir()
     wait_until(lambda: not decks(served.dealer)["problems"])

@@ -1,13 +1,15 @@
 """Other people on the Wi-Fi."""
 
 import socket
+import time
 from contextlib import ExitStack
 
 import pytest
 
 from faro_table.errors import TooMany
 from faro_table.web.auth.access import Access, NotLoggedIn
-from faro_table.web.server import connection, stream
+from faro_table.web.restoring import Restoring
+from faro_table.web.server import connection, front
 from tests.served import PIN
 from tests.tables import wait_until
 
@@ -104,12 +106,35 @@ def test_a_huge_body_is_refused_before_it_is_sent(connect):
 
 
 def test_callers_who_stall_are_cut_off(connect, monkeypatch):
-    monkeypatch.setattr(connection, "REQUEST_TIMEOUT_SECONDS", 0.05)
-    assert [connect(data).recv(1) for data in (b"", POST, POST + b"Content-Length: 20\r\n\r\n{")] == [b""] * 3
+    monkeypatch.setattr(connection, "STALL_SECONDS", 0.05)
+    assert [connect(data).recv(1) for data in (b"", POST)] == [b""] * 2
+    answer = connect(POST + b"Content-Length: 20\r\n\r\n{").makefile("rb").read()
+    assert b" 408 " in answer and b"Send it again." in answer
+
+
+def test_a_steady_upload_may_take_longer_than_a_stall(served, monkeypatch):
+    monkeypatch.setattr(connection, "STALL_SECONDS", 1)
+    backup = served.dealer.get("/api/backup").content
+
+    def slowly():
+        step = len(backup) // 15
+        for start in range(0, len(backup), step):
+            time.sleep(0.1)
+            yield backup[start : start + step]
+
+    served.running.site.restoring = Restoring(served.folder)
+    assert served.dealer.post("/api/restore/check", content=slowly()).status_code == 200
+
+
+def test_a_post_that_offers_http2_is_answered_in_http1(served):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAARAAAAA"}
+    for number in range(1, 3):
+        command = {"id": f"{number}", "type": "buyin", "player": "Ann", "chips": 1}
+        assert served.dealer.post("/api/commands", json=command, headers=offer).json()["seq"] == number
 
 
 def test_the_longest_idle_connection_makes_way_and_streams_stay(served, connect, monkeypatch):
-    monkeypatch.setattr(connection, "MOST_UNSERVED", 5)
+    monkeypatch.setattr(connection, "MAX_UNSERVED", 5)
     viewer = connect(STREAM)
     assert b" 200 " in viewer.recv(64)
     oldest, *_ = (connect(b"") for _ in range(8))
@@ -125,7 +150,7 @@ def test_few_large_bodies_are_waited_for_and_small_ones_still_pass(served, conne
 
 
 def test_a_stream_with_a_request_queued_behind_it_gives_its_place_back(serve, monkeypatch):
-    monkeypatch.setattr(stream, "MOST_STREAMS", 1)
+    monkeypatch.setattr(front, "MAX_STREAMS", 1)
     served = serve()
 
     def opens(requests):

@@ -2,15 +2,10 @@
 
 import json
 import socket
-import time
 from contextlib import closing
 from http.client import HTTPConnection
 
-from faro_table.casekeeper import lamps
-from faro_table.devices.factory import Rig
-from faro_table.sim.lamps import SimulatedLamps
-from faro_table.web.server import stream
-from tests.tables import wait_until
+from faro_table.web.server import streams
 
 
 class Screen:
@@ -31,7 +26,7 @@ class Screen:
 
 
 def test_a_screen_that_stalls_skips_states_and_then_gets_the_newest(serve, monkeypatch):
-    monkeypatch.setattr(stream, "HEARTBEAT_SECONDS", 3600)
+    monkeypatch.setattr(streams, "HEARTBEAT_SECONDS", 3600)
     served, actions = serve(), 150
     with closing(Screen(served)) as stalled, closing(Screen(served)) as prompt:
         assert prompt.state()["seq"] == 0
@@ -46,25 +41,10 @@ def test_a_screen_that_stalls_skips_states_and_then_gets_the_newest(serve, monke
 
 
 def test_a_quiet_stream_has_a_heartbeat_and_ends_properly_when_the_table_stops(serve, monkeypatch):
-    monkeypatch.setattr(stream, "HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr(streams, "HEARTBEAT_SECONDS", 0.01)
     served = serve()
     with closing(Screen(served)) as screen:
         screen.state()
         assert screen.body.read(7) == b"\n:\n\n:\n\n"
         served.stop()
         assert set(screen.body.read()) <= set(b":\n")
-
-
-def test_the_lamps_are_lit_before_a_screen_has_the_card(serve, monkeypatch):
-    monkeypatch.setattr(lamps, "HEAD_START_SECONDS", 30)
-    strip = SimulatedLamps()
-    served = serve('[casekeeper]\ntype = "apa102"', Rig(header=strip.header))
-    wait_until(lambda: "lamps" in served.table.snapshot.desk["devices"])
-    pins = strip.header.factory()
-    receive = pins.receive
-    pins.receive = lambda data: (time.sleep(0.1), receive(data))
-    served.play("new")
-    with closing(Screen(served)) as screen:
-        screen.state()
-        served.play("deal 3H")
-        assert screen.state()["lamps"] == strip.letters != "." * 52

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 import click
-from flask import Blueprint
 
 from faro_table import config as configuration
 from faro_table.app.process import serve, until_signalled
@@ -19,6 +18,7 @@ from faro_table.journal.folder import DataFolder
 from faro_table.shoe.source import Seen, Verdict
 from faro_table.sim.lamps import SimulatedLamps
 from faro_table.table.table import Table
+from faro_table.web.routes import Routes, Who
 
 
 class Tally:
@@ -43,13 +43,17 @@ def main(config_path: Path, data_path: Path) -> None:
     stop, strip, tally = until_signalled(), SimulatedLamps(), Tally()
     config = configuration.load(config_path).model_copy(update={"casekeeper": strip.settings})
 
-    def instruments(table: Table, supervisor: Supervisor) -> Iterator[Blueprint]:
+    def instruments(table: Table, supervisor: Supervisor) -> Iterator[Routes]:
         if config.camera.file:
             from faro_table.shoe.camera.shoe import CameraShoe
 
             supervisor.start(camera=Job(partial(CameraShoe(config.camera, data_path).run, tally)))
-        probe = Blueprint("probe", __name__)
-        probe.get("/probe")(lambda: {"lit_at": strip.lit_at, "camera_cards": tally.cards})
+        probe = Routes("probe")
+
+        @probe.get("/probe", Who.ANYONE)
+        def readings() -> dict[str, object]:
+            return {"lit_at": strip.lit_at, "camera_cards": tally.cards}
+
         yield probe
 
     rig = Rig(header=strip.header)

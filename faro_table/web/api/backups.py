@@ -1,23 +1,40 @@
-"""The organiser's routes to download a backup and to restore one."""
+"""The organiser's routes to download the logs or a backup, and to restore a backup."""
 
+import io
+import json
+import platform
+import zipfile
+from contextlib import suppress
+from importlib.metadata import distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
-from flask import Blueprint, Response, request, send_file
+from flask import Response, request, send_file
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from faro_table.errors import Refused, Unavailable
+from faro_table.appliance import places
+from faro_table.appliance.hotspot import Hotspot
+from faro_table.config import SECRETS
+from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.journal import portable
 from faro_table.journal.summary import summarise
-from faro_table.web.api.bodies import Body
-from faro_table.web.api.described import described
-from faro_table.web.api.restoring import CheckedBackup, Restoring
-from faro_table.web.site import body_as, organiser_only, site
+from faro_table.settings.keys import all_values, without_secrets
+from faro_table.web.restoring import CheckedBackup, Restoring
+from faro_table.web.routes import (
+    Body,
+    Routes,
+    Upload,
+    Who,
+)
+from faro_table.web.site import Site, site
 
 SQLITE = "application/vnd.sqlite3"
 
-backup_routes = Blueprint("backups", __name__)
+_ABOUT_THE_PI = (Path("/proc/device-tree/model"), Path("/etc/os-release"))
+
+routes = Routes("backups")
 
 
 class Restore(Body):
@@ -29,10 +46,9 @@ class Restarting(TypedDict):
     """When `restores` in /api/setup is more than this, the table is back, and `restored` says how it went."""
 
 
-@backup_routes.get("/api/backup")
-@described("The whole journal as of now, verified, with decks and logos. For the organiser.", files=(SQLITE,))
-@organiser_only
-def download_backup() -> Response:
+@routes.get("/api/backup", Who.ORGANISER)
+def download_backup() -> Annotated[Response, SQLITE]:
+    """The whole journal as of now, verified, with decks and logos."""
     try:
         with TemporaryDirectory(
             prefix="faro-backup-"
@@ -45,20 +61,18 @@ def download_backup() -> Response:
     return send_file(file, SQLITE, as_attachment=True, download_name=name)
 
 
-@backup_routes.post("/api/restore/check")
-@described("Check the backup that is the body, and say what it would replace. For the organiser.")
-@organiser_only
+@routes.post("/api/restore/check", Who.ORGANISER, upload=Upload(portable.MOST_BYTES, portable.LIMIT))
 def check_backup() -> CheckedBackup:
+    """Check the backup that is the body, and say what it would replace."""
     return _restoring().check(request.stream, site().table)
 
 
-@backup_routes.post("/api/restore")
-@described("Restore the backup that was checked, and restart the table. For the organiser.", body=Restore)
-@organiser_only
-def restore_backup() -> Restarting:
+@routes.post("/api/restore", Who.ORGANISER)
+def restore_backup(body: Restore) -> Restarting:
+    """Restore the backup that was checked, and restart the table."""
     restoring = _restoring()
     count = restoring.count
-    restoring.ask(body_as(Restore).upload, site().table)
+    restoring.ask(body.upload, site().table)
     return {"restores": count}
 
 
@@ -66,3 +80,51 @@ def _restoring() -> Restoring:
     if restoring := site().restoring:
         return restoring
     raise Refused("Only a table that was started with `faro-table run` can be restored. This is a demo.")
+
+
+@routes.get("/api/logs", Who.ORGANISER)
+def download_logs() -> Annotated[Response, "application/zip"]:
+    """Logs, versions and settings, for whoever is asked to help. They hold no secret."""
+    here, bundle = site(), io.BytesIO()
+    settings = without_secrets(all_values(here.config))
+    del settings["shoe.seed"]  # it would give the mock shoe's hidden soda
+    texts = {
+        "versions.txt": _versions(),
+        "settings.json": json.dumps(settings, indent=1, ensure_ascii=False),
+        "devices.json": json.dumps(here.table.snapshot.desk["devices"], indent=1, ensure_ascii=False),
+        "table.log": "".join(map(_text_of, reversed(here.folder.log_files))),
+    }
+    with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in texts.items():
+            archive.writestr(name, blanked(text, _secrets(here)))
+    bundle.seek(0)
+    return send_file(bundle, "application/zip", as_attachment=True, download_name="faro-table-logs.zip")
+
+
+def blanked(text: str, secrets: list[str]) -> str:
+    for secret in sorted(filter(None, secrets), key=len, reverse=True):
+        text = text.replace(secret, "[secret]")
+    return text
+
+
+def _secrets(here: Site) -> list[str]:
+    values = all_values(here.config)
+    found = [*here.access.pins.values(), *(values[key] for key in SECRETS)]
+    found += [_text_of(path).strip() for path in (here.folder.pin_file, here.folder.cookie_key_file)]
+    with suppress(FaroError, OSError):
+        if hotspot := Hotspot.load(places.HOTSPOT):
+            found.append(hotspot.password)
+    return [secret for secret in found if secret and len(secret) >= 4]
+
+
+def _versions() -> str:
+    packages = sorted({f"{package.name} {package.version}" for package in distributions()}, key=str.lower)
+    system = [f"Python {platform.python_version()}", platform.platform(), *map(_text_of, _ABOUT_THE_PI)]
+    return "\n".join(filter(None, (line.strip("\0\n") for line in (*system, *packages)))) + "\n"
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace")
+    except OSError:
+        return ""

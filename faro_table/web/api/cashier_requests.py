@@ -7,7 +7,14 @@ from pydantic import Field
 from faro_table.game.branding import check_part
 from faro_table.game.commands import check_name, check_words
 from faro_table.game.guests import commands as do
-from faro_table.web.api.bodies import CommandBody
+from faro_table.web.routes import Body
+
+
+class CommandBody(Body):
+    id: str = Field(min_length=1, max_length=128, description="Yours to choose. A repeat does nothing.")
+    seen: int | None = Field(
+        default=None, description="The `seq` last shown. Refused if a card has shown since."
+    )
 
 
 class _ForGuest(CommandBody):

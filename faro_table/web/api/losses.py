@@ -1,19 +1,16 @@
 """Telling the dealer of lost journal rows and of unusable state files, until the dealer taps OK."""
 
-from flask import Blueprint
 from pydantic import Field
 
 from faro_table.journal import losses
 from faro_table.language.text import Text, joined
-from faro_table.table.view import Json
 from faro_table.table.view_types import LossView
-from faro_table.web.api.bodies import Body
-from faro_table.web.api.described import described
-from faro_table.web.site import Site, body_as, dealer_only, site
+from faro_table.web.routes import Body, Nothing, Routes, Who
+from faro_table.web.site import Site, site
 
-MOST_SENTENCES = 10
+MAX_SENTENCES = 10
 
-loss_routes = Blueprint("losses", __name__)
+routes = Routes("losses")
 
 
 class SeenLoss(Body):
@@ -26,11 +23,10 @@ def show_losses(on: Site) -> None:
     on.table.show_dealer(losses=rows + files)
 
 
-@loss_routes.post("/api/losses/seen")
-@described("Take one of `desk.losses` off the dealer's screens. It stays in /api/setup.", body=SeenLoss)
-@dealer_only
-def loss_seen() -> Json:
-    seen = body_as(SeenLoss).id
+@routes.post("/api/losses/seen", Who.DEALER)
+def loss_seen(body: SeenLoss) -> Nothing:
+    """Take one of `desk.losses` off the dealer's screens. It stays in /api/setup."""
+    seen = body.id
     for loss in losses.recorded(site().folder):
         if loss.id == seen:
             losses.record(site().folder, loss.model_copy(update={"seen": True}))
@@ -41,8 +37,8 @@ def loss_seen() -> Json:
 
 
 def _view(loss: losses.Loss) -> LossView:
-    sentences = [loss.headline, *loss.missing[:MOST_SENTENCES]]
-    if len(loss.missing) > MOST_SENTENCES:
+    sentences = [loss.headline, *loss.missing[:MAX_SENTENCES]]
+    if len(loss.missing) > MAX_SENTENCES:
         sentences.append(Text("The Setup page has the whole list."))
     sentences.append(Text("Enter what is missing again, and check each player’s chips."))
     return {"id": loss.id, "words": joined(sentences)}

@@ -1,9 +1,8 @@
 """The JSON bodies of `POST /api/commands`, and the order that each becomes."""
 
-from functools import cache
 from typing import Annotated, Literal
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
@@ -11,9 +10,8 @@ from faro_table.game.cards import Card
 from faro_table.game.rules import Option, Rules
 from faro_table.game.spots import Call, parse_spot
 from faro_table.table import orders
-from faro_table.web.api.bodies import Body, CommandBody
-from faro_table.web.api.cashier_requests import CashierRequest
-from faro_table.web.site import malformed
+from faro_table.web.api.cashier_requests import CashierRequest, CommandBody
+from faro_table.web.routes import Body
 
 
 class _ByPlayer(CommandBody):
@@ -262,16 +260,3 @@ _Wager = Bet | Bets | BetAgain | CallTurn | ChangeBet | Move | Claim
 Request = _Game | _Wager | Admit | Leave | Decline | Revoke | AllowPhones | CashierRequest
 
 Command = Annotated[Request, Field(discriminator="type")]
-
-
-@cache
-def _any_request() -> TypeAdapter[Request]:
-    """Built for the first command, so that the first page does not wait for it."""
-    return TypeAdapter(Command)
-
-
-def parse_request(body: bytes) -> Request:
-    try:
-        return _any_request().validate_json(body)
-    except ValidationError as error:
-        raise malformed(error) from None

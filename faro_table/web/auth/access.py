@@ -13,7 +13,8 @@ from faro_table.config import Config
 from faro_table.errors import FaroError, TooMany
 from faro_table.journal.folder import DataFolder
 from faro_table.language.text import Text
-from faro_table.web.auth.login_record import LoginRecord, Role
+from faro_table.web.auth.login_record import LoginRecord
+from faro_table.web.auth.login_record import Role as Role
 
 DEALER_COOKIE = "faro_dealer"
 SEAT_COOKIE = "faro_seat"

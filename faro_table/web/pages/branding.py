@@ -1,6 +1,6 @@
-"""The page on which the organiser gives the event its face, and the routes of that face and its logo."""
+"""The event's branding: the page on which the organiser sets it, and the routes of its logo."""
 
-from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask import Response, abort, render_template, request, send_file
 
 from faro_table.game.branding import LOGO_ID
 from faro_table.game.commands import MAX_NAME, MAX_THANKS
@@ -11,14 +11,13 @@ from faro_table.reports import logos
 from faro_table.reports.evenings import evenings
 from faro_table.table.branding_view import face_view
 from faro_table.table.view_types import FaceView
-from faro_table.web.api.described import ANYONE, described
-from faro_table.web.site import organiser_only, site
+from faro_table.web.routes import Routes, Upload, Who
+from faro_table.web.site import site
 
-face_pages = Blueprint("face", __name__)
+routes = Routes("face")
 
 
-@face_pages.get("/face")
-@organiser_only
+@routes.get("/face", Who.ORGANISER)
 def page() -> str:
     with read(site().folder.journal) as reader:
         *past, present = evenings(reader)
@@ -32,22 +31,21 @@ def page() -> str:
     )
 
 
-@face_pages.app_template_global("present_face")
-@face_pages.get("/api/face")
-@described("The event's name, logo, accent and thanks, as in the state.", who=ANYONE)
+@routes.blueprint.app_template_global("present_face")
+@routes.get("/api/face", Who.ANYONE)
 def face() -> FaceView:
+    """The event's name, logo, accent and thanks, as in the state."""
     return face_view(site().table.state.face)
 
 
-@face_pages.post("/api/face/logo")
-@described("Make the body, a PNG, JPEG, WebP, GIF or BMP picture, the event's logo. For the organiser.")
-@organiser_only
+@routes.post("/api/face/logo", Who.ORGANISER, upload=Upload(logos.MOST_BYTES, logos.LIMIT))
 def upload_logo() -> FaceView:
+    """Make the body, a PNG, JPEG, WebP, GIF or BMP picture, the event's logo."""
     logo = logos.keep_logo(site().folder, request.get_data())
     return face_view(site().table.submit(SetFace(FacePart.LOGO, logo)).public.state.face)
 
 
-@face_pages.get("/logos/<logo>.jpg")
+@routes.get("/logos/<logo>.jpg", Who.ANYONE)
 def logo_picture(logo: str) -> Response:
     """Its name comes from its contents, so a browser may keep it for good."""
     if not (LOGO_ID.fullmatch(logo) and (file := logos.logo_file(site().folder, logo)).is_file()):

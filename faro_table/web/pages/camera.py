@@ -3,24 +3,19 @@
 from typing import TYPE_CHECKING, Literal
 from zlib import crc32
 
-from flask import Blueprint, Response, abort, render_template
+from flask import Response, abort, render_template
 from flask.typing import ResponseReturnValue
-from pydantic import Field
+from pydantic import Field, ValidationError
+from typing_extensions import TypedDict
 
 from faro_table.game.cards import DECK, RANKS, Card
-from faro_table.web.api.bodies import Body
-from faro_table.web.api.deck_views import (
-    CameraView,
-    CardFaceView,
-    CardPictureView,
-    LearntView,
-    LessonView,
-    RegionView,
-    SightView,
-    TeachingView,
+from faro_table.web.routes import (
+    Body,
+    Routes,
+    Who,
+    malformed,
 )
-from faro_table.web.api.described import described
-from faro_table.web.site import body_as, dealer_only, site
+from faro_table.web.site import site
 
 # These load OpenCV, so the routes import what they need only once there is a camera.
 if TYPE_CHECKING:
@@ -36,31 +31,97 @@ class TeachingStep(Body):
     card: str = Field("", description="To retake. With `back`: the newest card on your screen.")
 
 
-camera_pages = Blueprint("camera", __name__)
+routes = Routes("camera")
 
 
-@camera_pages.get("/camera")
-@dealer_only
+class CardFaceView(TypedDict):
+    name: str
+    face: str
+    words: str
+    red: bool
+
+
+class CardPictureView(TypedDict):
+    card: CardFaceView
+    url: str
+
+
+class RegionView(TypedDict):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class SightView(TypedDict):
+    fault: str | None
+    live: bool
+    fps: int | None
+    region: RegionView
+    mirrored: bool
+    """The camera gives a mirror image, and the table flips it."""
+    card: CardFaceView | None
+    """It has no suit if only the rank is sure."""
+    guesses: list[CardFaceView]
+    advice: list[str]
+
+
+class TaughtDeckView(TypedDict):
+    cards: int
+    indexed: bool
+    taught_here: bool
+
+
+class LessonView(TypedDict):
+    taken: list[CardFaceView]
+    """The newest last."""
+    wanted: CardFaceView | None
+    of: int
+    """52, or fewer where pictures of a saved deck are being retaken."""
+    note: str
+    """Says so if it was resumed after a restart."""
+
+
+class TeachingView(TypedDict):
+    deck: TaughtDeckView | None
+    lesson: LessonView | None
+    can_resume: bool
+    pictures: list[CardPictureView]
+    """Each picture that can be retaken: the lesson's, and then the saved deck's."""
+    problems: list[str]
+
+
+class LearntView(TypedDict):
+    pictures: int
+    ranks: list[str]
+    """Those of which it has a picture."""
+    words: str
+
+
+class CameraView(SightView, TeachingView):
+    between_deals: bool
+    learnt: LearntView
+    """What the camera has learnt of the deck as it was dealt."""
+
+
+@routes.get("/camera", Who.DEALER)
 def page() -> ResponseReturnValue:
     _camera()
     return render_template("camera.html")
 
 
-@camera_pages.get("/camera/live.jpg")
-@dealer_only
+@routes.get("/camera/live.jpg", Who.DEALER)
 def live() -> ResponseReturnValue:
     picture = _camera().latest.picture
     return Response(status=204) if picture is None else _shrunk(picture, 640)
 
 
-@camera_pages.get("/camera/pictures/<name>")
-@dealer_only
+@routes.get("/camera/pictures/<name>", Who.DEALER)
 def picture_of_a_read(name: str) -> ResponseReturnValue:
     return _picture(_camera().pictures.find(name))
 
 
-@camera_pages.get("/camera/lesson/<int:number>.jpg")
-@dealer_only
+@routes.get("/camera/lesson/<int:number>.jpg", Who.DEALER)
 def picture_from_the_lesson(number: int) -> ResponseReturnValue:
     """Cards are numbered from 1, in the order in which they are taught."""
     lesson, card = _camera().teacher.tasks.active, _numbered(number)
@@ -68,35 +129,34 @@ def picture_from_the_lesson(number: int) -> ResponseReturnValue:
     return _shrunk(shot.picture, 240) if shot else abort(404)
 
 
-@camera_pages.get("/camera/taught/<int:number>.jpg")
-@dealer_only
+@routes.get("/camera/taught/<int:number>.jpg", Who.DEALER)
 def picture_from_the_taught_deck(number: int) -> ResponseReturnValue:
     deck, card = _camera().teacher.deck, _numbered(number)
     return _shrunk(deck.faces[card], 240) if deck and card in deck.faces else abort(404)
 
 
-@camera_pages.get("/api/camera")
-@described("What the camera sees and reads, advice on its aim, and how teaching a deck stands.")
-@dealer_only
+@routes.get("/api/camera", Who.DEALER)
 def status() -> CameraView:
+    """What the camera sees and reads, advice on its aim, and how teaching a deck stands."""
     return _status()
 
 
-@camera_pages.post("/api/camera/region")
-@described("Choose the part of the picture to watch, in fractions of its width and height.", body=RegionView)
-@dealer_only
-def watch() -> CameraView:
+@routes.post("/api/camera/region", Who.DEALER)
+def watch(body: RegionView) -> CameraView:
+    """Choose the part of the picture to watch, in fractions of its width and height."""
     shoe = _camera()
     from faro_table.shoe.camera.region import Region
 
-    shoe.aim(body_as(Region))
+    try:
+        shoe.aim(Region(**body))
+    except ValidationError as error:
+        raise malformed(error) from None
     return _status()
 
 
-@camera_pages.post("/api/camera/fit")
-@described("Watch the card that is in view, and a margin around it.")
-@dealer_only
+@routes.post("/api/camera/fit", Who.DEALER)
 def fit() -> CameraView:
+    """Watch the card that is in view, and a margin around it."""
     shoe = _camera()
     from faro_table.shoe.camera.region import Region
 
@@ -104,11 +164,10 @@ def fit() -> CameraView:
     return _status()
 
 
-@camera_pages.post("/api/camera/teaching")
-@described("One step in teaching a deck, which is done between deals.", body=TeachingStep)
-@dealer_only
-def teach() -> CameraView:
-    teacher, body = _camera().teacher, body_as(TeachingStep)
+@routes.post("/api/camera/teaching", Who.DEALER)
+def teach(body: TeachingStep) -> CameraView:
+    """One step in teaching a deck, which is done between deals."""
+    teacher = _camera().teacher
     if body.step == "retake":
         teacher.retake(Card.parse(body.card))
     elif body.step == "back":
@@ -118,10 +177,9 @@ def teach() -> CameraView:
     return _status()
 
 
-@camera_pages.post("/api/camera/forget")
-@described("Forget what the camera has learnt of the deck as it was dealt. A taught deck is kept.")
-@dealer_only
+@routes.post("/api/camera/forget", Who.DEALER)
 def forget_what_was_learnt() -> CameraView:
+    """Forget what the camera has learnt of the deck as it was dealt. A taught deck is kept."""
     _camera().learner.forget()
     return _status()
 

@@ -1,36 +1,31 @@
 """The dealer's screen, its practice twin, and the house rules with the card that tells them to the room."""
 
-from flask import Blueprint, Response, make_response, render_template, request
+from flask import render_template, request
 
 from faro_table.game import odds
 from faro_table.game.rules import MAX_CHIPS, PRESETS, Option, Rules
-from faro_table.web.language import translated_page
-from faro_table.web.pages.practice import PRACTICE_COOKIE
-from faro_table.web.site import dealer_only, set_cookie, site
+from faro_table.web.practice import PRACTICE_COOKIE
+from faro_table.web.routes import Routes, Who, set_cookie
+from faro_table.web.site import site
 from faro_table.wording.narrator import PRESET_NAMES
 
-dealer_pages = Blueprint("dealer", __name__)
+routes = Routes("dealer")
 
 
-@dealer_pages.get("/")
-@dealer_only
-@translated_page
+@routes.get("/", Who.DEALER, translated=True)
 def table() -> str:
     return _screen("/api")
 
 
-@dealer_pages.get("/practice")
-@dealer_only
-@translated_page
-def practice() -> Response:
+@routes.get("/practice", Who.DEALER, translated=True)
+def practice() -> str:
     rules, chips = site().table.state.rules, site().config.table
     lesson = site().practices.begin(request.cookies.get(PRACTICE_COOKIE), rules, chips)
-    return set_cookie(make_response(_screen(lesson.api)), PRACTICE_COOKIE, lesson.tablet or "")
+    set_cookie(PRACTICE_COOKIE, lesson.tablet)
+    return _screen(lesson.api)
 
 
-@dealer_pages.get("/house")
-@dealer_only
-@translated_page
+@routes.get("/house", Who.DEALER, translated=True)
 def house() -> str:
     state = site().table.state
     rules = state.rules_in_force
@@ -44,8 +39,7 @@ def house() -> str:
     )
 
 
-@dealer_pages.get("/rules")
-@translated_page
+@routes.get("/rules", Who.ANYONE, translated=True)
 def rules_card() -> str:
     rules = site().table.state.rules_in_force
     return render_template(

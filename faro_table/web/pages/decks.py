@@ -3,20 +3,24 @@
 import io
 from typing import Literal
 
-from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask import Response, abort, render_template, request, send_file
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from faro_table import files
 from faro_table.decks import deck_file
 from faro_table.decks.deck_store import LABELS
 from faro_table.decks.labels import SHEETS, label_sheet
-from faro_table.decks.reader_tasks import Check, CodeRouter, Enrolment, ReaderTask, Replacement
+from faro_table.decks.reader_tasks import Check, CodeRouter, Enrolment, Kind, ReaderTask, Replacement
 from faro_table.errors import quote
 from faro_table.game.cards import DECK, Card
-from faro_table.web.api.bodies import Body
-from faro_table.web.api.deck_views import DeckActionView, DecksView, ImportQuery, ImportView, ReaderTaskView
-from faro_table.web.api.described import described
-from faro_table.web.site import body_as, dealer_only, site
+from faro_table.web.routes import (
+    Body,
+    Routes,
+    Upload,
+    Who,
+)
+from faro_table.web.site import site
 
 
 class DeckAction(Body):
@@ -26,11 +30,53 @@ class DeckAction(Body):
     other: str = Field("", description="The other card of a swap.")
 
 
-decks_pages = Blueprint("decks", __name__)
+routes = Routes("decks")
 
 
-@decks_pages.get("/decks")
-@dealer_only
+class DeckView(TypedDict):
+    name: str
+    fixed: bool
+    """It is the config's deck or the printed labels, and cannot be changed here."""
+
+
+class ReaderTaskView(TypedDict):
+    kind: Kind
+    title: str
+    deck: str | None
+    cards: list[str]
+    """The cards that have been enrolled or found so far."""
+    wanted: str | None
+    newest: str | None
+    """The card that `back` would forget."""
+    prompt: str
+    remark: str
+    """What came of the last code."""
+    warning: bool
+    note: str
+    """Says so if it was resumed after a restart."""
+    foreign: list[str]
+    done: bool
+    interrupted: bool
+
+
+class DecksView(TypedDict):
+    between_deals: bool
+    decks: list[DeckView]
+    problems: list[str]
+    task: ReaderTaskView | None
+
+
+class DeckActionView(DecksView):
+    message: str
+    """What was done, where nothing else shows it."""
+
+
+class ImportView(DecksView):
+    imported: str
+    left_out: str
+
+
+@routes.get("/decks", Who.DEALER)
 def page() -> str:
     router = _router()
     return render_template(
@@ -42,44 +88,38 @@ def page() -> str:
     )
 
 
-@decks_pages.get("/api/decks")
-@described("The decks that the reader knows, and the progress of any enrolment, replacement or check.")
-@dealer_only
+@routes.get("/api/decks", Who.DEALER)
 def state() -> DecksView:
+    """The decks that the reader knows, and the progress of any enrolment, replacement or check."""
     return _state()
 
 
-@decks_pages.post("/api/decks")
-@described("Begin or steer a deck task, swap two cards, or remove a deck.", body=DeckAction)
-@dealer_only
-def act() -> DeckActionView:
-    message = _act(_router(), body_as(DeckAction))
+@routes.post("/api/decks", Who.DEALER)
+def act(body: DeckAction) -> DeckActionView:
+    """Begin or steer a deck task, swap two cards, or remove a deck."""
+    message = _act(_router(), body)
     return {**_state(), "message": message}
 
 
-@decks_pages.post("/api/decks/import")
-@described("Add a deck. The body is its CSV file.", query=ImportQuery)
-@dealer_only
-def import_() -> ImportView:
-    file = request.args.get("file", "")
+@routes.post("/api/decks/import", Who.DEALER, upload=Upload(files.MIB, "1 MiB for a deck file"))
+def import_deck(deck: str = "", file: str = "") -> ImportView:
+    """Add a deck. The body is its CSV file. With no name in `deck`, the deck is named after `file`."""
     label = quote(file) if file else "The file"
-    deck = deck_file.parse(files.decode(request.get_data(), label), label)
+    codes = deck_file.parse(files.decode(request.get_data(), label), label)
     store = _router().store
-    name = store.add(request.args.get("deck", "").strip() or store.name_after(file), deck)
-    return {**_state(), "imported": name, "left_out": deck_file.left_out(deck).strip()}
+    name = store.add(deck.strip() or store.name_after(file), codes)
+    return {**_state(), "imported": name, "left_out": deck_file.left_out(codes).strip()}
 
 
-@decks_pages.get("/decks/export")
-@dealer_only
-def export() -> Response:
+@routes.get("/decks/export", Who.DEALER)
+def export(deck: str = "") -> Response:
     store = _router().store
-    name = store.find(request.args.get("deck", ""))
+    name = store.find(deck)
     csv = io.BytesIO(deck_file.to_csv(store.decks[name]).encode())
     return send_file(csv, "text/csv", as_attachment=True, download_name=f"{name.removesuffix('.csv')}.csv")
 
 
-@decks_pages.get("/decks/labels-<paper>.pdf")
-@dealer_only
+@routes.get("/decks/labels-<paper>.pdf", Who.DEALER)
 def labels(paper: str) -> Response:
     return Response(label_sheet(SHEETS.get(paper) or abort(404)), mimetype="application/pdf")
 
@@ -122,7 +162,7 @@ def _state() -> DecksView:
         "between_deals": not site().table.state.dealing,
         "decks": [{"name": name, "fixed": store.is_fixed(name)} for name in store.decks],
         "problems": [*tasks.problems, *store.problems],
-        "chore": task,
+        "task": task,
     }
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Literal
 
-from flask import Blueprint
-from typing_extensions import TypedDict
-
 from faro_table.table.view_types import DemoView
-from faro_table.web.api.bodies import Body
-from faro_table.web.api.described import described
-from faro_table.web.site import body_as, dealer_only
+from faro_table.web.routes import (
+    Body,
+    Nothing,
+    Routes,
+    Who,
+)
 
 Cards = Literal["next", "rest", "wrong"]
 
@@ -26,45 +26,36 @@ class PassCards(Body):
     cards: Cards
 
 
-class Nothing(TypedDict):
-    pass
-
-
-def demo_blueprint(
+def demo_routes(
     pause: Callable[[bool], None],
     draw: Callable[[], None],
     wait_for_visitor: Callable[[bool], None],
     ask_for_cards: Callable[[Cards], None],
-) -> Blueprint:
-    demo = Blueprint("demo", __name__, url_prefix="/api/demo")
+) -> Routes:
+    routes = Routes("demo")
 
-    @demo.post("/pause")
-    @described("Stop the demo's dealer, or let it go on.", body=Pause)
-    @dealer_only
-    def set_paused() -> DemoView:
-        paused = body_as(Pause).paused
-        pause(paused)
-        return {"paused": paused}
+    @routes.post("/api/demo/pause", Who.DEALER)
+    def set_paused(body: Pause) -> DemoView:
+        """Stop the demo's dealer, or let it go on."""
+        pause(body.paused)
+        return {"paused": body.paused}
 
-    @demo.post("/draw")
-    @described("Draw the next card of the demo's deal.")
-    @dealer_only
+    @routes.post("/api/demo/draw", Who.DEALER)
     def draw_card() -> Nothing:
+        """Draw the next card of the demo's deal."""
         draw()
         return {}
 
-    @demo.post("/wait")
-    @described("Have the demo's dealer begin no deal for a while. `void` also ends the live one.", body=Wait)
-    @dealer_only
-    def wait() -> Nothing:
-        wait_for_visitor(body_as(Wait).void)
+    @routes.post("/api/demo/wait", Who.DEALER)
+    def wait(body: Wait) -> Nothing:
+        """Have the demo's dealer begin no deal for a while. `void` also ends the live one."""
+        wait_for_visitor(body.void)
         return {}
 
-    @demo.post("/pass")
-    @described("Pass cards to the open deck task. It answers before they are read.", body=PassCards)
-    @dealer_only
-    def pass_cards() -> Nothing:
-        ask_for_cards(body_as(PassCards).cards)
+    @routes.post("/api/demo/pass", Who.DEALER)
+    def pass_cards(body: PassCards) -> Nothing:
+        """Pass cards to the open deck task. It answers before they are read."""
+        ask_for_cards(body.cards)
         return {}
 
-    return demo
+    return routes

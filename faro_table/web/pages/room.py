@@ -1,66 +1,79 @@
 """The room's side: the board, players' phones, and what they may ask. None of it needs a login."""
 
 import io
-from functools import lru_cache
 from ipaddress import ip_address
-from pathlib import Path
-from typing import cast
+from typing import Annotated, cast
 from urllib.parse import urlsplit
 
 import segno
-from flask import Blueprint, Response, render_template, request
+from flask import Response, render_template, request
+from pydantic import Field
+from typing_extensions import TypedDict
 
-from faro_table.errors import Forbidden, Malformed, Refused, quote
+from faro_table.errors import Forbidden, Refused
 from faro_table.game.bets import Place
-from faro_table.game.chances import chances
-from faro_table.game.deal import Deal
 from faro_table.game.slip import chip_sizes, terms
 from faro_table.game.spots import parse_spot
 from faro_table.game.state import Player, State
-from faro_table.journal.reader import read
 from faro_table.language.text import Text
-from faro_table.reports.deals import DealSummary, latest_deal_summary
 from faro_table.reports.results import results
-from faro_table.web.api.answers import (
-    AuditView,
-    ChancesQuery,
-    ChancesView,
-    JoinView,
-    NoAuditView,
-    ResultsView,
-    ResultView,
-    SlipView,
+from faro_table.web.addresses import addresses
+from faro_table.web.routes import (
+    Flag,
+    Routes,
+    Who,
+    seat_cookie,
 )
-from faro_table.web.api.described import ANYONE, described
-from faro_table.web.auth.access import SEAT_COOKIE
-from faro_table.web.language import translated_page
-from faro_table.web.server.addresses import addresses
 from faro_table.web.site import site
 
-room_pages = Blueprint("room", __name__)
+routes = Routes("room")
 
 _EVERYWHERE = ("0.0.0.0", "::")
 
 
-@room_pages.get("/board")
-@translated_page
+class JoinView(TypedDict):
+    address: str | None
+    problem: str | None
+
+
+class ResultView(TypedDict):
+    turn: int
+    result: str
+    what: str
+    gain: int
+    why: str
+
+
+class ResultsView(TypedDict):
+    results: list[ResultView]
+
+
+class SlipView(TypedDict):
+    """What may go on a spot: the `least` and `most` new chips, or the `hindrance` to any."""
+
+    least: int
+    most: int
+    hindrance: str | None
+    chip_sizes: list[int]
+    """To offer: none is outside the house's limits."""
+
+
+@routes.get("/board", Who.ANYONE, translated=True)
 def board() -> str:
     return render_template("board.html")
 
 
-@room_pages.get("/overlay")
-@translated_page
+@routes.get("/overlay", Who.ANYONE, translated=True)
 def overlay() -> str:
     return render_template("overlay.html")
 
 
-@room_pages.get("/join")
-@translated_page
+@routes.get("/join", Who.ANYONE, translated=True)
 def phone() -> str:
     return render_template("phone.html", chip_sizes=_chip_sizes(site().table.state))
 
 
-@room_pages.get("/api/join")
+@routes.get("/api/join", Who.ANYONE)
 def where_to_join() -> JoinView:
     """The address at which phones can join, or why they cannot."""
     try:
@@ -69,61 +82,32 @@ def where_to_join() -> JoinView:
         return {"address": None, "problem": error.message}
 
 
-@room_pages.get("/join.svg")
+@routes.get("/join.svg", Who.ANYONE)
 def join_code() -> Response:
     drawing = io.BytesIO()
     segno.make(_join_address(), micro=False).save(drawing, kind="svg", border=3, light="#fff", omitsize=True)
     return Response(drawing.getvalue(), mimetype="image/svg+xml")
 
 
-@room_pages.get("/api/chances")
-@described("A bet's exact chances on the next turn.", who=ANYONE, query=ChancesQuery)
-def next_turn_chances() -> ChancesView:
-    place = _place_asked("spot", "copper")
-    state = site().table.state
-    found = chances(place, state.live_deal() if state.dealing else Deal(0, state.rules))
-    return {
-        "win": str(found.win),
-        "lose": str(found.lose),
-        "split": str(found.split),
-        "stand": str(found.stand),
-        "edge": str(found.edge),
-        "pays": found.pays,
-    }
-
-
-@room_pages.get("/api/audit")
-@described("The account of the deal that has just ended. Otherwise `deal` is null.", who=ANYONE)
-def audit() -> AuditView | NoAuditView:
-    seal = site().table.snapshot.public.seal
-    deal = _sealed(site().folder.journal, seal) if seal else None
-    if deal is None or deal.seal is None:
-        return {"deal": None}
-    return {
-        "deal": deal.number,
-        "ending": deal.ending,
-        "cards": len(deal.cards),
-        "splits": deal.splits,
-        "corrections": list(deal.corrections),
-        "cards_undone": deal.cards_undone,
-        "hash": deal.seal,
-    }
-
-
-@room_pages.get("/api/seat/results")
+@routes.get("/api/seat/results", Who.PHONE)
 def seat_results() -> ResultsView:
     """What has become of this phone's bets in the latest deal, and why, newest first."""
     player = _own_player(state := site().table.state)
     return {"results": [cast(ResultView, told._asdict()) for told in results(state, player.name)]}
 
 
-@room_pages.get("/api/seat/slip")
-def slip_terms() -> SlipView:
+@routes.get("/api/seat/slip", Who.PHONE)
+def slip_terms(
+    spot: str,
+    copper: Flag = False,
+    moved: Annotated[str, Field(alias="from")] = "",
+    from_copper: Flag = False,
+) -> SlipView:
     """What this phone may put on `spot` and `copper`: new chips, or its bet at `from` and `from_copper`."""
     public = site().table.snapshot.public
     player = _own_player(public.state)
-    moving = _place_asked("from", "from_copper") if "from" in request.args else None
-    found = terms(public.state, player, _place_asked("spot", "copper"), moving, held=public.frame.held)
+    moving = Place(parse_spot(moved), from_copper) if moved else None
+    found = terms(public.state, player, Place(parse_spot(spot), copper), moving, held=public.frame.held)
     sizes = _chip_sizes(public.state)
     return {"least": found.least, "most": found.most, "hindrance": found.hindrance, "chip_sizes": sizes}
 
@@ -133,24 +117,9 @@ def _chip_sizes(state: State) -> list[int]:
 
 
 def _own_player(state: State) -> Player:
-    name = site().table.player_of(request.cookies.get(SEAT_COOKIE, ""))
-    if name is None or (player := state.find(name)) is None:
+    if (player := state.find(site().table.player_of(seat_cookie()) or "")) is None:  # the seat has just gone
         raise Forbidden(Text("This phone has no seat. Ask the dealer for one."))
     return player
-
-
-def _place_asked(spot: str, copper: str) -> Place:
-    """The place that the query gives under these two keys."""
-    if (coppered := request.args.get(copper, "false")) not in ("true", "false"):
-        raise Malformed(f"{copper} cannot be {quote(coppered)}. Use true or false.")
-    return Place(parse_spot(request.args.get(spot, "")), coppered == "true")
-
-
-@lru_cache(maxsize=1)
-def _sealed(journal: Path, seal: str) -> DealSummary | None:
-    """The summary of the deal that ended with this hash. It is cached, as many screens ask for it."""
-    with read(journal) as reader:
-        return latest_deal_summary(reader)
 
 
 def _join_address() -> str:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, render_template, request
+from flask import Response, render_template, request
 
 from faro_table.appliance import card, checks
 from faro_table.appliance.hotspot import ADDRESS
@@ -14,26 +14,24 @@ from faro_table.errors import Refused
 from faro_table.journal import losses, portable
 from faro_table.table.branding_view import face_view
 from faro_table.table.view import Json
-from faro_table.web.api.backups import backup_routes
-from faro_table.web.api.described import described
-from faro_table.web.api.losses import loss_routes
-from faro_table.web.language import language, translated_page
-from faro_table.web.pages.bundle import download_logs
-from faro_table.web.server.addresses import addresses, url_of
-from faro_table.web.site import dealer_only, is_organiser, organiser_only, site
+from faro_table.web.addresses import addresses, url_of
+from faro_table.web.language import language
+from faro_table.web.routes import (
+    Nothing,
+    Routes,
+    Who,
+    caller_is,
+)
+from faro_table.web.site import site
 
 TRYING_SECONDS = 30
 EVERYWHERE = "0.0.0.0"
 
 
-setup_pages = Blueprint("setup", __name__)
-setup_pages.register_blueprint(backup_routes)
-setup_pages.register_blueprint(loss_routes)
-setup_pages.add_url_rule("/api/logs", view_func=download_logs)
+routes = Routes("setup")
 
 
-@setup_pages.get("/setup")
-@dealer_only
+@routes.get("/setup", Who.DEALER)
 def page() -> str:
     devices = site().devices
     return render_template(
@@ -43,16 +41,14 @@ def page() -> str:
         walk={"words": WALK_WORDS, "remedy": devices.lamps.lamps.walk_remedy},
         buttons=devices.buttons.buttons,
         trying_seconds=TRYING_SECONDS,
-        organiser=is_organiser(),
+        organiser=caller_is(Who.ORGANISER),
         restoring=site().restoring,
         upload={"bytes": portable.MOST_BYTES, "limit": portable.LIMIT},
         can_shut_down=PowerSwitch.from_environment().request is not None,
     )
 
 
-@setup_pages.get("/setup/table-card.svg")
-@dealer_only
-@translated_page
+@routes.get("/setup/table-card.svg", Who.DEALER, translated=True)
 def table_card() -> Response:
     wifi = Wifi.from_environment()
     hotspot = None if wifi.at_venue else wifi.hotspot
@@ -61,8 +57,7 @@ def table_card() -> Response:
     return Response(card.draw(url, hotspot, face, language()), mimetype="image/svg+xml")
 
 
-@setup_pages.get("/api/setup")
-@dealer_only
+@routes.get("/api/setup", Who.DEALER)
 def status() -> Json:
     """How each device is, and the presses of each button."""
     table, buttons = site().table, site().devices.buttons.buttons
@@ -89,26 +84,23 @@ def status() -> Json:
     }
 
 
-@setup_pages.post("/api/setup/check")
-@dealer_only
+@routes.post("/api/setup/check", Who.DEALER)
 def check() -> Json:
     """Check the free disk, the time to commit and the power supply."""
     return {"findings": [asdict(finding) for finding in checks.computer(site().folder.path)]}
 
 
-@setup_pages.post("/api/setup/shoe")
-@described("Name the next card that is read between deals in /api/setup, even where the soda is hidden.")
-@dealer_only
-def try_shoe() -> Json:
+@routes.post("/api/setup/shoe", Who.DEALER)
+def try_shoe() -> Nothing:
+    """Name the next card that is read between deals in /api/setup, even where the soda is hidden."""
     if site().table.state.dealing:
         raise Refused("A deal is under way. Try the shoe when it has ended.")
     site().devices.shoe.trial.ask()
     return {}
 
 
-@setup_pages.post("/api/setup/walk")
-@dealer_only
-def walk() -> Json:
+@routes.post("/api/setup/walk", Who.DEALER)
+def walk() -> Nothing:
     """Light each lamp in turn. The next card cuts it short."""
     device = site().devices.lamps
     if not device.fitted:
@@ -117,9 +109,8 @@ def walk() -> Json:
     return {}
 
 
-@setup_pages.post("/api/setup/buttons")
-@dealer_only
-def try_buttons() -> Json:
+@routes.post("/api/setup/buttons", Who.DEALER)
+def try_buttons() -> Nothing:
     """For half a minute, count the buttons' presses and act on none."""
     device = site().devices.buttons
     if not device.fitted:
@@ -128,9 +119,8 @@ def try_buttons() -> Json:
     return {}
 
 
-@setup_pages.post("/api/setup/shutdown")
-@organiser_only
-def shut_down() -> Json:
+@routes.post("/api/setup/shutdown", Who.ORGANISER)
+def shut_down() -> Nothing:
     """Turn the Pi off. Only the installed service can."""
     PowerSwitch.from_environment().shut_down()
     return {}

@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, render_template, request
+from flask import render_template, request
 from typing_extensions import TypedDict
 
 from faro_table.appliance.hotspot import ADDRESS
 from faro_table.appliance.own_addresses import LOCAL_NAME, own_addresses
 from faro_table.appliance.wifi import TRIAL_MINUTES, Action, Request, Stage, Wifi
 from faro_table.errors import FaroError
-from faro_table.web.api.bodies import Body
-from faro_table.web.api.described import described
-from faro_table.web.server.addresses import url_of
-from faro_table.web.site import body_as, is_dealer, organiser_only, site
+from faro_table.web.addresses import url_of
+from faro_table.web.routes import (
+    Body,
+    Routes,
+    Who,
+    caller_is,
+)
+from faro_table.web.site import site
 
-wifi_pages = Blueprint("wifi", __name__)
+routes = Routes("wifi")
 
 
 class WifiChange(Body):
@@ -45,15 +49,17 @@ class WifiDirections(TypedDict):
     """How to find the table again."""
 
 
-@wifi_pages.before_app_request
 def note_the_dealer() -> None:
     """Whatever page the dealer opens through a network on trial, that network works."""
-    if request.server and (link := Wifi.from_environment()).on_trial_at(request.server[0]) and is_dealer():
+    if (
+        request.server
+        and (link := Wifi.from_environment()).on_trial_at(request.server[0])
+        and caller_is(Who.DEALER)
+    ):
         link.keep()
 
 
-@wifi_pages.get("/wifi")
-@organiser_only
+@routes.get("/wifi", Who.ORGANISER)
 def page() -> str:
     try:
         Wifi.from_environment().changeable()
@@ -62,10 +68,9 @@ def page() -> str:
     return render_template("wifi.html")
 
 
-@wifi_pages.get("/api/wifi")
-@described("The table's Wi-Fi, and how the last change went. For the organiser.")
-@organiser_only
+@routes.get("/api/wifi", Who.ORGANISER)
 def status() -> WifiView:
+    """The table's Wi-Fi, and how the last change went."""
     link = Wifi.from_environment()
     own, status, at_venue = link.changeable(), link.status, link.at_venue
     where = f"The table is on its own Wi-Fi, “{own.name}”, at {_url(ADDRESS)}"
@@ -88,24 +93,21 @@ def status() -> WifiView:
     }
 
 
-@wifi_pages.post("/api/wifi/check")
-@described("Check a change of Wi-Fi without making it.", body=WifiChange)
-@organiser_only
-def check() -> WifiDirections:
-    return _directions(_asked())
+@routes.post("/api/wifi/check", Who.ORGANISER)
+def check(body: WifiChange) -> WifiDirections:
+    """Check a change of Wi-Fi without making it."""
+    return _directions(_asked(body))
 
 
-@wifi_pages.post("/api/wifi")
-@described("Start a change of Wi-Fi. The link drops two seconds later.", body=WifiChange)
-@organiser_only
-def change() -> WifiDirections:
-    directions = _directions(asked := _asked())
+@routes.post("/api/wifi", Who.ORGANISER)
+def change(body: WifiChange) -> WifiDirections:
+    """Start a change of Wi-Fi. The link drops two seconds later."""
+    directions = _directions(asked := _asked(body))
     Wifi.from_environment().ask(asked)
     return directions
 
 
-def _asked() -> Request:
-    body = body_as(WifiChange)
+def _asked(body: WifiChange) -> Request:
     return Wifi.from_environment().check(body.action, body.name, body.password)
 
 

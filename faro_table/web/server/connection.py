@@ -1,95 +1,127 @@
-"""uvicorn's HTTP connection, with bounds on what a caller can make the table hold for it."""
+"""The limits on what one connection can make the table hold before it has sent a whole request."""
 
 import asyncio
-from collections.abc import Callable
-from typing import ClassVar, cast
+from collections.abc import Awaitable, Callable, Iterator, MutableMapping
+from contextlib import contextmanager
+from typing import Any, cast
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from faro_table.web.server.asgi import Scope
+Message = MutableMapping[str, Any]
+Scope = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
 
-MOST_HEADER_BYTES = 32 * 1024
-MOST_UNSERVED = 1024
-REQUEST_TIMEOUT_SECONDS = 15.0
+MAX_HEADER_BYTES = 32 * 1024
+MAX_UNSERVED = 1024
+STALL_SECONDS = 15.0
+"""A request's headers must arrive within this time. A body may pause for this long."""
 
 
-class Connection(HttpToolsProtocol):
-    _unserved: ClassVar[dict["Connection", None]] = {}
-    """Those that are idle or still sending a request, oldest first. At the limit, the oldest is closed."""
+class Connections:
+    """The open connections of one server. Only its event loop may use this."""
 
-    _header_bytes: int | None = None
-    _timeout: asyncio.TimerHandle | None = None
-    _earlier: RequestResponseCycle | None = None
-    on_drained: Callable[[], None] | None = None
-    """Called when a caller who was too far behind for `offer` has caught up."""
+    def __init__(self) -> None:
+        self.open: dict[object, Connection] = {}
+        """By the addresses of both ends."""
+        self.unserved: dict[Connection, None] = {}
+        """Those that are idle or are still sending a request. The one that is silent for longest is first."""
 
-    @staticmethod
-    def of(scope: Scope) -> "Connection":
-        return cast(Connection, scope["state"]["connection"])
+    def protocol(self, **for_uvicorn: Any) -> "Connection":
+        """uvicorn calls this for each caller."""
+        return Connection(self, H11Protocol(**for_uvicorn))
 
-    def offer(self, data: bytes) -> bool:
-        """Send bytes as they are, unless the caller has left or has too much still to read."""
-        if self.flow.write_paused or self.transport.is_closing():
-            return False
-        self.transport.write(data)
-        return True
+    def of(self, scope: Scope) -> "Connection | None":
+        """None if the caller has already left."""
+        return self.open.get((scope["server"], scope["client"]))
 
-    def resume_writing(self) -> None:
-        super().resume_writing()
-        if self.on_drained:
-            self.on_drained()
+    def close(self) -> None:
+        for connection in list(self.open.values()):
+            connection.close()
 
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._await_request()
+
+class Connection(asyncio.Protocol):
+    """Stands between asyncio and uvicorn's HTTP protocol, and passes every call on.
+
+    uvicorn has no time limit for headers. Its limit on connections refuses the newest caller, who may be the
+    dealer, so this class closes the connection that has been silent for longest.
+    """
+
+    def __init__(self, connections: Connections, http: asyncio.Protocol) -> None:
+        self.behind = False
+        """Whether the caller has so much still to read that a further write would have to wait."""
+        self.on_caught_up: Callable[[], object] = lambda: None
+        self._connections = connections
+        self._http = http
+        self._requests = 0
+        """Those that are under way. The next request can begin just before its forerunner has returned."""
+        self._deadline: asyncio.TimerHandle | None = None
+
+    @contextmanager
+    def in_request(self) -> Iterator[None]:
+        """Enter this once a request's headers have arrived, and leave it once the request is answered."""
+        self._stop_deadline()
+        self._join_unserved()
+        self._requests += 1
+        try:
+            yield
+        finally:
+            self._requests -= 1
+            if not self._requests and not self._transport.is_closing():
+                self._join_unserved()
+
+    def body_arrived(self) -> None:
+        self._connections.unserved.pop(self, None)
+
+    def close(self) -> None:
+        self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        ends = map(transport.get_extra_info, ("sockname", "peername"))
+        self._ends = tuple(address and address[:2] for address in ends)
+        self._connections.open[self._ends] = self
+        self._http.connection_made(transport)
+        self._start_deadline()
         self._join_unserved()
 
     def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        if self._header_bytes is not None:
-            self._header_bytes += len(data)
-            if self._header_bytes > MOST_HEADER_BYTES:
-                self.transport.abort()
-
-    def on_message_begin(self) -> None:
-        super().on_message_begin()
-        self.scope["state"]["connection"] = self
-        self._await_request()
-
-    def on_headers_complete(self) -> None:
-        if self.pipeline:  # a prompt caller can be one request ahead of its answers, but no further
-            raise ConnectionError
-        self._header_bytes, self._earlier = None, self.cycle
-        super().on_headers_complete()
-
-    def on_message_complete(self) -> None:
-        super().on_message_complete()
-        self._stop_waiting()
-
-    def on_response_complete(self) -> None:
-        if not self.pipeline and not self.transport.is_closing():
+        if not self._requests:
+            self._start_deadline()
+        if self in self._connections.unserved:
             self._join_unserved()
-        super().on_response_complete()
+        self._http.data_received(data)
+
+    def eof_received(self) -> bool | None:
+        return self._http.eof_received()
+
+    def pause_writing(self) -> None:
+        self.behind = True
+        self._http.pause_writing()
+
+    def resume_writing(self) -> None:
+        self.behind = False
+        self._http.resume_writing()
+        self.on_caught_up()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._stop_waiting()
-        if self._earlier and not self._earlier.response_complete:  # uvicorn tells only the newest request
-            self._earlier.disconnected = True
-            self._earlier.message_event.set()
-        super().connection_lost(exc)
-
-    def _await_request(self) -> None:
-        self._header_bytes = 0
-        self._timeout = self._timeout or self.loop.call_later(REQUEST_TIMEOUT_SECONDS, self.transport.abort)
+        self._stop_deadline()
+        self._connections.open.pop(self._ends, None)
+        self._connections.unserved.pop(self, None)
+        self._http.connection_lost(exc)
 
     def _join_unserved(self) -> None:
-        self._unserved[self] = None
-        if len(self._unserved) > MOST_UNSERVED:
-            del self._unserved[oldest := next(iter(self._unserved))]
-            oldest.loop.call_soon_threadsafe(oldest.transport.abort)
+        unserved = self._connections.unserved
+        unserved.pop(self, None)
+        unserved[self] = None
+        if len(unserved) > MAX_UNSERVED:
+            del unserved[oldest := next(iter(unserved))]
+            oldest.close()
 
-    def _stop_waiting(self) -> None:
-        if self._timeout:
-            self._timeout.cancel()
-        self._timeout = None
-        self._unserved.pop(self, None)
+    def _start_deadline(self) -> None:
+        self._deadline = self._deadline or asyncio.get_running_loop().call_later(STALL_SECONDS, self.close)
+
+    def _stop_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = None

@@ -1,154 +1,165 @@
-"""Takes each request before Flask does. It refuses bad ones early, and reserves threads for the dealer."""
+"""Takes each request on the event loop, and gives it a thread only once its whole body has arrived."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
-from functools import partial
+import asyncio
+from collections import deque
+from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 from typing import Any, cast
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 from a2wsgi import WSGIMiddleware
 from flask import Flask
+from werkzeug.exceptions import HTTPException
 from werkzeug.http import parse_cookie
 
-from faro_table.errors import FaroError, Malformed
-from faro_table.files import MIB
-from faro_table.journal import portable
-from faro_table.language.catalogue import ENGLISH, Language, find
+from faro_table.errors import FaroError, Malformed, TooMany
+from faro_table.language.catalogue import ENGLISH, find
 from faro_table.language.text import Text
-from faro_table.reports import logos
-from faro_table.table.table import Table
-from faro_table.web.api.failures import body_of, status_of
-from faro_table.web.auth.access import DEALER_COOKIE, SEAT_COOKIE, NotLoggedIn
-from faro_table.web.auth.origins import check_origin
-from faro_table.web.auth.sharing import answer_preflight, may_read, shared_with
-from faro_table.web.server.asgi import App, Message, Quota, Receive, Scope, Send, send_json
-from faro_table.web.server.connection import Connection
-from faro_table.web.server.events import Events
-from faro_table.web.server.probes import answer_probe
-from faro_table.web.server.stream import Pick, Streams
-from faro_table.web.site import Site
+from faro_table.web.auth.access import DEALER_COOKIE, SEAT_COOKIE
+from faro_table.web.failures import body_of, status_of
+from faro_table.web.routes import USUAL_BODY, Upload, Who, route_at
+from faro_table.web.server import connection as limits
+from faro_table.web.server.connection import Connection, Connections, Message, Receive, Scope, Send
+from faro_table.web.server.streams import FEED, Streams
+from faro_table.web.site import site_of
 
-MOST_BODY_BYTES = 64 * 1024
+MAX_STREAMS = 500
+MAX_DEALER_STREAMS = 32
+MAX_WAITING = 640
+"""The requests of one kind of caller that may wait for a thread. All streams may open at once."""
 SMALL_BODY_BYTES = 2048
-"""No page of the room sends more. Only a few larger bodies from strangers are waited for at once."""
-EVENTS = "/api/events"
-UPLOADS = "/api/decks"
-"""Under here the dealer may send a whole deck file."""
-ORGANISERS_UPLOADS = {"/api/restore/check": portable.MOST_BYTES, "/api/face/logo": logos.MOST_BYTES}
-"""Here the organiser may send a whole backup, or a picture."""
+"""No page of the room sends more than this."""
+MAX_LARGE_BODIES = 16
+"""The larger bodies that are waited for at once, from callers other than the dealer."""
+MIN_BYTES_A_SECOND = 500
+"""A body may take any time to arrive, if it comes at least this fast on average."""
 
-_LIMITS = {
-    MOST_BODY_BYTES: "64 KiB for a request body",
-    MIB + MOST_BODY_BYTES: "1 MiB for a deck file",
-    portable.MOST_BYTES: portable.LIMIT,
-    logos.MOST_BYTES: logos.LIMIT,
-}
 _BUSY = Text("The table is busy. Try again in a moment.")
+_FRAMING = (b"content-length", b"transfer-encoding")
 
 
-class WorkerPool:
-    """Threads for one kind of caller, so that many callers of one kind never delay another kind."""
+class _Quota:
+    """`with quota:` takes one of a few places, or refuses at once."""
 
-    def __init__(self, app: Flask, threads: int, most_waiting: int) -> None:
-        self._app = cast(App, WSGIMiddleware(cast(Any, app), workers=threads))
-        self._waiting = Quota(most_waiting, _BUSY)
+    def __init__(self, places: int, refusal: str) -> None:
+        self._free = places
+        self._refusal = refusal
 
-    async def serve(self, scope: Scope, body: bytes, send: Send) -> None:
+    def __enter__(self) -> None:
+        if not self._free:
+            raise TooMany(self._refusal)
+        self._free -= 1
+
+    def __exit__(self, *_: object) -> None:
+        self._free += 1
+
+
+class _Threads:
+    """The threads of one kind of caller. Many callers of one kind can never delay another kind."""
+
+    def __init__(self, app: Flask, count: int) -> None:
+        self._app: Any = WSGIMiddleware(cast(Any, app), workers=count)
+        self._waiting = _Quota(MAX_WAITING, _BUSY)
+
+    async def serve(self, scope: Scope, body: deque[bytes], send: Send) -> None:
         async def receive() -> Message:
-            return {"type": "http.request", "body": body}
+            return {"type": "http.request", "body": body.popleft(), "more_body": bool(body)}
 
-        framing = (b"content-length", b"transfer-encoding")
-        headers = [pair for pair in scope["headers"] if pair[0] not in framing]
+        headers = [header for header in scope["headers"] if header[0] not in _FRAMING]
+        headers.append((b"content-length", b"%d" % sum(map(len, body))))
         with self._waiting:
-            await self._app({**scope, "headers": [*headers, (framing[0], b"%d" % len(body))]}, receive, send)
+            await self._app({**scope, "headers": headers}, receive, send)
 
 
-class AsgiFront:
-    def __init__(self, site: Site, app: Flask) -> None:
-        self.site = site
-        self._dealers, self._players, self._strangers = (
-            WorkerPool(app, 6, 256),
-            WorkerPool(app, 2, 256),
-            WorkerPool(app, 2, 256),
+class Front:
+    """The ASGI application. Flask answers every request that this does not refuse for its size or load."""
+
+    def __init__(self, app: Flask, connections: Connections, streams: Streams) -> None:
+        self._app, self._site = app, site_of(app)
+        self._connections, self._streams = connections, streams
+        self._dealers, self._phones, self._strangers = _Threads(app, 6), _Threads(app, 2), _Threads(app, 2)
+        self._large_bodies = _Quota(MAX_LARGE_BODIES, _BUSY)
+        self._room_streams, self._dealer_streams = (
+            _Quota(most, Text("The limit is {most} open streams. Close one, or try again later.", most=most))
+            for most in (MAX_STREAMS, MAX_DEALER_STREAMS)
         )
-        self._large_bodies = Quota(16, _BUSY)
-        self.streams = Streams(Events(site), lambda: site.devices.lamps.wait_until_lit())
-        site.table.watch(self.streams.events.follow)
-        self._views: dict[str, tuple[Table, Pick, bool]] = {}
-        for api, table in (("/api", site.table), *((each.api, each.table) for each in site.practices.all)):
-            self._views[f"{api}/dealer"] = table, lambda now: now, True
-            table.watch(self.streams.changed)
-        self._views["/api"] = site.table, lambda now: now.public, False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if connection := self._connections.of(scope):
+            with connection.in_request():
+                try:
+                    await self._serve(connection, scope, receive, send)
+                except FaroError as error:
+                    await _refuse(error, scope, send)
+
+    async def _serve(self, connection: Connection, scope: Scope, receive: Receive, send: Send) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-        if may_read(scope, headers, self.site.config.web.origins):
-            send = shared_with(headers["origin"], send)
-            if scope["method"] == "OPTIONS":
-                return await answer_preflight(send)
+        cookies = parse_cookie(headers.get("cookie", ""))
+        dealer = self._site.access.is_dealer(cookies.get(DEALER_COOKIE))
+        limit = self._body_limit(scope, cookies) if dealer else USUAL_BODY
+        promised = (
+            limit.max_bytes if "transfer-encoding" in headers else int(headers.get("content-length", 0))
+        )
+        _check_size(promised, limit)
+        with self._large_bodies if promised > SMALL_BODY_BYTES and not dealer else nullcontext():
+            body = await _whole_body(receive, limit)
+        connection.body_arrived()
+
+        held_back: list[Message] = []
+
+        async def send_unless_stream(message: Message) -> None:
+            if FEED in scope["state"]:
+                held_back.append(message)
+            else:
+                await send(message)
+
+        seated = self._site.table.player_of(cookies.get(SEAT_COOKIE, ""))
+        threads = self._dealers if dealer else self._phones if seated else self._strangers
+        await threads.serve(scope, body, send_unless_stream)
+        if held_back:
+            with self._dealer_streams if dealer else self._room_streams:
+                await send(held_back[0])
+                await self._streams.serve(scope["state"][FEED], connection, receive, send)
+
+    def _body_limit(self, scope: Scope, cookies: Mapping[str, str]) -> Upload:
+        """A route's own limit holds only for a caller whom the route will admit."""
+        with suppress(HTTPException):
+            endpoint, _ = self._app.url_map.bind("").match(scope["path"], scope["method"])
+            route, organiser = route_at(self._app, endpoint), self._site.access.is_organiser
+            if route and route.upload and (route.who is Who.DEALER or organiser(cookies.get(DEALER_COOKIE))):
+                return route.upload
+        return USUAL_BODY
+
+
+async def _whole_body(receive: Receive, limit: Upload) -> deque[bytes]:
+    pieces: deque[bytes] = deque()
+    size, more, now = 0, True, asyncio.get_running_loop().time
+    deadline = now() + limits.STALL_SECONDS
+    while more:
         try:
-            await self._serve(scope, headers, receive, send)
-        except FaroError as error:
-            await send_json(send, status_of(error), body_of(error, _language_asked(scope)))
-
-    async def _serve(self, scope: Scope, headers: dict[str, str], receive: Receive, send: Send) -> None:
-        if await answer_probe(scope, headers.get("host", ""), send):
-            return None
-        check_origin(scope["method"], headers, {name.lower() for name in self.site.config.web.names})
-        cookies = parse_cookie(headers["cookie"]) if "cookie" in headers else None
-        is_dealer = partial(self.site.access.is_dealer, cookies.get(DEALER_COOKIE) if cookies else None)
-
-        view, _, last = scope["path"].rpartition("/")
-        if (last in ("state", "stream") and view in self._views) or scope["path"] == EVENTS:
-            return await self._show(view, last, is_dealer, scope, receive, send)
-
-        dealer = is_dealer()
-        limit = MIB + MOST_BODY_BYTES if dealer and scope["path"].startswith(UPLOADS) else MOST_BODY_BYTES
-        upload = ORGANISERS_UPLOADS.get(scope["path"])
-        if upload and cookies and self.site.access.is_organiser(cookies.get(DEALER_COOKIE)):
-            limit = upload
-        promised = int(headers.get("content-length", limit if "transfer-encoding" in headers else 0))
-        with self._large_bodies if SMALL_BODY_BYTES < promised <= limit and not dealer else nullcontext():
-            body = await _whole_body(receive, limit, promised)
-        seated = bool(cookies and self.site.table.player_of(cookies.get(SEAT_COOKIE, "")))
-        pool = self._dealers if dealer else self._players if seated else self._strangers
-        return await pool.serve(scope, body, send)
-
-    async def _show(
-        self, view: str, how: str, is_dealer: Callable[[], bool], scope: Scope, receive: Receive, send: Send
-    ) -> None:
-        table, pick, private = self._views[view]
-        channel = self.streams.channel(table, pick, language := _language_asked(scope))
-        if scope["method"] != "GET":
-            wrong = FaroError("This address answers only to GET.", "method_not_allowed")
-            await send_json(send, 405, body_of(wrong), (b"allow", b"GET"))
-        elif private and not is_dealer():
-            raise NotLoggedIn("Log in as the dealer first.")
-        elif how == "state":
-            await send_json(send, 200, channel.json)
-        elif how == "events":
-            with self.streams.place(is_dealer()):
-                await self.streams.events.serve(Connection.of(scope), receive, send, language)
-        else:
-            with self.streams.place(is_dealer()):
-                await channel.serve(Connection.of(scope), receive, send, is_dealer if private else None)
+            async with asyncio.timeout_at(deadline):
+                message = await receive()
+        except TimeoutError:
+            message = {}
+        if "body" not in message:
+            raise Malformed(Text("The body did not arrive. Send it again."), "stalled")
+        pieces.append(piece := message["body"])
+        size, more = size + len(piece), message["more_body"]
+        _check_size(size, limit)
+        deadline = min(now() + limits.STALL_SECONDS, deadline + len(piece) / MIN_BYTES_A_SECOND)
+    return pieces
 
 
-def _language_asked(scope: Scope) -> Language:
-    asked = parse_qs(scope["query_string"].decode("latin-1")).get("lang")
-    return (asked and find(asked[0])) or ENGLISH
+def _check_size(size: int, limit: Upload) -> None:
+    if size > limit.max_bytes:
+        raise Malformed(f"The limit is {limit.words}.", "too_large")
 
 
-async def _whole_body(receive: Receive, limit: int, promised: int) -> bytes:
-    """Read here, so that a caller who stalls halfway holds no thread."""
-    body, more = bytearray(), True
-    too_large = promised > limit
-    while more and not too_large:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            raise Malformed(Text("The body did not arrive. Send it again."))
-        body += message.get("body", b"")
-        more, too_large = message.get("more_body", False), len(body) > limit
-    if too_large:
-        raise Malformed(f"The limit is {_LIMITS[limit]}.", "too_large")
-    return bytes(body)
+async def _refuse(error: FaroError, scope: Scope, send: Send) -> None:
+    asked = dict(parse_qsl(scope["query_string"].decode("latin-1"))).get("lang")
+    body = body_of(error, find(asked) or ENGLISH)
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    if error.code == "stalled":
+        headers.append((b"connection", b"close"))
+    await send({"type": "http.response.start", "status": status_of(error), "headers": headers})
+    await send({"type": "http.response.body", "body": body})

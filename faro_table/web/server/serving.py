@@ -10,16 +10,18 @@ import time
 from typing import Any, cast
 
 import uvicorn
-import uvloop
+from flask import Flask
 
 from faro_table.appliance.places import SECOND_PORT_VARIABLE
 from faro_table.errors import Unavailable
-from faro_table.web.server.connection import Connection
-from faro_table.web.server.front import AsgiFront
+from faro_table.web.server.connection import MAX_HEADER_BYTES, Connections
+from faro_table.web.server.front import Front
+from faro_table.web.server.streams import Streams
+from faro_table.web.site import site_of
 
 VANISHED_AFTER_MS = 10_000
 SEND_BUFFER = 64 * 1024
-"""Left to itself the kernel would queue megabytes of old snapshots for a viewer that has stalled."""
+"""Without this limit, the kernel would queue megabytes of old states for a viewer that has stalled."""
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +39,7 @@ def listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host}, port {port}: {error}. Check --host and --port."
         ) from None
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # a phone that walks off never closes its stream
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, VANISHED_AFTER_MS)
     return listener
@@ -55,66 +58,58 @@ def _listen_on_second_port(first: socket.socket) -> list[socket.socket]:
         return []
 
 
-class WebServer(uvicorn.Server):
-    def __init__(self, front: AsgiFront, listener: socket.socket) -> None:
-        super().__init__(
-            uvicorn.Config(
-                front,
-                http=Connection,
-                ws="none",
-                lifespan="off",
-                interface="asgi3",
-                log_config=None,
-                log_level="error",
-                access_log=False,
-                proxy_headers=False,
-                server_header=False,
-                timeout_keep_alive=75,
-            )
-        )
-        self.site = front.site
-        self._front = front
+class WebServer:
+    def __init__(self, app: Flask, listener: socket.socket) -> None:
+        self.site = site_of(app)
         self._listeners = [listener, *_listen_on_second_port(listener)]
         self.site.best_port = self._listeners[-1].getsockname()[1]
-        self._loop = uvloop.new_event_loop()
-        self._serving = threading.Event()
-        self._leaving = asyncio.Event()
+        self._loop = asyncio.new_event_loop()
+        self._connections, self._streams = Connections(), Streams(self.site, self._loop)
+        config = uvicorn.Config(
+            Front(app, self._connections, self._streams),
+            http=cast(type[asyncio.Protocol], self._connections.protocol),
+            h11_max_incomplete_event_size=MAX_HEADER_BYTES,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=75,
+        )
+        self._uvicorn = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
-        self._last_beat = time.monotonic()
+        self._alive_at = time.monotonic()
 
     @property
     def responsive(self) -> bool:
-        return self._thread.is_alive() and time.monotonic() - self._last_beat < 10
+        return self._thread.is_alive() and time.monotonic() - self._alive_at < 10
 
     def start(self) -> None:
+        """The socket is listening already, so a caller who comes early only waits for a moment."""
         self._thread.start()
-        self._serving.wait()
 
     def stop(self) -> None:
+        """Answers that are under way get a moment to finish. Then every caller is cut off."""
         if self._thread.is_alive():
-            self._loop.call_soon_threadsafe(self._leaving.set)
+            self._streams.close()
+            self._loop.call_soon_threadsafe(self._loop.call_later, 0.3, self._connections.close)
+            self._uvicorn.should_exit = True
             self._thread.join(0.8)
 
-    async def main_loop(self) -> None:
-        """In place of uvicorn's, which polls, and would then wait for the streams to end by themselves."""
-        beat = asyncio.ensure_future(self._front.streams.beat(self._note_beat))
-        await asyncio.sleep(0)
-        self._serving.set()
-        await self._leaving.wait()
-        beat.cancel()
-        self._front.streams.close()
-        self._loop.call_later(0.3, self._hang_up)
+    async def _serve(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            beside = [tasks.create_task(self._streams.run()), tasks.create_task(self._show_life())]
+            await self._uvicorn.serve(self._listeners)
+            for task in beside:
+                task.cancel()
 
-    def _hang_up(self) -> None:
-        for connection in list(self.server_state.connections):
-            cast(Connection, connection).transport.abort()
-
-    def _note_beat(self) -> None:
-        self._last_beat = time.monotonic()
+    async def _show_life(self) -> None:
+        while True:
+            self._alive_at = time.monotonic()
+            await asyncio.sleep(1)
 
     def _run(self) -> None:
-        try:
-            self._loop.run_until_complete(self.serve(self._listeners))
-        finally:
-            self._serving.set()
-            self._loop.close()
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())

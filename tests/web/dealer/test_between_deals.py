@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from faro_table.game.commands import ChooseRules
 from faro_table.game.rules import OPTIONS, Rules
-from faro_table.web.pages.practice import MOST_TABLETS
+from faro_table.web.practice import MAX_TABLETS
 from tests.browser import serious_violations, small_targets
 from tests.served import PIN
 from tests.web.dealer.screen import Screen, button, key, seat, spot
@@ -129,7 +129,7 @@ def test_practice_follows_the_house_and_a_second_tablet_has_its_own(serve, brows
         expect(screen["#coach b"]).to_have_text(f"{number} of 13")
         if number == 6:
             second = Screen(browser, served, path="/practice")
-            for _ in range(MOST_TABLETS):
+            for _ in range(MAX_TABLETS):
                 second.page.reload()
             expect(second["#coach b"]).to_have_text("1 of 13")
         screen.tap(*taps)

@@ -87,7 +87,7 @@ def test_a_reader_then_the_camera_and_all_the_same_after_a_kill(tmp_path, browse
         for card in DECK:
             if card.rank is Rank.ACE:
                 expect(page.locator("#wanted")).to_contain_text(card.words)
-            wait_until(lambda card=card: dealer.get("/api/decks").json()["chore"]["wanted"] == str(card))
+            wait_until(lambda card=card: dealer.get("/api/decks").json()["task"]["wanted"] == str(card))
             reader.present(TAGS[card])
         tablet.shows("Enrolled: Deck 1.")
         reader.remove()

@@ -8,7 +8,7 @@ from faro_table.devices import listening, reader_search
 from faro_table.shoe import ports
 from faro_table.shoe.protocols.keys import RECORD
 from faro_table.sim.readers.reader import SimulatedReader
-from faro_table.web.pages.first_start import reader as routes
+from faro_table.web.api import reader_search as routes
 from tests.tables import wait_until
 from tests.web.first_start.new_table import NewTable
 from tests.web.test_views import Described

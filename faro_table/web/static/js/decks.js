@@ -28,7 +28,7 @@ async function showAnswer(request) {
     if (number === asked) show(state);
     return state;
   } finally {
-    const busy = shown?.chore && !shown.chore.done && !shown.chore.interrupted && !document.hidden;
+    const busy = shown?.task && !shown.task.done && !shown.task.interrupted && !document.hidden;
     if (number === asked) timer = setTimeout(refresh, busy ? BUSY_MS : IDLE_MS);
   }
 }
@@ -62,9 +62,9 @@ function show(state) {
   const changed = (key) => JSON.stringify(state[key]) !== JSON.stringify(shown?.[key]);
   if (changed("decks")) element("decks").replaceChildren(...state.decks.map(deckRow));
   if (changed("problems")) list("problems", state.problems);
-  if (changed("chore") && state.chore) showTask(state.chore);
-  element("current-task").hidden = !state.chore;
-  element("tasks").hidden = Boolean(state.chore);
+  if (changed("task") && state.task) showTask(state.task);
+  element("current-task").hidden = !state.task;
+  element("tasks").hidden = Boolean(state.task);
   element("dealing").hidden = state.between_deals;
   for (const button of document.querySelectorAll("[data-between-deals], #resume")) {
     button.disabled = !state.between_deals;
@@ -173,11 +173,11 @@ function banner(id, message) {
 
 for (const type of ["finish", "resume"]) element(type).onclick = () => act({ type });
 element("save").onclick = () => act({ type: "finish" });
-element("back").onclick = () => act({ type: "back", card: shown.chore.newest });
-element("swap").onclick = () => swap(shown.chore.deck, shown.chore.cards);
+element("back").onclick = () => act({ type: "back", card: shown.task.newest });
+element("swap").onclick = () => swap(shown.task.deck, shown.task.cards);
 element("close").onclick = () => act({ type: "cancel" });
 element("cancel").onclick = () => {
-  const learnt = shown.chore.kind === "enrol" && shown.chore.cards.length;
+  const learnt = shown.task.kind === "enrol" && shown.task.cards.length;
   if (!learnt || confirm("Forget the cards presented so far?")) act({ type: "cancel" });
 };
 

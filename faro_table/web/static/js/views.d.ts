@@ -99,6 +99,17 @@ type ChancesView = {
   pays: number;
 };
 
+type CheckedBackup = {
+  /** Send this back to restore it. */
+  upload: string;
+  holds: string;
+  replaces: string;
+  /** What the present record has, and the backup has not. */
+  missing: string;
+  /** The backup's decks that the table lacks. They are added. */
+  decks: string[];
+};
+
 /** What the dealer has to do after a correction or an undo, or when several turns have waited. */
 type ClothChangeView = {
   title: string;
@@ -191,6 +202,15 @@ type DealerView = {
   usual_stakes: UsualStakeView[];
 };
 
+type DeckActionView = {
+  between_deals: boolean;
+  decks: DeckView[];
+  problems: string[];
+  task: ReaderTaskView | null;
+  /** What was done, where nothing else shows it. */
+  message: string;
+};
+
 type DeckView = {
   name: string;
   /** It is the config's deck or the printed labels, and cannot be changed here. */
@@ -201,7 +221,7 @@ type DecksView = {
   between_deals: boolean;
   decks: DeckView[];
   problems: string[];
-  chore: ReaderTaskView | null;
+  task: ReaderTaskView | null;
 };
 
 type DemoView = {
@@ -289,6 +309,11 @@ type GuestsView = {
   warnings: string[];
 };
 
+type HallGuestView = {
+  name: string;
+  result: number;
+};
+
 type HallPartView = {
   name: string;
   online: boolean;
@@ -296,11 +321,21 @@ type HallPartView = {
   words: string;
 };
 
+type HallTableView = {
+  name: string;
+  online: boolean;
+};
+
 type HallTablesView = {
   tables: HallPartView[];
   troubles: string[];
   /** Why prizes should wait. */
   warning: string | null;
+};
+
+type HallView = {
+  tables: HallTableView[];
+  guests: HallGuestView[];
 };
 
 type HealthView = {
@@ -342,6 +377,15 @@ type HoldView = {
 
 type HousePile = {
   at: "bank" | "cashier";
+};
+
+type ImportView = {
+  between_deals: boolean;
+  decks: DeckView[];
+  problems: string[];
+  task: ReaderTaskView | null;
+  imported: string;
+  left_out: string;
 };
 
 type JoinView = {
@@ -419,6 +463,12 @@ type LineView = {
   transfers: TransferView[];
 };
 
+type LoginView = {
+  dealer: boolean;
+  /** Whether this login may change settings, close up and shut down. */
+  organiser: boolean;
+};
+
 /** Rows that the record has lost. It is shown until its `id` is sent to /api/losses/seen. */
 type LossView = {
   id: string;
@@ -432,6 +482,10 @@ type MarkView = {
 
 type NoAuditView = {
   deal: null;
+};
+
+/** The answer of a route that has nothing to tell. */
+type Nothing = {
 };
 
 type NoticeView = {
@@ -541,6 +595,11 @@ type RegionView = {
   top: number;
   right: number;
   bottom: number;
+};
+
+type Restarting = {
+  /** When `restores` in /api/setup is more than this, the table is back, and `restored` says how it went. */
+  restores: number;
 };
 
 type Result = "won" | "lost" | "split" | "wash" | "push" | "dead" | "returned";

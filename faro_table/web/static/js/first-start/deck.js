@@ -23,15 +23,15 @@ function showTask({ cards, newest, prompt, remark, note, warning, interrupted })
 export async function showDeck(state, standing) {
   byId("teach").hidden = state.shoe !== "camera";
   byId("tags").hidden = state.shoe !== "reader";
-  const { chore, decks = [] } = state.shoe === "reader" ? await look("/api/decks") : {};
-  const busy = Boolean(chore) && !chore.done;
+  const { task, decks = [] } = state.shoe === "reader" ? await look("/api/decks") : {};
+  const busy = Boolean(task) && !task.done;
   setText(byId("deck-standing"), busy ? "" : standing.words);
   byId("deck-standing").classList.toggle("good", standing.done && state.shoe === "reader");
   byId("begin-enrolling").classList.toggle("primary", !standing.done);
   byId("enrolling").hidden = !busy;
   byId("enrol").hidden = busy;
   byId("deck-name").placeholder = `Deck ${decks.filter(({ fixed }) => !fixed).length + 1}`;
-  if (busy) showTask(chore);
+  if (busy) showTask(task);
 }
 
 on(byId("enrol"), async () => {

@@ -1,17 +1,19 @@
 """The routes that find the reader: they list the ports, and listen to one for a card."""
 
-from flask import Blueprint
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from faro_table.devices.reader_search import Stage
 from faro_table.settings.paths import LONGEST, check_paths
 from faro_table.shoe.ports import keyboards, serial_ports
-from faro_table.web.api.bodies import Body
-from faro_table.web.api.described import described
-from faro_table.web.site import body_as, organiser_only, site
+from faro_table.web.routes import (
+    Body,
+    Routes,
+    Who,
+)
+from faro_table.web.site import site
 
-reader_search_pages = Blueprint("reader_search", __name__)
+routes = Routes("reader_search")
 
 
 class PortToTry(Body):
@@ -31,29 +33,24 @@ class ReaderSearchView(TypedDict):
     """What to do now, or how the search ended."""
 
 
-@reader_search_pages.get("/api/reader/search")
-@described("The ports that may have a reader, and how the latest search stands.")
-@organiser_only
+@routes.get("/api/reader/search", Who.ORGANISER)
 def search() -> ReaderSearchView:
+    """The ports that may have a reader, and how the latest search stands."""
     return _view()
 
 
-@reader_search_pages.post("/api/reader/search")
-@described(
-    "Between deals, listen to a port for one card. A reader that is heard is put in use.", body=PortToTry
-)
-@organiser_only
-def begin() -> ReaderSearchView:
-    port = body_as(PortToTry).port.strip()
+@routes.post("/api/reader/search", Who.ORGANISER)
+def begin(body: PortToTry) -> ReaderSearchView:
+    """Between deals, listen to a port for one card. A reader that is heard is put in use."""
+    port = body.port.strip()
     check_paths({"shoe.port": port}, site().folder)
     site().reader_search.begin(port)
     return _view()
 
 
-@reader_search_pages.post("/api/reader/search/stop")
-@described("Stop listening, and leave the shoe as it was.")
-@organiser_only
+@routes.post("/api/reader/search/stop", Who.ORGANISER)
 def stop() -> ReaderSearchView:
+    """Stop listening, and leave the shoe as it was."""
     site().reader_search.stop()
     return _view()
 

@@ -14,7 +14,7 @@ from faro_table.table.snapshot import Snapshot
 from faro_table.table.table import Table
 
 PRACTICE_COOKIE = "faro_practice"
-MOST_TABLETS = 4
+MAX_TABLETS = 4
 """One more takes the table that has been idle for longest."""
 LESSON_BETS = 4
 """The rack must cover this many, whatever the buy-in."""
@@ -42,17 +42,17 @@ class Practice:
 
 class Practices:
     def __init__(self) -> None:
-        self.all = [Practice(f"/practice{f'/{n}' if n else ''}/api") for n in range(MOST_TABLETS)]
+        self.all = [Practice(f"/practice{f'/{n}' if n else ''}/api") for n in range(MAX_TABLETS)]
         self._lock = Lock()
         self._uses = count(1)
-        for each in self.all:
-            each.table.watch(partial(self._used, each))
+        for practice in self.all:
+            practice.table.watch(partial(self._used, practice))
 
     def begin(self, tablet: str | None, rules: Rules, chips: TableSettings) -> Practice:
         """A fresh lesson for the tablet with this cookie, or for a new one."""
         with self._lock:
-            own = [each for each in self.all if tablet and each.tablet == tablet]
-            practice = min(own or self.all, key=lambda each: each.last_used)
+            own = [practice for practice in self.all if tablet and practice.tablet == tablet]
+            practice = min(own or self.all, key=lambda practice: practice.last_used)
             practice.tablet = tablet if own else secrets.token_hex(8)
             practice.begin(rules, chips)
             return practice

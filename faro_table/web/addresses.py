@@ -10,7 +10,7 @@ USUAL_PORT = 80
 def addresses(host: str, port: int) -> list[str]:
     """For a server listening on `host`, the most useful first."""
     hosts = [*own_addresses(), "127.0.0.1"] if ip_address(host).is_unspecified else [host]
-    return [f"{url_of(each, port)}/" for each in hosts]
+    return [f"{url_of(address, port)}/" for address in hosts]
 
 
 def url_of(host: str, port: int) -> str:

@@ -1,0 +1,265 @@
+"""The event's guests, its prizes, and the hall of tables at which they play."""
+
+from typing_extensions import TypedDict
+
+from faro_table.game.commands import MAX_NAME
+from faro_table.game.guests.raffle import Raffle
+from faro_table.game.guests.search import search
+from faro_table.game.guests.standings import Guest
+from faro_table.game.names import tidy_name
+from faro_table.hall.hall import Hall
+from faro_table.hall.parts import Part, disputed_counts
+from faro_table.table.newcomers import numbered
+from faro_table.web.routes import (
+    Body,
+    Routes,
+    Who,
+)
+from faro_table.web.site import site
+
+MAX_LISTED = 100
+MAX_LEADERS = 10
+
+routes = Routes("guests")
+
+
+class LeaderView(TypedDict):
+    name: str
+    number: int | None
+    place: int
+    chips: int
+    result: int
+
+
+class GuestView(LeaderView):
+    names: list[str]
+    """Their own, then each name or number that was merged into it."""
+    recorded: int | None
+    """Null for a guest who never sat down."""
+    over_count: int | None
+    counted: bool
+    seated: bool
+    player: str | None
+    """Their name at this table, if they are seated here."""
+    tickets: int | None
+    handed: int
+
+
+class GuestsView(TypedDict):
+    guests: list[GuestView]
+    """Those that match `find`, or else all, by name."""
+    more: int
+    """How many were left off."""
+    exact: GuestView | None
+    free_name: str | None
+    """For another person with the name of `exact`."""
+    total: int
+    counted: int
+    seated: int
+    """And not counted."""
+    tickets_owed: int
+    chips_per_ticket: int | None
+    starting_chips: int
+    needs_starting_chips: bool
+    """Guests who never sat down are counted, and all their chips are taken for winnings."""
+    warnings: list[str]
+    """Why a figure from the hall's other tables may be wrong."""
+
+
+class DrawView(TypedDict):
+    words: str
+    ticket: int
+    out_of: int
+    guest: str
+    absent: bool
+
+
+class RaffleView(TypedDict):
+    fingerprint: str
+    guests: int
+    tickets: int
+    outdated: bool
+    """Tickets have changed since the list was closed."""
+    draws: list[DrawView]
+
+
+class PrizesView(TypedDict):
+    shown: bool
+    """Whether the board gives its whole screen to the winners."""
+    leaders: list[LeaderView]
+    raffle: RaffleView | None
+    out_of_touch: list[str]
+    """The hall's tables whose results may be old."""
+
+
+def leader_view(guest: Guest) -> LeaderView:
+    return {
+        "name": guest.name,
+        "number": guest.number,
+        "place": guest.place,
+        "chips": guest.chips,
+        "result": guest.result,
+    }
+
+
+def guest_view(guest: Guest, player: str | None) -> GuestView:
+    return {
+        **leader_view(guest),
+        "names": list(guest.names),
+        "recorded": guest.recorded if guest.moves else None,
+        "over_count": guest.over_count,
+        "counted": guest.counted,
+        "seated": guest.seated,
+        "player": player,
+        "tickets": guest.tickets,
+        "handed": guest.handed,
+    }
+
+
+def raffle_view(raffle: Raffle, *, outdated: bool) -> RaffleView:
+    return {
+        "fingerprint": raffle.fingerprint,
+        "guests": len(raffle.entrants),
+        "tickets": sum(tickets for _, tickets in raffle.entrants),
+        "outdated": outdated,
+        "draws": [
+            {
+                "words": draw.words,
+                "ticket": draw.ticket,
+                "out_of": draw.out_of,
+                "guest": draw.guest,
+                "absent": raffle.absent(index),
+            }
+            for index, draw in enumerate(raffle.draws)
+        ],
+    }
+
+
+@routes.get("/api/guests", Who.DEALER)
+def guests(find: str = "") -> GuestsView:
+    """The event's guests, each with their one figure."""
+    table, typed = site().table, find[: 2 * MAX_NAME]
+    standings = table.standings
+    everyone, found, exact = standings.guests, search(standings, typed), standings.find(typed)
+    players = {guest.names: name for name in table.state.players if (guest := standings.find(name))}
+
+    def view(guest: Guest) -> GuestView:
+        return guest_view(guest, players.get(guest.names))
+
+    return {
+        "guests": [view(guest) for guest in found[:MAX_LISTED]],
+        "more": max(0, len(found) - MAX_LISTED),
+        "exact": view(exact) if exact else None,
+        "free_name": numbered(tidy_name(typed), standings.find) if exact else None,
+        "total": len(everyone),
+        "counted": sum(guest.counted for guest in everyone),
+        "seated": sum(guest.seated and not guest.counted for guest in everyone),
+        "tickets_owed": sum(max(0, (guest.tickets or 0) - guest.handed) for guest in everyone),
+        "chips_per_ticket": standings.chips_per_ticket,
+        "starting_chips": standings.starting_chips,
+        "needs_starting_chips": any(guest.chips and not guest.bought for guest in everyone),
+        "warnings": _warnings(site().hall),
+    }
+
+
+def _warnings(hall: Hall) -> list[str]:
+    silent = (
+        f"{name} is out of touch, so its play and its counts may be missing here."
+        for name in hall.out_of_touch
+    )
+    return [*silent, *disputed_counts(hall.tables)]
+
+
+@routes.get("/api/prizes", Who.ANYONE)
+def prizes() -> PrizesView:
+    """The leading guests, and the newest raffle."""
+    state, standings = site().table.state, site().table.standings
+    shown, raffle = standings.prizes_shown, None
+    if shown is None:
+        shown = bool(standings.guests) and not any(guest.seated for guest in standings.guests)
+    if standings.raffles:
+        raffle = raffle_view(standings.raffles[-1], outdated=standings.raffles[-1].left != standings.entrants)
+    return {
+        "shown": shown and not state.dealing,
+        "leaders": [leader_view(guest) for guest in standings.guests[:MAX_LEADERS]],
+        "raffle": raffle,
+        "out_of_touch": site().hall.out_of_touch,
+    }
+
+
+class HallTableView(TypedDict):
+    name: str
+    online: bool
+
+
+class HallGuestView(TypedDict):
+    name: str
+    result: int
+
+
+class HallView(TypedDict):
+    tables: list[HallTableView]
+    guests: list[HallGuestView]
+
+
+class HallPartView(HallTableView):
+    key: str
+    words: str
+
+
+class HallTablesView(TypedDict):
+    tables: list[HallPartView]
+    troubles: list[str]
+    warning: str | None
+    """Why prizes should wait."""
+
+
+class TableToRemove(Body):
+    key: str
+
+
+@routes.blueprint.app_template_global()
+def in_hall() -> bool:
+    return site().config.hall.broker is not None
+
+
+@routes.get("/api/hall", Who.ANYONE, shared=True)
+def hall() -> HallView:
+    """The event's tables, and its guests with the best result first."""
+    return {
+        "tables": [{"name": part.name, "online": part.online} for part in site().hall.tables],
+        "guests": [{"name": guest.name, "result": guest.result} for guest in site().table.standings.guests],
+    }
+
+
+@routes.get("/api/hall/tables", Who.ORGANISER)
+def tables() -> HallTablesView:
+    """What Close up shows of the hall. It may change with that page."""
+    parts, troubles = site().hall.tables, site().hall.troubles
+    whole = not troubles and all(part.online for part in parts) and not any(disputed_counts(parts))
+    return {
+        "tables": [
+            {"key": part.key, "name": part.name, "online": part.online, "words": _in_words(part)}
+            for part in parts
+        ],
+        "troubles": troubles,
+        "warning": None if whole else "Some results may be old or missing: see the warnings above.",
+    }
+
+
+@routes.post("/api/hall/remove", Who.ORGANISER)
+def remove(body: TableToRemove) -> HallView:
+    """Stop counting a table that is out of touch, until it comes back."""
+    site().hall.remove(body.key)
+    return hall()
+
+
+def _in_words(part: Part) -> str:
+    seated = f"Players seated: {len(part.book.racks)}."
+    if part.here:
+        return f"This table. {seated}"
+    return (
+        f"In touch. {seated}"
+        if part.online
+        else "Out of touch, or at another event. It counts as last heard."
+    )
