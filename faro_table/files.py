@@ -1,6 +1,5 @@
 """Reading files as people really save them, and writing files that survive a pulled plug."""
 
-import codecs
 import csv
 import fcntl
 import io
@@ -11,15 +10,21 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import chardet
+
 from faro_table.errors import Malformed
 
 MIB = 1024 * 1024
 COLUMN_LIMIT = 256
 DELIMITERS = ",;\t|"
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
+"""What Notepad and spreadsheets save. Given a free choice, chardet misreads the names in a short file."""
+END_OF_FILE = b"\x1a"
+"""Some Windows tools end a file with it."""
 
 
 def read_text(path: Path, limit: int = MIB) -> str:
-    """The text of a file of at most `limit` bytes, whatever its encoding and line endings."""
+    """The text of a user's file of at most `limit` bytes, whatever its encoding and line endings."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -32,21 +37,11 @@ def decode(data: bytes, name: str, limit: int = MIB) -> str:
     """Bytes as text with `\\n` line endings. `name` is what an error calls them."""
     if len(data) > limit:
         raise Malformed(f"{name} is over the limit of {limit // MIB} MiB. Is it the right file?", "too_large")
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # what Windows saves as "ANSI"
-    if "\0" in text:
+    data = data.removesuffix(END_OF_FILE)
+    encoding = chardet.detect(data, max_bytes=limit, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
         raise Malformed(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").removesuffix("\x1a")
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if data[1:4:2] == b"\0\0" and data[0]:
-        return "utf-16-le"
-    return "utf-8"
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
 @dataclass(frozen=True)

@@ -40,3 +40,11 @@ def test_what_root_writes_in_a_users_folder_is_that_users(tmp_path):
     os.chown(tmp_path, owner, -1)
     write_atomically(tmp_path / "decks" / "blue.csv", b"")
     assert [path.stat().st_uid for path in tmp_path.rglob("*")] == [owner, owner]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["buyin Zoë 100\n", "buyin O’Neil 5\n", "new\n" * 60_000 + "buyin Søren 1\n"], ids=len
+)
+def test_a_name_survives_however_short_or_long_the_file(text, encoding):
+    assert decode(text.encode(encoding), "script") == text
