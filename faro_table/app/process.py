@@ -49,7 +49,7 @@ def serve(
 
 def _tune() -> None:
     sys.setswitchinterval(0.001)  # a card waits this long for a busy thread, each time that it needs the GIL
-    gc.freeze()  # the garbage collector then skips everything imported so far
+    gc.freeze()  # a full collection would otherwise walk every module, and hold a card up meanwhile
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)

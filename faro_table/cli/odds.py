@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from faro_table import config
 from faro_table.cli.options import config_option
 from faro_table.game.odds import figures, warnings
 from faro_table.game.rules import Rules
@@ -21,7 +22,7 @@ def odds(preset: str | None, changes: tuple[str, ...], config_path: Path | None,
     """Work out the bank's edge on each kind of bet, exactly."""
     if preset is not None and config_path is not None:
         raise click.UsageError("Give --rules or --config, not both.")
-    base = _configured(config_path) if preset is None else Rules.of(preset)
+    base = config.load(config_path).rules if preset is None else Rules.of(preset)
     rules = Rules.of(base.preset, base.changes | dict(map(parse_option, changes)))
     if as_json:
         exact = {figure.key: figure.exact or None for figure in figures(rules)}
@@ -30,12 +31,6 @@ def odds(preset: str | None, changes: tuple[str, ...], config_path: Path | None,
         click.echo(_in_words(rules))
     for warning in warnings(rules):
         click.echo(f"Warning: {warning}", err=True)
-
-
-def _configured(path: Path | None) -> Rules:
-    from faro_table import config  # slow to import, and not needed with --rules
-
-    return config.load(path).rules
 
 
 def _in_words(rules: Rules) -> str:

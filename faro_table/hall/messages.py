@@ -27,7 +27,7 @@ _HUGE_NUMBER = re.compile(rb"[0-9]{%d}" % (MAX_NAME + 1))
 
 
 class _Message(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True, str_max_length=MAX_NAME, defer_build=True)
+    model_config = ConfigDict(frozen=True, strict=True, str_max_length=MAX_NAME)
 
     format: Literal[1] = 1
     number: Number = 0

@@ -5,15 +5,16 @@ import json
 from functools import cache, cached_property
 from gettext import GNUTranslations
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 import orjson
+from babel import Locale
+from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal, format_percent
 
 from faro_table.language.text import Text, translated
-
-if TYPE_CHECKING:
-    from babel import Locale
-    from babel.messages.catalog import Catalog
 
 Data = TypeVar("Data")
 
@@ -23,7 +24,7 @@ CODES = ("en", *sorted(path.stem.replace("_", "-") for path in FOLDER.glob("*.po
 
 
 class Language:
-    """English. It needs no catalogue, so an English table never waits for Babel to load."""
+    """English. The source is written in it, so it needs no catalogue."""
 
     code = "en"
     name = "English"
@@ -78,13 +79,9 @@ class _Translated(Language):
         return self._translations.ngettext(one, many, abs(count))
 
     def number(self, value: int) -> str:
-        from babel.numbers import format_decimal
-
         return format_decimal(value, locale=self._locale)
 
     def percent(self, share: float) -> str:
-        from babel.numbers import format_percent
-
         pattern = self._locale.percent_formats[None].pattern.replace("0", "0.00")
         return format_percent(share, pattern, self._locale)
 
@@ -111,23 +108,17 @@ class _Translated(Language):
         return found
 
     @cached_property
-    def _locale(self) -> "Locale":
-        from babel import Locale
-
+    def _locale(self) -> Locale:
         return Locale.parse(self.code, sep="-")
 
     @cached_property
-    def _catalogue(self) -> "Catalog":
-        from babel.messages.pofile import read_po
-
+    def _catalogue(self) -> Catalog:
         with (FOLDER / f"{self.code.replace('-', '_')}.po").open("rb") as file:
             return read_po(file)
 
     @cached_property
     def _translations(self) -> GNUTranslations:
         """Compiled in memory, so that there is no `.mo` file to go stale."""
-        from babel.messages.mofile import write_mo
-
         write_mo(compiled := io.BytesIO(), self._catalogue, use_fuzzy=False)
         return GNUTranslations(io.BytesIO(compiled.getvalue()))
 

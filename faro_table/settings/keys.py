@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import tomlkit
 from pydantic import BaseModel
 
 from faro_table.config import SECRETS, Config, validate
@@ -59,8 +60,6 @@ def section_of(key: str) -> str:
 
 def as_toml(config: Config) -> str:
     """A config file with the same settings, but for the PINs. Keys at their default are left out."""
-    import tomlkit  # only a download needs it
-
     usual = all_values(Config())
     chosen = {key: value for key, value in all_values(config).items() if value != usual[key]}
     head = "# Faro Table's settings, for `faro-table run --config FILE`. The PINs are left out.\n\n"

@@ -12,8 +12,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from faro_table import config, state_file
+from faro_table.config import Config
 from faro_table.errors import Unavailable
 from faro_table.settings.keys import RULES, all_values, in_sections
+from faro_table.settings.stored import Stored, load_stored
 from faro_table.sim.readers.reader import SimulatedReader
 from faro_table.web.api.settings import SettingsOutcome, SettingsView
 from tests.processes import FARO_TABLE, started
@@ -197,8 +199,7 @@ def test_a_full_disk_changes_nothing(served, monkeypatch):
             patch.setattr(target, fault)
             post(served, 409, shoe={"type": "mock"}, rules={"max_bet": 5}, web={"pin": "9999"})
         assert get(served) == before
-        served.restart()
-        assert get(served) == before
+        assert load_stored(Config(), served.folder) == Stored()
         assert not list(served.folder.path.glob(".settings*"))
 
 

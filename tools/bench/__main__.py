@@ -19,14 +19,11 @@ from tools.bench import (
     replay,
     simulate,
     soak,
-    sources,
-    startup,
 )
 from tools.bench.power import cuts
 
-COMPARED = {"startup": startup.measure, "latency": latency.measure}
-"""These measure another source tree as well."""
-ALONE = {
+PARTS = {
+    "latency": latency.measure,
     "replay": replay.measure,
     "languages": latency.measure_in_languages,
     "camera": latency.measure_with_camera,
@@ -41,27 +38,19 @@ ALONE = {
     "simulate": simulate.measure,
     "soak": soak.measure,
 }
-PARTS = [*COMPARED, *ALONE]
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--beside", metavar="TREE", help=f"A folder or a commit. Default: {sources.FIRST_RELEASE}.")
-def main(parts: tuple[str, ...], beside: str | None) -> None:
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
     """Measure the named parts, or all but the long simulation. Exits with 1 if a target is missed."""
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     missed = False
-    with _scratch() as unpacked:
-        other = sources.find(beside or sources.FIRST_RELEASE, unpacked)
-        if beside and not other:
-            raise click.UsageError(f"{beside} is neither a commit nor a folder that holds faro_table.")
-        if not other:
-            click.echo(f"Commit {sources.FIRST_RELEASE} is not here. To compare, give --beside a copy of it.")
-        for part in parts or [part for part in PARTS if part != "simulate"]:
-            with _scratch() as folder:
-                for figure in COMPARED[part](folder, other) if part in COMPARED else ALONE[part](folder):
-                    click.echo(figure)
-                    missed |= figure.missed
+    for part in parts or [part for part in PARTS if part != "simulate"]:
+        with _scratch() as folder:
+            for figure in PARTS[part](folder):
+                click.echo(figure)
+                missed |= figure.missed
     raise SystemExit(missed)
 
 

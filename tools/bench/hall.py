@@ -19,7 +19,6 @@ from faro_table.hall.broker import Broker
 from tools.bench.figures import Figure, p99
 from tools.bench.harness import PLAYERS, Dealer, play, table_process
 from tools.bench.latency import Floor, Timed
-from tools.bench.sources import THIS
 
 TABLES, GUESTS = 20, 1000
 TURNS, CARDS = 19, 306
@@ -63,7 +62,7 @@ def measure(folder: Path, tables: int = TABLES, turns: int = TURNS, cards: int =
         ]
         others = [Busy(port, guests[number :: tables - 1]) for number, port in enumerate(ports)]
         lone, member = (
-            Timed(stack, THIS, folder / name, text, ["en"])
+            Timed(stack, folder / name, text, ["en"])
             for name, text in (("lone", ""), ("member", config("Timed")))
         )
         with _playing(others):

@@ -20,7 +20,8 @@ from uuid import uuid4
 from faro_table import FaroError, Game, MockShoe
 from faro_table.game import commands as do
 from faro_table.sim.players import Crowd
-from tools.bench.sources import THIS, Source
+
+CHECKOUT = Path(__file__).resolve().parents[2]
 
 PIN = "482913"
 PLAYERS = [f"Player {number}" for number in range(1, 13)]
@@ -175,12 +176,12 @@ def write_config(folder: Path, config: str = "") -> list[str]:
 
 @contextmanager
 def table_process(
-    folder: Path, config: str = "", program: tuple[str, ...] = ("faro_table", "run"), source: Source = THIS
+    folder: Path, config: str = "", program: tuple[str, ...] = ("faro_table", "run")
 ) -> Iterator[TableProcess]:
     command = [sys.executable, "-m", *program, *write_config(folder, config)]
     with ExitStack() as stack:
         process = stack.enter_context(
-            subprocess.Popen(command, cwd=source.path, stdout=subprocess.PIPE, text=True)
+            subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.PIPE, text=True)
         )
         stack.callback(process.terminate)
         yield TableProcess(process)

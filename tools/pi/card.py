@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from tools.bench.sources import FIRST_RELEASE
 from tools.check_pi_wheels import PiOS
 from tools.constraints import CONSTRAINTS, PROJECT
 from tools.package import tree
 
 PIP_HOME = Path("/opt/faro-table")
+FIRST_RELEASE = "295f76a"
 FIRST_RELEASE_WAITING = Path("/srv/first-release")
 """The virtual environment that the first release's manual made. A step moves it to `PIP_HOME`."""
 SHARE = Path("/mnt/share")

@@ -14,9 +14,8 @@ from typing import Any
 
 from faro_table import Game
 from faro_table.game.commands import BuyIn, Command, DealCard
-from tools.bench.harness import Dealer, Shoe, TableProcess, play, write_config
+from tools.bench.harness import CHECKOUT, Dealer, Shoe, TableProcess, play, write_config
 from tools.bench.power.trace import strace
-from tools.bench.sources import THIS
 
 PATIENCE_SECONDS = 120
 
@@ -72,7 +71,7 @@ class Evening:
     def _table(self, shoe: Shoe) -> Iterator[int]:
         run = [sys.executable, "-m", "faro_table", "run", *arguments_for(self.disk, shoe.config)]
         with subprocess.Popen(
-            [*strace(self.trace), *run], cwd=THIS.path, stdout=subprocess.PIPE, text=True
+            [*strace(self.trace), *run], cwd=CHECKOUT, stdout=subprocess.PIPE, text=True
         ) as tracer:
             try:
                 yield TableProcess(tracer).port
