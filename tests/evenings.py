@@ -49,6 +49,7 @@ def random_command(random, state):
     weighted = {
         f"deal {card}": 60,
         f"bet {name} {chips} {spot}": 40,
+        f"late {name} {chips} {spot}": 4,
         f"buyin {name} 50": 5,
         f"take {owner} {place}": 2,
         f"reduce {owner} 2 {place}": 2,

@@ -12,9 +12,9 @@ from faro_table.game.guests.book import Move
 from faro_table.game.guests.chain import Chain
 from faro_table.game.guests.events import CashierEvent, EveningNamed, FaceSet
 from faro_table.game.guests.stamps import NEVER, next_move
-from faro_table.game.habits import Habit, is_habitual
-from faro_table.game.state import UNDO_DEPTH, Player, State
-from faro_table.game.trail import Trail
+from faro_table.game.settlement import still_standing
+from faro_table.game.state import UNDO_DEPTH, Habit, Player, State
+from faro_table.game.trail import Trail, stake_of
 
 _CASHIER_EVENTS = frozenset(get_args(CashierEvent))
 
@@ -86,7 +86,9 @@ def _with_move(
     own = (newest.stamp if newest else NEVER for newest in (moves.newest, entries.newest))
     stamp = next_move(max(event.heard, *own))
     if isinstance(event, ev.BoughtIn):
-        return moves.plus(Move(stamp, event.player, event.chips, counts_heard=event.counts_heard))
+        return moves.plus(
+            Move(stamp, event.player, event.chips, counts_heard=event.counts_heard, nameless=event.nameless)
+        )
     return moves.plus(Move(stamp, event.player, 0, event.chips, event.counted, event.counts_heard))
 
 
@@ -118,7 +120,7 @@ class _Draft:
         """Add a player's own change of a bet to the trail. Cards and corrections add nothing."""
         match events:
             case (ev.Staked(source), ev.Staked(bet)) if not source.chips:
-                self.trail = self.trail.moved(source, bet, self._lying(bet))
+                self.trail = self.trail.staked(bet, self._lying(bet), stake_of(source))
             case (ev.Staked(), *_, ev.Staked()) | (ev.Staked(),):
                 for event in events:
                     assert isinstance(event, ev.Staked)
@@ -130,7 +132,7 @@ class _Draft:
         was = self._lying(bet)
         self.trail = self.trail.staked(bet, was)
         habit = self.habits.get(bet.player)
-        if bet.chips > was and is_habitual(bet) and (habit is None or habit.stake != bet.chips):
+        if bet.chips > was and not bet.is_call and (habit is None or habit.stake != bet.chips):
             habit = Habit(bet.player, bet.chips, habit.opening if habit else ())
             self.habits = {**self.habits, bet.player: habit}
 
@@ -213,24 +215,18 @@ class _Draft:
         return there.chips if there else 0
 
     def _settle(self, outcomes: tuple[Outcome, ...]) -> None:
+        by_player: dict[str, list[Outcome]] = {}
         for outcome in outcomes:
-            bet = outcome.bet
-            if outcome.left != bet.chips:
-                self._stake(Bet(bet.player, bet.place, outcome.left, bet.barred))
-            if outcome.gain:
-                self._pay(bet.player, outcome.gain)
+            by_player.setdefault(outcome.bet.player, []).append(outcome)
+        for name, own in by_player.items():
+            player = self.players[name]
+            bets = still_standing(player.bets, own)
+            freed = player.staked - sum(bet.chips for bet in bets)
+            self.players[name] = Player(name, player.seat, player.rack + freed, player.bought, bets)
+            self._pay(name, sum(outcome.gain for outcome in own))
 
     def _stake(self, bet: Bet) -> None:
-        """Set a bet to the given size. The difference comes from, or goes to, its owner's rack."""
-        player = self.players[bet.player]
-        bets, rack = list(player.bets), player.rack - bet.chips
-        if old := player.bet_at(bet.place):
-            rack += old.chips
-            index = bets.index(old)
-            bets[index : index + 1] = [bet] if bet.chips else []
-        else:
-            bets.append(bet)
-        self.players[player.name] = Player(player.name, player.seat, rack, player.bought, tuple(bets))
+        self.players[bet.player] = self.players[bet.player].with_bet(bet)
 
     def _pay(self, name: str, chips: int) -> None:
         self._credit(name, chips)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from faro_table.game.spots import Spot
+from faro_table.game.spots import Call, Spot
 
 
 class Place(NamedTuple):
@@ -23,6 +23,10 @@ class Bet:
     place: Place
     chips: int
     barred: bool = False
+
+    @property
+    def is_call(self) -> bool:
+        return isinstance(self.place.spot, Call)
 
 
 class Result(StrEnum):

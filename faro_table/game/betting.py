@@ -1,17 +1,20 @@
-"""Placing, changing and claiming bets."""
+"""What players do with their chips: buying in, cashing out, and placing, changing and claiming bets."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
 from faro_table.errors import Malformed, Refused
 from faro_table.game import commands as do
 from faro_table.game import events as ev
 from faro_table.game.bet_words import place_in_words
 from faro_table.game.bets import Bet, Place
-from faro_table.game.deal import BEFORE_LAST_TURN, Deal
+from faro_table.game.chips import check_amount
+from faro_table.game.deal import Deal
+from faro_table.game.names import tidy_name
 from faro_table.game.spots import Call, Spot, is_simple
 from faro_table.game.state import Player, State
 from faro_table.language.text import Text, joined
 
+MAX_PLAYERS = 64
 MAX_BETS = 200
 """For one player at one time: far more than fit on a layout, and few enough to keep every turn quick."""
 
@@ -37,6 +40,16 @@ def wager(state: State, command: do.Wager) -> ev.Events:
             return (_claim(player, _bet(state.player(owner), place), deal),)
 
 
+def late_bet(state: State, command: do.LateBet) -> ev.Events:
+    player, deal = state.player(command.player), state.live_deal()
+    if not deal.locked:
+        raise Refused(
+            Text("A bet can be added late only between a loser and its winner. Bets are open now."),
+            "bets_open",
+        )
+    return (_placed(player, command.chips, command.place, deal),)
+
+
 def place_bets(state: State, command: do.PlaceBets) -> ev.Events:
     do.check_bets_at_once(len(command.bets))
     deal, players, events = open_deal(state), dict(state.players), {}
@@ -49,8 +62,7 @@ def place_bets(state: State, command: do.PlaceBets) -> ev.Events:
 def from_the_rack(player: Player, chips: int, place: Place, deal: Deal) -> tuple[Player, ev.Staked]:
     """Put new chips down. Also gives the player as this leaves them, to check a further bet against."""
     staked = _placed(player, chips, place, deal)
-    others = (bet for bet in player.bets if bet.place != place)
-    return replace(player, rack=player.rack - chips, bets=(*others, staked.bet)), staked
+    return player.with_bet(staked.bet), staked
 
 
 def _placed(player: Player, chips: int, place: Place, deal: Deal) -> ev.Staked:
@@ -102,6 +114,7 @@ def add_chips(player: Player, chips: int, place: Place, deal: Deal, barred: bool
         barred = False
     elif rules.dead_bet == "return":
         check_live(spot, deal)
+    check_amount(chips, rules.chip_sizes)
     if there := player.bet_at(place):
         chips, barred = chips + there.chips, there.barred
     elif len(player.bets) >= MAX_BETS:
@@ -135,6 +148,7 @@ def _reduce(bet: Bet, chips: int | None, deal: Deal) -> ev.Staked:
         )
     if left:
         _check_least(left, deal)
+        check_amount(left, deal.rules.chip_sizes)
     return ev.Staked(Bet(bet.player, bet.place, left, bet.barred))
 
 
@@ -153,7 +167,7 @@ def _check_call(call: Call, copper: bool, deal: Deal) -> None:
         raise Malformed(Text("A call cannot be coppered."))
     if not deal.rules.has_calls:
         raise Refused(Text("These rules have no calling of the turn."), "bad_call")
-    if len(deal.cards) != BEFORE_LAST_TURN or deal.soda_to_name:
+    if not deal.last_three:
         raise Refused(
             Text("The turn can be called only after turn 24, when three cards are unseen."), "bad_call"
         )
@@ -189,3 +203,31 @@ def _claim(caller: Player, bet: Bet, deal: Deal) -> ev.Claimed:
             "bad_claim",
         )
     return ev.Claimed(caller.name, bet.player, bet.place, bet.chips)
+
+
+def at_the_rack(state: State, command: do.BuyIn | do.CashOut | do.Goodwill) -> ev.Events:
+    match command:
+        case do.BuyIn(name, chips, nameless):
+            player = state.find(name)
+            name = player.name if player else tidy_name(do.check_name(name))
+            return *seat(state, [name]), ev.BoughtIn(
+                name, do.check_chips(chips), nameless=nameless and not player
+            )
+        case do.CashOut(name, counted):
+            player = state.player(name)
+            if player.bets:
+                open_deal(state)
+            down = (ev.Staked(Bet(player.name, bet.place, 0)) for bet in player.bets)
+            return *down, ev.CashedOut(player.name, player.rack + player.staked, counted)
+        case do.Goodwill(name, chips, reason):
+            return (ev.GoodwillPaid(state.player(name).name, do.check_chips(chips), do.check_reason(reason)),)
+
+
+def seat(state: State, names: Iterable[str]) -> ev.Events:
+    """Give a seat to each of these who has none."""
+    newcomers = [name for name in names if name not in state.players]
+    if len(state.players) + len(newcomers) > MAX_PLAYERS:
+        raise Refused(
+            Text("The limit is {limit} players seated. Cash someone out first.", limit=MAX_PLAYERS), "limit"
+        )
+    return tuple(ev.Seated(name, number) for name, number in zip(newcomers, state.free_seats(), strict=False))

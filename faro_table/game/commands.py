@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from faro_table.errors import Malformed, Refused, quote
 from faro_table.game.bets import Place
 from faro_table.game.cards import Card
+from faro_table.game.chips import Sizes
 from faro_table.game.guests.commands import CashierCommand
 from faro_table.game.names import name_key
 from faro_table.game.rules import MAX_CHIPS, Rules
@@ -33,6 +34,8 @@ class ChooseRules:
 class BuyIn:
     player: str
     chips: int
+    nameless: bool = False
+    """The new seat goes by its colour. Whoever sits there is no guest of the evening."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +54,7 @@ class Goodwill:
 
 @dataclass(frozen=True, slots=True)
 class NewDeal:
-    pass
+    chip_sizes: Sizes = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,15 @@ class Void:
 
 @dataclass(frozen=True, slots=True)
 class PlaceBet:
+    player: str
+    chips: int
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class LateBet:
+    """A bet that lay on the cloth before the loser showed. Only the dealer can enter one."""
+
     player: str
     chips: int
     place: Place
@@ -150,7 +162,7 @@ class Undo:
 
 Wager = PlaceBet | TakeBet | MoveBet | BarBet | ClaimBet
 """What players may do for themselves."""
-Betting = Wager | PlaceBets
+Betting = Wager | PlaceBets | LateBet
 Correction = FixCard | InsertCard | RemoveCard | SwapCards
 Dealing = NewDeal | DealCard | BurnSoda | Void
 TableCommand = NewEvening | ChooseRules | BuyIn | CashOut | Goodwill | Dealing | Betting | Correction | Undo

@@ -7,6 +7,7 @@ from faro_table.errors import Refused
 from faro_table.game import events as ev
 from faro_table.game.bets import Bet, Result
 from faro_table.game.cards import Card
+from faro_table.game.chips import Sizes
 from faro_table.game.commands import check_name
 from faro_table.game.deal import Deal, check_in_box
 from faro_table.game.settlement import hand_back, settle, still_standing
@@ -23,16 +24,17 @@ def new_evening(state: State, name: str) -> ev.Events:
     return (ev.EveningBegun(check_name(name), state.rules),)
 
 
-def new_deal(state: State) -> ev.Events:
+def new_deal(state: State, chip_sizes: Sizes) -> ev.Events:
     state.check_between_deals()
-    return (opening(state),)
+    return (opening(state, chip_sizes),)
 
 
-def opening(state: State) -> ev.DealBegun:
+def opening(state: State, chip_sizes: Sizes = ()) -> ev.DealBegun:
     number = state.deal.number + 1 if state.deal else 1
     players = tuple(state.players.values())
     habits = tuple(habit.after(state.deal) for habit in state.habits.values())
-    return ev.DealBegun(number, state.rules, players, state.bank, state.bought, state.cashed, habits)
+    rules = state.rules.with_chips(chip_sizes)
+    return ev.DealBegun(number, rules, players, state.bank, state.bought, state.cashed, habits)
 
 
 def deal_card(state: State, card: Card) -> ev.Events:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import assert_never
 
 from faro_table.errors import Refused
-from faro_table.game import betting, corrections, dealing, seating
+from faro_table.game import betting, corrections, dealing
 from faro_table.game import commands as do
 from faro_table.game import events as ev
+from faro_table.game.chips import Sizes, check_amount
 from faro_table.game.guests.book import GuestBook, counts_under
 from faro_table.game.guests.cashier import at_the_cashier
 from faro_table.game.guests.commands import CashierCommand
@@ -23,6 +24,15 @@ def decide(state: State, command: do.Command, others: Sequence[GuestBook] = ()) 
     return tuple(_after(state, others, event) for event in events) if others else events
 
 
+def for_real_chips(command: do.Command, sizes: Sizes) -> do.Command:
+    """A command as a table with these chips plays it. Refuses an amount that they cannot make."""
+    if isinstance(command, do.NewDeal) and sizes:
+        return do.NewDeal(sizes)
+    if isinstance(command, do.BuyIn | do.Goodwill):
+        check_amount(command.chips, sizes)
+    return command
+
+
 def _after(state: State, others: Sequence[GuestBook], event: ev.Event) -> ev.Event:
     if isinstance(event, ev.BoughtIn | ev.CashedOut):
         counts = counts_under(event.player, [state.book, *others])
@@ -36,21 +46,23 @@ def _at_the_table(state: State, command: do.TableCommand) -> ev.Events:
             return dealing.deal_card(state, card)
         case do.PlaceBet() | do.TakeBet() | do.MoveBet() | do.BarBet() | do.ClaimBet():
             return betting.wager(state, command)
+        case do.LateBet():
+            return betting.late_bet(state, command)
         case do.PlaceBets():
             return betting.place_bets(state, command)
         case do.BuyIn() | do.CashOut() | do.Goodwill():
-            return seating.at_the_rack(state, command)
+            return betting.at_the_rack(state, command)
         case do.FixCard() | do.InsertCard() | do.RemoveCard() | do.SwapCards():
             return corrections.correct(state, command)
-        case do.NewDeal():
-            return dealing.new_deal(state)
+        case do.NewDeal(chip_sizes):
+            return dealing.new_deal(state, chip_sizes)
         case do.BurnSoda():
             return dealing.burn_soda(state)
         case do.Void():
             return dealing.void(state)
         case do.ChooseRules(rules):
             state.check_between_deals()
-            return (ev.RulesChosen(rules),)
+            return (ev.RulesChosen(replace(rules, chip_sizes=state.rules.chip_sizes)),)
         case do.NewEvening(name):
             return dealing.new_evening(state, name)
         case do.Undo():

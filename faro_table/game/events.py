@@ -11,9 +11,8 @@ from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Turn
 from faro_table.game.guests.events import CashierEvent
 from faro_table.game.guests.stamps import NEVER, Stamp
-from faro_table.game.habits import Habit
 from faro_table.game.rules import Rules
-from faro_table.game.state import Player
+from faro_table.game.state import Habit, Player
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +40,7 @@ class BoughtIn:
     """The latest stamp that the table had heard from the hall's other tables."""
     counts_heard: int | None = None
     """How many counts under this name the table knew of. None if it was alone, and so knew of all."""
+    nameless: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """The actions of the latest deal, each with the state on either side of it."""
 
 from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from faro_table.game.apply import apply
@@ -27,6 +28,8 @@ class Action:
     picture: str | None = None
     """What the camera saw of the card that it puts on record."""
     pictures_before: Pictures = ()
+    on_phones: Collection[str] = ()
+    """The players who played by phone at the time. Their chips are not real ones."""
 
     @property
     def by_cashier(self) -> bool:

@@ -1,11 +1,12 @@
 """House options, and the presets made of them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args, get_type_hints
 
 from faro_table.errors import Malformed, quote, suggest
 from faro_table.game.arguments import check_type
+from faro_table.game.chips import Sizes, rounded_up
 from faro_table.language.text import Text
 
 MAX_CHIPS = 1_000_000
@@ -31,6 +32,8 @@ class Rules:
     max_bet: int = 0
     case_max_bet: int = 0
     bets: Literal["all", "simple"] = "all"
+    chip_sizes: Sizes = field(default=(), compare=False)
+    """The table's real chips. They are no house option: each New deal brings them from the settings."""
 
     @staticmethod
     def of(preset: str = "classic", options: Mapping[str, object] | None = None) -> "Rules":
@@ -51,6 +54,12 @@ class Rules:
                 )
         return rules
 
+    def with_chips(self, sizes: Collection[int]) -> "Rules":
+        """Chips that make no stake within the limits cannot be the ones in play, so they are left out."""
+        chips = tuple(sorted(sizes))
+        usable = rounded_up(max(1, self.min_bet), chips) <= (self.max_bet or MAX_CHIPS)
+        return replace(self, chip_sizes=chips if usable else ())
+
     @property
     def has_calls(self) -> bool:
         return self.call_pays > 0 and self.bets == "all"
@@ -58,6 +67,10 @@ class Rules:
     @property
     def options(self) -> dict[str, Option]:
         return {name: getattr(self, name) for name in OPTIONS}
+
+    @property
+    def as_json(self) -> dict[str, Option]:
+        return {"preset": self.preset, **self.options, "smallest_chip": min(self.chip_sizes, default=1)}
 
     @property
     def changes(self) -> dict[str, Option]:
@@ -71,7 +84,7 @@ PRESETS = {
     "parlour": Rules("parlour", stakes_stay=False, call_pays=5, dead_bet="claim"),
     "stuss": Rules("stuss", split="all", call_pays=0),
 }
-OPTIONS = {name: kind for name, kind in get_type_hints(Rules).items() if name != "preset"}
+OPTIONS = {name: kind for name, kind in get_type_hints(Rules).items() if name not in ("preset", "chip_sizes")}
 """Each option's type: `bool`, `int`, or a `Literal` of its choices."""
 
 

@@ -13,6 +13,7 @@ from faro_table.game import commands as do
 from faro_table.game.bets import Place
 from faro_table.game.branding import check_part
 from faro_table.game.cards import Card, Rank
+from faro_table.game.chips import MAX_CHIP_SIZES, Sizes
 from faro_table.game.guests import commands as cashier
 from faro_table.game.guests.cashier import MOST_ENTRANTS
 from faro_table.game.rules import Rules
@@ -20,8 +21,8 @@ from faro_table.game.spots import Call, parse_spot
 
 MAX_SCRIPT = 16 * 1024 * 1024
 
-_MOST_WORDS = 64
-_MOST_IN_A_LIST = {"raffle": 1 + 2 * MOST_ENTRANTS, "bets": 5 * do.MAX_BETS_AT_ONCE}
+_MAX_WORDS = 64
+_MAX_IN_A_LIST = {"raffle": 1 + 2 * MOST_ENTRANTS, "bets": 5 * do.MAX_BETS_AT_ONCE}
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|“([^”]*)”|([^\s"#]+)|(#.*)|(")')
 _ESCAPED = re.compile(r'\\(["\\])')
 _BARE = re.compile(r'[^\s"#“]+')
@@ -46,7 +47,7 @@ def at_line(number: int, error: FaroError) -> FaroError:
 def parse_line(line: str) -> tuple[do.Command, ...]:
     """The actions of one line: none for a comment, and one for each card of a `deal`."""
     verb, *_ = line.lstrip()[:7].lower().split() or [""]
-    most = _MOST_IN_A_LIST.get(verb, _MOST_WORDS)
+    most = _MAX_IN_A_LIST.get(verb, _MAX_WORDS)
     if not (words := _split(line, most)):
         return ()
     if len(words) > most:
@@ -106,6 +107,12 @@ class _Words:
 
     def chips(self, least: int = 1) -> int:
         return do.check_chips(self.number(), least)
+
+    def chip_sizes(self) -> Sizes:
+        sizes = {self.chips(), *(self.chips() for _ in range(len(self._words)))}
+        if len(sizes) > MAX_CHIP_SIZES:
+            raise Malformed(f"The limit is {MAX_CHIP_SIZES} sizes of chip. Leave some out.", "limit")
+        return tuple(sorted(sizes))
 
     def card(self) -> Card:
         return Card.parse(self.word())
@@ -183,14 +190,15 @@ CASHIER_VERBS = {
 _VERBS = {
     "event": _Verb("NAME", lambda w: do.NewEvening(w.name())),
     "rules": _Verb("PRESET [KEY=VALUE]...", lambda w: do.ChooseRules(w.rules())),
-    "buyin": _Verb("PLAYER CHIPS", lambda w: do.BuyIn(w.name(), w.chips())),
+    "buyin": _Verb("PLAYER CHIPS [nameless]", lambda w: do.BuyIn(w.name(), w.chips(), w.flag("nameless"))),
     "cashout": _Verb("PLAYER [COUNTED]", lambda w: do.CashOut(w.name(), w.chips(0) if w.more else None)),
     "goodwill": _Verb("PLAYER CHIPS REASON", lambda w: do.Goodwill(w.name(), w.chips(), w.word())),
-    "new": _Verb("", lambda w: do.NewDeal()),
+    "new": _Verb("[chips SIZE...]", lambda w: do.NewDeal(w.chip_sizes() if w.flag("chips") else ())),
     "deal": _Verb("CARD...", lambda w: do.DealCard(w.card())),
     "burn": _Verb("", lambda w: do.BurnSoda()),
     "void": _Verb("", lambda w: do.Void()),
     "bet": _Verb("PLAYER CHIPS SPOT [copper]", _bet),
+    "late": _Verb("PLAYER CHIPS SPOT [copper]", lambda w: do.LateBet(w.name(), w.chips(), w.place())),
     "bets": _Verb("PLAYER CHIPS SPOT [copper] [and PLAYER CHIPS SPOT [copper]]...", _bets),
     "call": _Verb("PLAYER CHIPS LOSER WINNER", lambda w: do.PlaceBet(w.name(), w.chips(), w.call())),
     "take": _Verb("PLAYER SPOT [copper]", lambda w: do.TakeBet(w.name(), w.place())),
@@ -208,39 +216,44 @@ _VERBS = {
     "undo": _Verb("", lambda w: do.Undo()),
     **CASHIER_VERBS,
 }
-_PLAIN = {do.NewDeal: "new", do.BurnSoda: "burn", do.Void: "void", do.Undo: "undo"}
+_BY_TYPE: dict[type, str] = {
+    do.BurnSoda: "burn",
+    do.Void: "void",
+    do.Undo: "undo",
+    do.FixCard: "fix",
+    do.InsertCard: "insert",
+    do.RemoveCard: "remove",
+    do.SwapCards: "swap",
+}
 
 
 def format_line(command: do.Command) -> str:
     """The line that `parse_line` reads back as this command."""
     if isinstance(command, cashier.CashierCommand):
         return _format_entry(command)
+    if isinstance(command, do.Betting):
+        return _format_wager(command)
+    if isinstance(command, do.Correction):
+        card = f" {command.card}" if isinstance(command, do.FixCard | do.InsertCard) else ""
+        return f"{_BY_TYPE[type(command)]} {command.position}{card}" + " settle" * command.settle
     match command:
-        case do.DealCard(card):
-            return f"deal {card}"
-        case do.PlaceBet() | do.PlaceBets() | do.TakeBet() | do.MoveBet() | do.BarBet() | do.ClaimBet():
-            return _format_wager(command)
+        case do.DealCard(card_dealt):
+            return f"deal {card_dealt}"
         case do.ChooseRules(rules):
             options = (f"{key}={str(value).lower()}" for key, value in rules.changes.items())
             return " ".join(("rules", rules.preset, *options))
         case do.NewEvening(name):
             return f"event {_quoted(name)}"
-        case do.BuyIn(player, chips):
-            return f"buyin {_quoted(player)} {chips}"
+        case do.BuyIn(player, chips, nameless):
+            return f"buyin {_quoted(player)} {chips}" + " nameless" * nameless
         case do.CashOut(player, counted):
             return f"cashout {_quoted(player)}" + ("" if counted is None else f" {counted}")
         case do.Goodwill(player, chips, reason):
             return f"goodwill {_quoted(player)} {chips} {_quoted(reason)}"
-        case do.FixCard(position, card, settle):
-            return f"fix {position} {card}" + " settle" * settle
-        case do.InsertCard(position, card, settle):
-            return f"insert {position} {card}" + " settle" * settle
-        case do.RemoveCard(position, settle):
-            return f"remove {position}" + " settle" * settle
-        case do.SwapCards(position, settle):
-            return f"swap {position}" + " settle" * settle
-        case do.NewDeal() | do.BurnSoda() | do.Void() | do.Undo():
-            return _PLAIN[type(command)]
+        case do.NewDeal(sizes):
+            return " ".join(("new", "chips", *map(str, sizes))) if sizes else "new"
+        case do.BurnSoda() | do.Void() | do.Undo():
+            return _BY_TYPE[type(command)]
     assert_never(command)
 
 
@@ -255,6 +268,8 @@ def _format_wager(command: do.Betting) -> str:
             return f"call {player} {chips} {loser} {winner}"
         case do.PlaceBet(_, chips, place):
             return f"bet {player} {chips} {place}"
+        case do.LateBet(_, chips, place):
+            return f"late {player} {chips} {place}"
         case do.TakeBet(_, place, chips):
             return f"take {player} {place}" if chips is None else f"reduce {player} {chips} {place}"
         case do.MoveBet(_, place, to):

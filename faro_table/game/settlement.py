@@ -1,9 +1,11 @@
 """What one turn does to one bet."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from faro_table.game.bets import Bet, Outcome, Place, Result
 from faro_table.game.cards import Rank
+from faro_table.game.chips import smaller_half
 from faro_table.game.deal import TURNS, Deal
 from faro_table.game.rules import Rules
 from faro_table.game.spots import Call, HighCard, Ranks
@@ -32,7 +34,8 @@ def split_share(chips: int, rules: Rules) -> int:
     """What the bank takes of a stake on a split."""
     if rules.split == "all":
         return chips
-    return (chips + 1) // 2 if rules.odd_chip == "bank" else chips // 2
+    smaller = smaller_half(chips, rules.chip_sizes)
+    return chips - smaller if rules.odd_chip == "bank" else smaller
 
 
 def settle(bets: tuple[Bet, ...], deal: Deal, turn: int) -> tuple[Outcome, ...]:
@@ -40,7 +43,7 @@ def settle(bets: tuple[Bet, ...], deal: Deal, turn: int) -> tuple[Outcome, ...]:
     loser, winner = deal.pair(turn)
     outcomes = []
     for bet in bets:
-        if bet.barred or (isinstance(bet.place.spot, Call) and turn != TURNS):
+        if bet.barred or (bet.is_call and turn != TURNS):
             continue
         if result := judge(bet.place, loser.rank, winner.rank, deal.rules):
             outcomes.append(_outcome(bet, result, deal))
@@ -50,7 +53,7 @@ def settle(bets: tuple[Bet, ...], deal: Deal, turn: int) -> tuple[Outcome, ...]:
 def _outcome(bet: Bet, result: Result, deal: Deal) -> Outcome:
     stays = deal.rules.stakes_stay
     match result:
-        case Result.WON if isinstance(bet.place.spot, Call):
+        case Result.WON if bet.is_call:
             # A correction can leave a call on a turn that cannot be called; it then pays nothing.
             return Outcome(bet, result, bet.chips * (deal.call_pays or 0), 0)
         case Result.WON:
@@ -77,7 +80,7 @@ def one_for_each_stake(settled: tuple[Outcome, ...], handed_back: tuple[Outcome,
     return tuple(outcomes.values())
 
 
-def still_standing(bets: tuple[Bet, ...], outcomes: tuple[Outcome, ...]) -> tuple[Bet, ...]:
+def still_standing(bets: tuple[Bet, ...], outcomes: Sequence[Outcome]) -> tuple[Bet, ...]:
     """The bets as they lie once the outcomes have been paid."""
     if not outcomes:
         return bets

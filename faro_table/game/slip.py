@@ -1,12 +1,13 @@
 """What a player may put on a spot, worked out before they try: the terms on a phone's betting slip."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from faro_table.errors import FaroError
 from faro_table.game import commands as do
 from faro_table.game.bets import Place
 from faro_table.game.betting import add_chips, limit_on, open_deal, wager
+from faro_table.game.chips import rounded_up
 from faro_table.game.rules import MAX_CHIPS, Rules
 from faro_table.game.state import Player, State
 from faro_table.language.text import Text
@@ -34,21 +35,24 @@ class Terms(NamedTuple):
     """Why nothing may."""
 
 
-def chip_sizes(chosen: Iterable[int], rules: Rules) -> list[int]:
+def chip_sizes(chosen: Collection[int], rules: Rules) -> list[int]:
     """The organiser's sizes that the limits allow, or else the usual ones from the least bet up."""
     least, most = max(1, rules.min_bet), rules.max_bet or MAX_CHIPS
+
+    usual = {rounded_up(size, rules.with_chips(chosen).chip_sizes) for size in (least, *_USUAL_SIZES)}
 
     def allowed(sizes: Iterable[int]) -> list[int]:
         return sorted(size for size in sizes if least <= size <= most)
 
-    return allowed(chosen) or allowed({least, *_USUAL_SIZES})[:_USUAL_SHOWN]
+    return allowed(chosen) or allowed(usual)[:_USUAL_SHOWN]
 
 
 def terms(state: State, player: Player, place: Place, moving: Place | None = None, *, held: bool) -> Terms:
     """For new chips on `place`, or for the player's bet that is `moving` there."""
     there = bet.chips if (bet := player.bet_at(place)) else 0
     limit = limit_on(place.spot, state.live_deal()) if state.dealing else 0
-    least = max(1, state.rules_in_force.min_bet - there)
+    rules = state.rules_in_force
+    least = rounded_up(max(1, rules.min_bet - there), rules.chip_sizes)
     most = max(least, min(player.rack, limit - there if limit else MAX_CHIPS, MAX_CHIPS))
     if held and state.dealing:
         return Terms(least, most, _IN_SHORT["bets_closed"])

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from faro_table.errors import Malformed, quote
 from faro_table.game.cards import Rank
 
 
-@dataclass(frozen=True, slots=True)
-class Ranks:
+class Ranks(NamedTuple):
     """Ranks backed to win, in order. A heeled bet also backs some to lose."""
 
     win: tuple[Rank, ...]
@@ -43,7 +43,7 @@ class Call:
 
 Spot = Ranks | HighCard | Call
 
-_LONGEST = 64
+_MAX_LENGTH = 64
 
 
 def is_simple(spot: Spot) -> bool:
@@ -54,7 +54,7 @@ def is_simple(spot: Spot) -> bool:
 @lru_cache(maxsize=1024)
 def parse_spot(text: str) -> Spot:
     try:
-        if len(text) > _LONGEST:
+        if len(text) > _MAX_LENGTH:
             raise Malformed("It is too long.")
         if text.strip().lower() == "high":
             return HighCard()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
+from operator import attrgetter
 
 from faro_table.errors import Refused, quote
 from faro_table.game.bets import Bet, Place
@@ -11,7 +12,6 @@ from faro_table.game.deal import Deal, Phase
 from faro_table.game.guests.book import GuestBook, Move, book_of
 from faro_table.game.guests.chain import Chain
 from faro_table.game.guests.events import CashierEvent
-from faro_table.game.habits import Habit
 from faro_table.game.names import name_key
 from faro_table.game.rules import Rules
 from faro_table.game.trail import Trail
@@ -19,6 +19,7 @@ from faro_table.language.text import Text
 
 UNDO_DEPTH = 10_000
 """At least this many actions of one deal can be undone. No real deal has a tenth as many."""
+_PLACE_OF = attrgetter("place")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +43,40 @@ class Player:
         return self.rack + self.staked - self.bought
 
     def bet_at(self, place: Place) -> Bet | None:
-        for bet in self.bets:
-            if bet.place == place:
-                return bet
-        return None
+        at = self._index_of(place)
+        return self.bets[at] if at < len(self.bets) else None
+
+    def _index_of(self, place: Place) -> int:
+        """One past the last bet, if the player has none there."""
+        return [*map(_PLACE_OF, self.bets), place].index(place)
+
+    def with_bet(self, bet: Bet) -> "Player":
+        """With a bet set to this size. The difference comes from the rack, or goes back to it."""
+        at = self._index_of(bet.place)
+        rack = self.rack - bet.chips + sum(old.chips for old in self.bets[at : at + 1])
+        bets = self.bets[:at] + ((bet,) if bet.chips else ()) + self.bets[at + 1 :]
+        return Player(self.name, self.seat, rack, self.bought, bets)
+
+
+@dataclass(frozen=True, slots=True)
+class Habit:
+    """What the table remembers of a seated player's betting, so that the dealer need not enter it again."""
+
+    player: str
+    stake: int
+    """The size of the bet that they last put chips on. Calls do not count."""
+    opening: tuple[Bet, ...] = ()
+    """Their first bets of the deal before."""
+
+    def after(self, deal: Deal | None) -> "Habit":
+        """The habit for the next deal. A deal that was voided before its first turn changes nothing."""
+        if deal is None or not deal.turns:
+            return self
+        by_turn = (
+            tuple(bet for bet in turn.stood if bet.player == self.player and not bet.is_call)
+            for turn in deal.turns
+        )
+        return Habit(self.player, self.stake, next(filter(None, by_turn), ()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from faro_table.game.bets import Bet, Place
+from faro_table.game.guests.chain import Chain
 
 Stake = tuple[str, Place]
 """A player's name and a place: which bet it is, whatever its size."""
@@ -39,29 +40,41 @@ class Claim(NamedTuple):
     """How many of its chips the claimant received."""
 
 
+class _Change(NamedTuple):
+    """A player has changed a stake, or moved one from `source`. The stake had `was` chips."""
+
+    bet: Bet
+    was: int
+    source: Stake | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Trail:
     turns: tuple[Origins, ...] = ()
     """For each settled turn, the origins of its bets."""
-    now: Origins = field(default_factory=dict)
-    """The origins of the bets that are on the layout now."""
     claims: tuple[Claim, ...] = ()
+    _start: Origins = field(default_factory=dict)
+    _changes: Chain[_Change] = field(default_factory=Chain)
+    """The changes since the latest turn. Every bet adds one, and only a turn or a correction reads them."""
 
-    def staked(self, bet: Bet, was: int) -> "Trail":
-        """A player has changed a bet of `was` chips."""
-        now, stake = dict(self.now), stake_of(bet)
-        if not bet.chips:
-            now.pop(stake, None)
-        elif bet.chips > was:
-            now[stake] = Origin(bet.chips - was).joined(origin_of(stake, now) if was else Origin())
-        return Trail(self.turns, now, self.claims)
+    @property
+    def now(self) -> Origins:
+        """The origins of the bets that are on the layout."""
+        now = dict(self._start)
+        for bet, was, source in self._changes.items():
+            stake = stake_of(bet)
+            kept = origin_of(stake, now) if was else Origin()
+            if source:
+                now[stake] = origin_of(source, now).joined(kept)
+                now.pop(source, None)
+            elif not bet.chips:
+                now.pop(stake, None)
+            elif bet.chips > was:
+                now[stake] = Origin(bet.chips - was).joined(kept)
+        return now
 
-    def moved(self, source: Bet, bet: Bet, was: int) -> "Trail":
-        """The stake at `source` has joined a bet of `was` chips."""
-        now, stake = dict(self.now), stake_of(bet)
-        now[stake] = origin_of(stake_of(source), now).joined(origin_of(stake, now) if was else Origin())
-        now.pop(stake_of(source), None)
-        return Trail(self.turns, now, self.claims)
+    def staked(self, bet: Bet, was: int, source: Stake | None = None) -> "Trail":
+        return Trail(self.turns, self.claims, self._start, self._changes.plus(_Change(bet, was, source)))
 
     def claimed(self, caller: str, bet: Bet) -> "Trail":
         claim = Claim(caller, bet, origin_of(stake_of(bet), self.now), len(self.turns), bet.chips)
@@ -72,14 +85,14 @@ class Trail:
         if count == len(self.turns):
             return self
         if count > len(self.turns):
-            return Trail((*self.turns, self.now), {}, self.claims)
+            return Trail((*self.turns, self.now), self.claims)
         earlier, now = self.turns[-1], dict(self.turns[-1])
         for (player, place), (added, left_at) in self.now.items():
             origin = Origin(added)
             for source in left_at:
                 origin = origin.joined(origin_of((player, source), earlier))
             now[player, place] = origin
-        return Trail(self.turns[:-1], now, self.claims)
+        return Trail(self.turns[:-1], self.claims, now)
 
 
 def stake_of(bet: Bet) -> Stake:

@@ -1,12 +1,13 @@
 """How the real chips get from one state to the next, worked out from the two states."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from faro_table.game import events as ev
 from faro_table.game.bets import Place
+from faro_table.game.chips import Sizes, change_for
 from faro_table.game.deal import Turn
 from faro_table.game.state import State
 
@@ -47,16 +48,13 @@ def stake(player: str, place: Place) -> Pile:
 
 def _piles(state: State, unlike: State) -> Counter[Pile]:
     """The chips in the rack and the stakes of each player who is not the same in the other state."""
-    players = [each for name, each in state.players.items() if each is not unlike.players.get(name)]
-    stakes = {stake(bet.player, bet.place): bet.chips for each in players for bet in each.bets}
-    return Counter(stakes | {rack(each.name): each.rack for each in players})
+    players = [player for name, player in state.players.items() if player is not unlike.players.get(name)]
+    stakes = {stake(bet.player, bet.place): bet.chips for player in players for bet in player.bets}
+    return Counter(stakes | {rack(player.name): player.rack for player in players})
 
 
-def chips_at(pile: Pile, state: State) -> int:
-    """The size of one stake."""
-    player = state.players.get(pile.player or "")
-    bet = player and pile.place and player.bet_at(pile.place)
-    return bet.chips if bet else 0
+def stakes_of(state: State) -> Counter[Pile]:
+    return Counter({stake(bet.player, bet.place): bet.chips for bet in state.bets})
 
 
 def transfers(before: State, after: State, events: ev.Events) -> list[Transfer]:
@@ -68,18 +66,45 @@ def transfers(before: State, after: State, events: ev.Events) -> list[Transfer]:
         found.append(moved := Transfer(claim.chips, stake(claim.owner, claim.place), rack(claim.player)))
         change.subtract({moved.source: -moved.chips, moved.target: moved.chips})
 
-    gains = _gains(before, after)
+    gains = _by_player(_gains(before, after))
     bought = (after.bought - after.cashed) - (before.bought - before.cashed)
-    changed = {pile.player for pile, chips in change.items() if chips}
-    for name in filter(changed.__contains__, {**before.players, **after.players}):
-        own = {pile: chips for pile, chips in change.items() if pile.player == name}
+    changes = _by_player(change)
+    for name in filter(changes.__contains__, {**before.players, **after.players}):
+        own = changes[name]
         gained = sum(own.values())
         if gained and bought:
             found.append(_between(CASHIER, rack(name), bought))
             gained, bought = gained - bought, 0
         own.pop(rack(name), None)
-        found += _at_the_stakes(name, own, gains, gained)
+        found += _at_the_stakes(name, own, gains.get(name, Counter()), gained)
     return [transfer for transfer in found if transfer.chips]
+
+
+def with_real_chips(
+    moved: Iterable[Transfer], sizes: Sizes, on_phones: Collection[str]
+) -> Iterator[Transfer]:
+    """The transfers that a dealer can make by hand.
+
+    A phone's chips exist only on record, so the bank stands in for them. An amount that the chips cannot
+    make is overpaid, and the change comes back.
+    """
+    for transfer in moved:
+        source, target = (
+            BANK if pile.player in on_phones else pile for pile in (transfer.source, transfer.target)
+        )
+        if source.player or target.player:
+            change = change_for(transfer.chips, sizes)
+            yield Transfer(transfer.chips + change, source, target, transfer.won_by)
+            if change:
+                yield Transfer(change, target, source)
+
+
+def _by_player(amounts: Counter[Pile]) -> dict[str | None, Counter[Pile]]:
+    found: dict[str | None, Counter[Pile]] = {}
+    for pile, chips in amounts.items():
+        if chips:
+            found.setdefault(pile.player, Counter())[pile] = chips
+    return found
 
 
 def _at_the_stakes(
@@ -94,7 +119,7 @@ def _at_the_stakes(
         taken[pile] += max(0, min(chips, -gained - taken.total()))
     yield from (Transfer(chips, pile, BANK) for pile, chips in taken.items())
 
-    won = {pile: chips for pile, chips in gains.items() if pile.player == player and chips > 0}
+    won = {pile: chips for pile, chips in gains.items() if chips > 0}
     if (due := gained + taken.total()) == sum(won.values()):
         yield from (Transfer(chips, BANK, rack(player), pile) for pile, chips in won.items())
     else:

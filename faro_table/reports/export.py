@@ -146,7 +146,7 @@ def _deal(deal: DealSummary, course: list[int]) -> dict[str, Any]:
     return {
         "number": deal.number,
         "began": deal.began,
-        "rules": {"preset": deal.rules.preset, **deal.rules.options},
+        "rules": deal.rules.as_json,
         "ending": deal.ending,
         "cards": [card and str(card) for card in deal.cards],
         "hock": deal.hock and str(deal.hock),

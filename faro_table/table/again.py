@@ -3,18 +3,80 @@
 A player with a phone places their own bets, so nothing is offered for them.
 """
 
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
 from faro_table.errors import Refused
 from faro_table.game import commands as do
-from faro_table.game.again import Offer, bet_again, offers
 from faro_table.game.bet_words import place_in_words
 from faro_table.game.bets import Bet
-from faro_table.game.state import State
+from faro_table.game.betting import check_live, from_the_rack, open_deal
+from faro_table.game.state import Player, State
+from faro_table.game.trail import stake_of
 from faro_table.language.text import Text, joined
 from faro_table.table.ledger import Ledger
 from faro_table.table.view_types import AgainView, UsualStakeView
 
-MOST_EXPLAINED = 3
+MAX_EXPLAINED = 3
 """Bets that could not be placed. Any more are named without their reasons."""
+
+
+class Offer(NamedTuple):
+    """One player's bets that can be made again."""
+
+    player: Player
+    bets: tuple[Bet, ...]
+    wanted: tuple[Bet, ...]
+    """Those not yet back. Empty once the player has put chips anywhere else: they chose otherwise."""
+
+
+class Again(NamedTuple):
+    placed: tuple[do.PlaceBet, ...]
+    left_out: tuple[tuple[Bet, Refused], ...]
+
+
+def offers(state: State, but: Collection[str] = ()) -> list[Offer]:
+    """In the order of sitting down, for every player except those named in `but`."""
+    if state.deal is None or state.deal.over or state.deal.locked:
+        return []
+    if state.deal.turns:
+        gone = [outcome.bet for outcome in state.deal.turns[-1].outcomes if not outcome.left]
+    else:
+        gone = [bet for habit in state.habits.values() for bet in habit.opening]
+    by_player: dict[str, list[Bet]] = {}
+    for bet in gone:
+        by_player.setdefault(bet.player, []).append(bet)
+    offered = {stake_of(bet) for bet in gone}
+    origins = state.trail.now if gone else {}
+    chose_otherwise = {stake[0] for stake, origin in origins.items() if origin.added and stake not in offered}
+    standing = set(map(stake_of, state.bets))
+    return [
+        Offer(
+            player,
+            tuple(bets),
+            () if name in chose_otherwise else tuple(bet for bet in bets if stake_of(bet) not in standing),
+        )
+        for name, player in state.players.items()
+        if (bets := by_player.get(name)) and name not in but
+    ]
+
+
+def bet_again(state: State, taken_up: Iterable[Offer]) -> Again:
+    """Each bet goes down whole or not at all, by the same rules as any other, and never on a dead spot."""
+    deal = open_deal(state)
+    placed: list[do.PlaceBet] = []
+    left_out = []
+    for player, _, wanted in taken_up:
+        for bet in wanted:
+            try:
+                do.check_bets_at_once(len(placed) + 1)
+                check_live(bet.place.spot, deal)
+                player, _ = from_the_rack(player, bet.chips, bet.place, deal)
+            except Refused as refusal:
+                left_out.append((bet, refusal))
+            else:
+                placed.append(do.PlaceBet(player.name, bet.chips, bet.place))
+    return Again(tuple(placed), tuple(left_out))
 
 
 def again_view(ledger: Ledger) -> list[AgainView]:
@@ -23,7 +85,7 @@ def again_view(ledger: Ledger) -> list[AgainView]:
     for player, bets, wanted in _offers(ledger):
         assert deal is not None
         if live := [bet for bet in bets if not deal.is_dead(bet.place.spot)]:
-            waiting = [bet for bet in live if bet in wanted]
+            waiting = [bet for bet in wanted if not deal.is_dead(bet.place.spot)]
             stakes = ((*bet.place, bet.chips) for bet in waiting or live)
             views.append(
                 {
@@ -51,7 +113,7 @@ def bets_for(ledger: Ledger, player: str | None) -> tuple[do.PlaceBets, str]:
     state = ledger.state
     name = player and state.player(player).name
     placed, left_out = bet_again(
-        state, (each for each in _offers(ledger) if name in (None, each.player.name))
+        state, (offer for offer in _offers(ledger) if name in (None, offer.player.name))
     )
     words = _left_out_in_words(left_out)
     if not placed:
@@ -70,6 +132,6 @@ def _left_out_in_words(left_out: tuple[tuple[Bet, Refused], ...]) -> str:
         sentences.append(
             Text("Not placed: {name}’s {chips} on {place}.", name=bet.player, chips=bet.chips, place=place)
         )
-        if len(left_out) <= MOST_EXPLAINED:
+        if len(left_out) <= MAX_EXPLAINED:
             sentences.append(refusal.message)
     return joined(sentences) if sentences else ""

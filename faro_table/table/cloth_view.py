@@ -1,6 +1,7 @@
 """What the dealer has to do on the real cloth, as JSON and as the call."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from faro_table.game.cloth import Change, Cloth, change_between, cloth_of
@@ -81,6 +82,8 @@ def _as_paid(deal: Deal, listed: Sequence[Action]) -> Deal:
             # The dealer has fixed the record alone, so the chips count as moved for the corrected cards.
             unpaid = len(before.turns) - len(paid.turns)
             paid = after.after_turn(max(0, len(after.turns) - unpaid)) if unpaid > 0 else after
+    if deal.soda_hidden and paid.cards:  # An undo may have hidden the soda again.
+        paid = replace(paid, cards=(None, *paid.cards[1:]))
     return paid
 
 

@@ -93,7 +93,7 @@ def public_view(
         "last_turn": _last_turn(deal),
         "corrections": deal.corrections,
         "seal": seal,
-        "rules": {"preset": rules.preset, **rules.options},
+        "rules": rules.as_json,
         "phones": phones,
         "face": face_view(state.face),
     }

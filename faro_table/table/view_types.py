@@ -4,14 +4,15 @@ At run time each is a plain `dict`. After a change, run `python -m tools.page_so
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired
 
+from pydantic import Field
 from typing_extensions import TypedDict  # before Python 3.12, pydantic cannot read typing's own
 
 from faro_table.game.bets import Result
 from faro_table.game.cloth import Verb
 from faro_table.game.deal import TURNS, Phase
-from faro_table.game.rules import Option, Rules
+from faro_table.game.rules import OPTIONS, Option
 from faro_table.table.seats import Why
 from faro_table.wording.moves import Kind
 
@@ -81,7 +82,7 @@ class LayoutPile(TypedDict):
 
 PileView = HousePile | RackPile | LayoutPile
 TransferView = TypedDict(
-    "TransferView", {"chips": Annotated[int, Limits(minimum=1)], "from": PileView, "to": PileView}
+    "TransferView", {"chips": Annotated[int, Field(ge=1)], "from": PileView, "to": PileView}
 )
 
 
@@ -154,7 +155,7 @@ class LastTurnView(TypedDict):
 if TYPE_CHECKING:
     RulesView = dict[str, Option]
 else:
-    RulesView = TypedDict("RulesView", get_type_hints(Rules))
+    RulesView = TypedDict("RulesView", {"preset": str, **OPTIONS, "smallest_chip": int})
 
 
 class AccentView(TypedDict):
@@ -179,9 +180,9 @@ class StateView(TypedDict):
 
     seq: int
     phase: Phase
-    turn: Annotated[int, Limits(minimum=0, maximum=TURNS)]
+    turn: Annotated[int, Field(ge=0, le=TURNS)]
     cards: list[str | None]
-    tab: dict[str, Annotated[str, Limits(pattern="^[SLWH]{0,4}$")]]
+    tab: dict[str, Annotated[str, Field(pattern="^[SLWH]{0,4}$")]]
     players: list[PlayerView]
     bank: int
     deal: int
@@ -193,7 +194,7 @@ class StateView(TypedDict):
     hock: str | None
     cases: list[str]
     dead: list[str]
-    lamps: Annotated[str, Limits(pattern="^[SLWHc.]{52}$")]
+    lamps: Annotated[str, Field(pattern="^[SLWHc.]{52}$")]
     newest: list[int]
     call: str
     call_lines: list[str]
@@ -203,7 +204,7 @@ class StateView(TypedDict):
     """The last turn of the deal before, from New deal until it is paid."""
     cloth_change: ClothChangeView | None
     settle: list[OutcomeView]
-    moves: Annotated[list[GroupView], Limits(maxItems=MAX_GROUPS)]
+    moves: Annotated[list[GroupView], Field(max_length=MAX_GROUPS)]
     last_turn: LastTurnView | None
     corrections: int
     seal: str | None

@@ -1,5 +1,6 @@
 """The dealer's one list of chips to move: a group of lines for each action, with the words for each."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -7,7 +8,16 @@ from faro_table.game import commands as do
 from faro_table.game import events as ev
 from faro_table.game.bet_words import place_in_words
 from faro_table.game.history import Action
-from faro_table.game.transfers import CASHIER, Pile, Transfer, chips_at, rack, stake, transfers
+from faro_table.game.transfers import (
+    CASHIER,
+    Pile,
+    Transfer,
+    rack,
+    stake,
+    stakes_of,
+    transfers,
+    with_real_chips,
+)
 from faro_table.language.text import Text, joined
 from faro_table.wording.calls import call_of_turn, step_in_words, steps_in_words
 
@@ -86,14 +96,16 @@ def lines_of(action: Action) -> list[MoveLine]:
     if action.before.players == action.after.players and isinstance(action.events[-1], ev.CardShown):
         return []  # half of all actions, and it must be quick
     if action.undone:
-        moved = [each.reversed() for each in transfers(action.after, action.before, action.undone.events)]
+        moved = [move.reversed() for move in transfers(action.after, action.before, action.undone.events)]
     else:
         moved = transfers(action.before, action.after, action.events)
+    moved = list(with_real_chips(moved, action.after.rules.chip_sizes, action.on_phones))
     lines = [
-        *_stake_lines([each for each in moved if _own_stake(each)], action),
-        *(_line(each, action) for each in _joined(each for each in moved if not _own_stake(each))),
+        *_stake_lines([move for move in moved if _own_stake(move)], action),
+        *(_line(move, action) for move in _joined(move for move in moved if not _own_stake(move))),
     ]
-    return _with_count(sorted(lines, key=_place_in_list), action.events)
+    lines = _with_count(sorted(lines, key=_place_in_list), action.events)
+    return [line for line in lines if line.player not in action.on_phones]
 
 
 def _own_stake(transfer: Transfer) -> Pile | None:
@@ -116,9 +128,11 @@ def _stake_lines(moved: list[Transfer], action: Action) -> Iterator[MoveLine]:
         settled.setdefault(_own_stake(transfer) or transfer.source, []).append(transfer)
 
     shared: dict[object, dict[Pile, dict[str, int]]] = {}
+    before, after = (stakes_of(state) if settled else Counter() for state in (action.before, action.after))
     for pile, its in settled.items():
         steps = {_STAKE_VERBS[transfer.route]: transfer.chips for transfer in its}
-        if left := min(chips_at(pile, action.before), chips_at(pile, action.after)):
+        taken_off = sum(transfer.chips for transfer in its if transfer.source == pile)
+        if left := min(before[pile] - taken_off, after[pile]):
             steps["leave"] = left
         divided = len(steps.keys() - {"pay"}) > 1
         if steps:
@@ -167,7 +181,7 @@ def _with_count(lines: list[MoveLine], events: ev.Events) -> list[MoveLine]:
     match events:
         case (*_, ev.CashedOut(player, chips, int(counted))) if counted != chips:
             nothing = MoveLine(player, "take", step_in_words("cash out", 0), Text("from the rack"), ())
-            last = lines.pop() if chips else nothing
+            last = lines.pop() if chips and lines else nothing
             facts = {"chips": chips, "counted": counted, "gap": abs(chips - counted)}
             if counted < chips:
                 gap = Text("{chips} on record, {counted} counted: {gap} short", **facts)

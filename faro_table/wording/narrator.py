@@ -12,7 +12,7 @@ from faro_table.game.cards import Card
 from faro_table.game.deal import BEFORE_HOCK, BEFORE_LAST_TURN, Deal
 from faro_table.game.guests.events import CashierEvent
 from faro_table.game.history import Action
-from faro_table.game.rules import Rules
+from faro_table.game.rules import Option, Rules
 from faro_table.game.settlement import one_for_each_stake
 from faro_table.game.state import State
 from faro_table.language.text import Noun, Text, joined, plural, sentence
@@ -28,6 +28,27 @@ _FATES = {
     Result.PUSH: Text("{name}'s {chips} on {place} is a push: {steps}."),
     Result.DEAD: Text("{name}'s {chips} on {place} is dead: {steps}."),
     Result.RETURNED: Text("{name}'s {chips} on {place} is undecided: {steps}."),
+}
+_CHOICES: dict[tuple[str, Option], Text] = {
+    ("split", "half"): Text("the bank takes half of a split"),
+    ("split", "all"): Text("the bank takes all of a split"),
+    ("odd_chip", "bank"): Text("the bank gets the odd chip"),
+    ("stakes_stay", True): Text("winning stakes stay down"),
+    ("stakes_stay", False): Text("winning stakes go back"),
+    ("high_card_pair", "push"): Text("a pair leaves high card alone"),
+    ("call_pays", 0): Text("no calls"),
+    ("dead_bet", "return"): Text("dead bets go back"),
+    ("dead_bet", "claim"): Text("dead bets can be claimed"),
+    ("soda", "hidden"): Text("the soda is hidden"),
+    ("bets", "simple"): Text("simple bets only"),
+}
+"""The words for each choice in which a house can differ from a preset."""
+_AMOUNTS = {
+    "call_pays": Text("a call pays {number} to 1"),
+    "cathop_pays": Text("a cat-hop pays {number} to 1"),
+    "min_bet": Text("the least bet is {number}"),
+    "max_bet": Text("the limit is {number}"),
+    "case_max_bet": Text("the limit on a case is {number}"),
 }
 PRESET_NAMES = {
     "classic": Noun("classic rules"),
@@ -119,14 +140,19 @@ def corrected_turn(deal: Deal, number: int, hide: int = 0, back: tuple[Outcome, 
 
 def rules_in_words(rules: Rules) -> Text:
     preset = PRESET_NAMES[rules.preset]
-    changes = ", ".join(f"{name} {str(value).lower()}" for name, value in rules.changes.items())
-    return Noun("{rules} with {changes}", rules=preset, changes=changes) if changes else preset
+    changes = [_option_in_words(name, value) for name, value in rules.changes.items()]
+    name = Text(preset)  # A `Noun` would get a capital letter at the start of this pattern.
+    return Noun("{rules} ({changes})", rules=name, changes=joined(changes, "; ")) if changes else preset
+
+
+def _option_in_words(name: str, value: Option) -> Text:
+    return _CHOICES.get((name, value)) or Text(_AMOUNTS[name], number=value)
 
 
 def _headline(command: do.Command, events: ev.Events, before: State, after: State, hide: int) -> str:
     if isinstance(command, do.PlaceBets):
         return _bets(command, before)
-    if isinstance(command, do.Wager):
+    if isinstance(command, do.Wager | do.LateBet):
         return _wager(command, before)
     if isinstance(command, do.DealCard | do.BurnSoda):
         assert after.deal is not None
@@ -171,17 +197,19 @@ def _bets(command: do.PlaceBets, before: State) -> Text:
     return joined(_wager(bet, before) for bet in command.bets)
 
 
-def _wager(command: do.Wager, before: State) -> Text:
+def _wager(command: do.Wager | do.LateBet, before: State) -> Text:
     owner = command.owner if isinstance(command, do.ClaimBet) else command.player
     return _wager_by(before.player(command.player).name, command, before.player(owner).name)
 
 
 @lru_cache(maxsize=4096)  # the same few bets come round all evening
-def _wager_by(name: str, command: do.Wager, owner: str) -> Text:
+def _wager_by(name: str, command: do.Wager | do.LateBet, owner: str) -> Text:
     bet = {"name": name, "place": place_in_words(command.place)}
     match command:
         case do.PlaceBet(_, chips):
             return Text("{name} bets {chips} on {place}.", **bet, chips=chips)
+        case do.LateBet(_, chips):
+            return Text("{name}'s {chips} on {place} is added late, after the loser.", **bet, chips=chips)
         case do.TakeBet(_, _, None):
             return Text("{name} takes down the bet on {place}.", **bet)
         case do.TakeBet(_, _, chips):

@@ -13,6 +13,7 @@ from faro_table.journal.entry import FIRST_HASH, Damaged, Entry
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.verify import verify
 from faro_table.journal.writer import Journal
+from faro_table.table.orders import Confirm
 from tests.evenings import HOUSE_RULES, random_command
 from tests.tables import FOSTER, TestTable
 
@@ -26,9 +27,11 @@ def test_reloading_the_journal_gives_the_live_state(tmp_path_factory, rules, see
         with suppress(FaroError):
             table.submit(random_command(random, table.state))
         if step % 40 == 0:
-            live = table.state, table.view, table.desk["undo"]
+            table.submit(Confirm())
+            live = table.state, table.view | {"seq": 0}, table.desk["undo"]
             table.restart()
-            assert (table.state, table.view, table.desk["undo"]) == live
+            table.submit(Confirm())  # Nothing says take or pay until the dealer has checked the cards.
+            assert (table.state, table.view | {"seq": 0}, table.desk["undo"]) == live
     assert verify(table.path).state == table.state
     table.close()
 

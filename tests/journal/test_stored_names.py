@@ -15,11 +15,11 @@ from faro_table.table.side_state import SideState
 
 STORED = {
     "EveningBegun": "name rules",
-    "Rules": "bets? call_pays? case_max_bet? cathop_pays? dead_bet? high_card_pair? max_bet? min_bet? "
-    "odd_chip? preset? soda? split? stakes_stay?",
+    "Rules": "bets? call_pays? case_max_bet? cathop_pays? chip_sizes? dead_bet? high_card_pair? max_bet? "
+    "min_bet? odd_chip? preset? soda? split? stakes_stay?",
     "RulesChosen": "rules",
     "Seated": "player seat",
-    "BoughtIn": "chips counts_heard? heard? player",
+    "BoughtIn": "chips counts_heard? heard? nameless? player",
     "CashedOut": "chips counted? counts_heard? heard? player",
     "GoodwillPaid": "chips player reason",
     "DealBegun": "bank bought cashed habits? number players rules",

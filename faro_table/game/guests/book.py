@@ -27,6 +27,8 @@ class Move:
     counted: int | None = None
     """What was really taken, if the dealer counted it."""
     counts_heard: int | None = None
+    nameless: bool = False
+    """This buy-in opens a seat that goes by its colour."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -160,15 +160,22 @@ def _accounts(books: Sequence[GuestBook]) -> dict[str, _Account]:
         return found
 
     for book in books:
+        seated, nameless = set[str](), set[str]()  # A seat with no name is no guest, until a merge names it.
         for move in book.moves:
-            account(move.guest, move.stamp).steps.append(move)
+            if move.brought and move.guest not in seated:
+                is_nameless = move.nameless and name_key(move.guest) not in merges.spellings
+                (nameless.add if is_nameless else nameless.discard)(move.guest)
+            (seated.add if move.brought else seated.discard)(move.guest)
+            if move.guest not in nameless:
+                account(move.guest, move.stamp).steps.append(move)
         for entry in book.entries:
             if type(entry) is Counted:
                 account(entry.guest, entry.stamp).steps.append(entry)
             elif type(entry) is TicketsHanded:
                 account(entry.guest, entry.stamp).handed += entry.more
         for name, chips in book.racks:
-            account(name, _LAST).racks.append(chips)
+            if name not in nameless:
+                account(name, _LAST).racks.append(chips)
     for name in merges.spellings.values():
         account(name, _LAST)
     return accounts

@@ -104,14 +104,14 @@ class Deal(CommandBody):
 
 
 class Bet(_AtPlace):
-    type: Literal["bet", "reduce"]
+    type: Literal["bet", "late", "reduce"]
     chips: int
 
     def order(self) -> orders.Order:
         chips = do.check_chips(self.chips)
         if self.type == "reduce":
             return do.TakeBet(self.name, self.place, chips)
-        return do.PlaceBet(self.name, chips, self.place)
+        return (do.LateBet if self.type == "late" else do.PlaceBet)(self.name, chips, self.place)
 
 
 class OneBet(Body):

@@ -630,6 +630,7 @@ type RulesView = {
   max_bet: number;
   case_max_bet: number;
   bets: "all" | "simple";
+  smallest_chip: number;
 };
 
 type SeatView = {
