@@ -8,11 +8,10 @@ import { _ } from "./language.js";
 
 const EXAMPLES = [{ spot: "2" }, { spot: "9-10" }, { spot: "6-7-8" }, { spot: "Q", copper: true }];
 const { bets } = byId("layout").dataset;
-const NO_DEAL = { cards: [], cases: [], dead: [], rules: { bets } };
 const offered = EXAMPLES.filter(({ spot }) => bets === "all" || !spot.includes("-"));
 
 new Layout(byId("layout")).show(
-  NO_DEAL,
+  { rules: { bets } },
   offered.map((bet, seat) => ({ ...bet, seat, player: _("A player"), chips: 5 })),
 );
 showFace(FIRST_FACE);

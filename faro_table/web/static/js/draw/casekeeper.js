@@ -6,6 +6,8 @@ import { el, setAttributes, setText, withSpoken } from "./dom.js";
 import { FATE_NAMES } from "./words.js";
 
 const FATES = { S: _("soda"), L: _("lost"), W: _("won"), H: _("hock") };
+/** Each lamp shows the first letter of its word, so these words must begin differently in every language. */
+export const LETTERS = Object.fromEntries(Object.entries(FATES).map(([fate, word]) => [fate, word[0].toUpperCase()]));
 
 export class Casekeeper {
   /**
@@ -35,7 +37,8 @@ export class Casekeeper {
       setText(node.querySelector(".tag"), FATE_NAMES[stock] ?? "");
       node.querySelectorAll(".lamp").forEach((lamp, place) => {
         const number = 4 * index + place;
-        setAttributes(lamp, { "data-fate": lamps[number], "data-newest": newest.includes(number) });
+        const fate = lamps[number];
+        setAttributes(lamp, { "data-fate": fate, "data-letter": LETTERS[fate], "data-newest": newest.includes(number) });
       });
     });
   }

@@ -7,11 +7,11 @@ import { el, setAttributes, setText, svg } from "./dom.js";
 /** @typedef {BetView & {player: string, seat: number}} Bet */
 
 /**
- * @param {StateView} state
+ * @param {Partial<StateView>} state
  * @returns {Bet[]} Everything on the layout.
  */
-export function betsOf(state) {
-  return state.players.flatMap(({ name, seat, bets }) => bets.map((bet) => ({ ...bet, player: name, seat })));
+export function betsOf({ players = [] }) {
+  return players.flatMap(({ name, seat, bets }) => bets.map((bet) => ({ ...bet, player: name, seat })));
 }
 
 /**
@@ -53,7 +53,7 @@ export function drawChip(seat) {
 
 /** @returns {HTMLElement} An empty stake, for `showStake`. */
 export function drawStake() {
-  return el("span.stake", {}, drawChip(), el("b"));
+  return el("span.stake", {}, el("span"), el("b"));
 }
 
 /**

@@ -1,45 +1,68 @@
-// The layout: thirteen spades on the baize, the chip positions among them, and the bets that lie there.
+// The map of the cloth: its places, the chips that lie on them, and what the latest turn does to each.
+// Every screen draws it with this one class.
 
 import { _ } from "../language.js";
-import { drawCard } from "./card.js";
+import { art } from "./card.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
-import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
+import { el, setAttributes, setText, svg, syncList, withSpoken } from "./dom.js";
+import { drawMarks, markFor, marksAt, Regions, showMarks, stepsOf } from "./marks.js";
 import { measured } from "./measure.js";
-import { CLOSE, OTHER, ROOMY, SIMPLE_SPOTS, WIDTH, positions } from "./positions.js";
-import { factsOf, FATE_NAMES, rankOf } from "./words.js";
+import { COMPACT, Grid, OTHER, placed, PRINTED, ROOMY, SIMPLE_SPOTS, WIDTH } from "./positions.js";
+import { callInWords, factsOf, FATE_NAMES, rankOf } from "./words.js";
 
 /** @typedef {import("./chip.js").Bet & {look?: string}} DrawnBet A `look` is "faint" or "lifted". */
+/** @typedef {import("./marks.js").Step} Step */
 
 const BOXES = { high: _("High card"), [OTHER]: _("Other bets") };
-const ROOM_ON_A_CARD = 4;
-const ROOM_ELSEWHERE = 2;
+/** The printed cloth has six boxes for calls. They take the calls in the order in which the table lists them. */
+const CALL_BOXES = ["I", "II", "III", "IV", "V", "VI"];
+/** In units. pieces.css gives the row of boxes this height. */
+const CALLS_HEIGHT = 62;
+/** How many stakes a crowded place shows, by its kind. */
+const MAX_STAKES = { card: 4, box: 4, call: 3, between: 2 };
 
 export class Layout {
+  /** @type {Map<string, string>} What each place showed last, so that only the places that change are drawn. */
+  #shown = new Map();
+
   /**
    * @param {Element} parent
    * @param {object} [options]
+   * @param {"players" | "dealer"} [options.side] From where the cloth is seen.
+   * @param {boolean} [options.fill] Makes it as large as fits in the parent, which then needs a height.
    * @param {(spot: string, event: MouseEvent) => void} [options.onSpot] Makes the cards and boxes buttons.
-   * @param {boolean} [options.everyPosition] Makes the positions between the cards buttons too.
+   * @param {boolean} [options.between] Makes the printed places between the cards buttons too.
+   * @param {boolean} [options.everyPosition] Makes a button of every position, printed or not.
+   * @param {boolean} [options.compact] For a phone: larger cards, no calls, and no orders for the dealer.
    * @param {boolean} [options.largestOnly] A crowded spot shows its largest stakes, and counts the rest.
    */
-  constructor(parent, { onSpot, everyPosition = false, largestOnly = false } = {}) {
-    this.largestOnly = largestOnly;
-    const plan = everyPosition ? ROOMY : CLOSE;
+  constructor(parent, options = {}) {
+    const { fill, onSpot, between, everyPosition, compact } = (this.options = options);
+    this.grid = new Grid(compact ? COMPACT : everyPosition ? ROOMY : PRINTED);
+    const positions = this.grid.positions();
     this.spots = new Map();
-    for (const position of positions(plan)) {
-      const touched = onSpot && (everyPosition || ["card", "box"].includes(position.kind));
-      const node = drawSpot(position, plan.height, touched);
-      if (touched) node.addEventListener("click", (event) => onSpot(position.spot, event));
-      this.spots.set(position.spot, node);
+    for (const position of positions) {
+      const touched = between || everyPosition || ["card", "box"].includes(position.kind);
+      this.spots.set(position.spot, placed(drawSpot(position, touched && onSpot), position, this.grid));
     }
-    this.node = el("div.layout", { role: "group", "aria-label": _("The layout") }, ...this.spots.values());
-    this.node.style.aspectRatio = `${WIDTH} / ${plan.height}`;
-    parent.append(measured(this.node));
+    this.regions = new Regions(this.grid, positions);
+    const key = el("span.key", {}, _("A chip under a copper"));
+    this.note = placed(el("p.note", {}, key, el("span")), positions.find(({ spot }) => spot === OTHER), this.grid);
+    this.calls = el("div.call-boxes", { hidden: true });
+    const places = el("div.places", {}, ...this.regions.nodes, ...this.spots.values(), this.note);
+    places.style.aspectRatio = `${WIDTH} / ${this.grid.height}`;
+    const plan = compact ? "compact" : everyPosition ? "roomy" : "printed";
+    const attributes = { role: "group", "aria-label": _("The layout"), "data-plan": plan, "data-fill": fill };
+    this.node = el("div.layout", attributes, measured(el("div.map", {}, places, this.calls)));
+    parent.append(fill ? measured(this.node) : this.node);
+    this.#showCalls([], null, []);
+    this.flip({});
   }
 
-  /** @param {{mirrored?: boolean, rowsSwapped?: boolean}} way */
-  flip({ mirrored, rowsSwapped }) {
-    setAttributes(this.node, { "data-mirrored": mirrored, "data-rows-swapped": rowsSwapped });
+  /** @param {{mirrored?: boolean, rowsSwapped?: boolean}} way How the real cloth differs from the printed one. */
+  flip({ mirrored = false, rowsSwapped = false }) {
+    const turned = this.options.side === "dealer";
+    setAttributes(this.node, { "data-mirrored": mirrored !== turned, "data-rows-swapped": rowsSwapped !== turned });
   }
 
   /**
@@ -51,35 +74,106 @@ export class Layout {
   }
 
   /**
-   * @param {StateView} state
+   * @param {Partial<StateView>} state It needs at least the `rules`.
    * @param {DrawnBet[]} [bets]
+   * @param {Step | null} [step] The turn to mark. Unless one is given, it is the first that the dealer has yet to do.
    */
-  show(state, bets = betsOf(state)) {
-    const fates = fatesOfTurn(state);
-    for (const [spot, node] of this.spots) {
-      node.hidden = state.rules.bets === "simple" && !SIMPLE_SPOTS.includes(spot);
-      const here = bets.filter((bet) => this.positionOf(bet.spot) === spot);
-      const stock = state.dead.includes(spot) ? "dead" : state.cases.includes(spot) && "case";
-      const told = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));
-      const label = [BOXES[spot] ?? spot, FATE_NAMES[fates[spot]], FATE_NAMES[stock], ...told].filter(Boolean).join(", ");
-      setAttributes(node, { "data-fate": fates[spot], "data-stock": stock });
-      setText(node.lastChild, here.length || node.matches("button, .on-card") ? label : "");
-      setText(node.querySelector(".tag"), FATE_NAMES[fates[spot] || stock] ?? "");
-      const room = node.matches(".on-card") ? ROOM_ON_A_CARD : ROOM_ELSEWHERE;
-      const drawn = this.largestOnly ? largest(here, room) : here;
-      showStakes(setAttributes(node.querySelector(".stakes"), { "data-more": here.length - drawn.length || null }), drawn, spot === OTHER);
+  show(state, bets = betsOf(state), step = stepsOf(state)[0] ?? null) {
+    if (this.options.compact) step = null;
+    const offered = (spot) => state.rules.bets !== "simple" || SIMPLE_SPOTS.includes(spot);
+    const fates = step ? {} : fatesOfTurn(state);
+    const staked = new Map();
+    for (const bet of bets) staked.set(this.positionOf(bet.spot), [...(staked.get(this.positionOf(bet.spot)) ?? []), bet]);
+
+    // The corner is for other bets only while some lie there, or can be entered there.
+    const entering = this.options.compact || (this.options.everyPosition && state.dealing !== false);
+    const cornerTaken = offered(OTHER) && (staked.has(OTHER) || Boolean(entering && this.options.onSpot));
+    for (const spot of this.spots.keys()) {
+      this.#showSpot(spot, {
+        hidden: spot === OTHER ? !cornerTaken : !offered(spot),
+        here: staked.get(spot) ?? [],
+        outcome: step?.spots[spot],
+        marks: marksAt(step, spot),
+        fate: fates[spot],
+        stock: state.dead?.includes(spot) ? "dead" : state.cases?.includes(spot) && "case",
+        afterwards: step?.hand_back.includes(spot) ? _("Hand back") : step?.claim.includes(spot) && _("To claim"),
+      });
     }
+    setAttributes(this.node, { "data-marked": Boolean(step) });
+    this.regions.show(step, offered);
+    const [note, urgent] = cornerTaken || !step ? [""] : noteOf(step, state);
+    setText(setAttributes(this.note, { hidden: !note, "data-urgent": urgent }).lastChild, note);
+    this.#showCalls(step?.call ? step.calls : (state.last_turn?.calls ?? []), step?.call ? step : null, bets, state.last_turn?.pays);
+  }
+
+  /**
+   * @param {string} spot
+   * @param {any} facts All that the place shows.
+   */
+  #showSpot(spot, facts) {
+    const told = JSON.stringify(facts);
+    if (this.#shown.get(spot) === told) return;
+    this.#shown.set(spot, told);
+    const { hidden, here, outcome, marks, fate, stock, afterwards } = facts;
+    const node = this.spots.get(spot);
+    const { plain, copper } = outcome ?? {};
+    setAttributes(node, { hidden, "data-fate": fate, "data-stock": stock, "data-plain": plain, "data-copper": copper });
+    setAttributes(node, { "data-tone": marks?.plain.tone, "data-afterwards": afterwards });
+    setText(node.querySelector(".tag"), FATE_NAMES[fate || stock] ?? "");
+    if (node.querySelector(".marks")) showMarks(node.querySelector(".marks"), marks);
+    this.#showStakes(node, here, spot === OTHER);
+
+    const orders = marks && _("{plain}. Coppered: {copper}", { plain: marks.plain.word, copper: marks.copper.word });
+    const stakes = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));
+    const said = [FATE_NAMES[fate], FATE_NAMES[stock], orders, afterwards, ...stakes].filter(Boolean);
+    setText(node.lastChild, said.length || node.matches("button, .on-card") ? [BOXES[spot] ?? spot, ...said].join(", ") : "");
+  }
+
+  /**
+   * @param {HTMLElement} node
+   * @param {DrawnBet[]} bets
+   * @param {boolean} [captioned]
+   */
+  #showStakes(node, bets, captioned = false) {
+    const room = MAX_STAKES[node.dataset.kind] ?? MAX_STAKES.between;
+    const drawn = this.options.largestOnly || captioned ? largest(bets, room) : bets;
+    /** @type {HTMLElement} */
+    const holder = node.querySelector(".stakes");
+    showStakes(setAttributes(holder, { "data-more": bets.length - drawn.length || null }), drawn, captioned);
+  }
+
+  /**
+   * The boxes for calls, on the players' side. They show from turn 24 until turn 25 is paid.
+   * @param {string[]} calls
+   * @param {Step | null} step The last turn, once it has been dealt.
+   * @param {DrawnBet[]} bets
+   * @param {number} [pays]
+   */
+  #showCalls(calls, step, bets, pays) {
+    const { onSpot, compact } = this.options;
+    if (compact) calls = [];
+    setAttributes(this.calls, { hidden: !calls.length });
+    this.node.style.setProperty("--aspect", String(WIDTH / (this.grid.height + (calls.length ? CALLS_HEIGHT : 0))));
+    syncList(this.calls, calls, (call) => `${calls.indexOf(call)} ${call}`, (call) => drawCall(call, calls.indexOf(call), onSpot), (node, call) => {
+      const outcome = step && (call === step.call ? "pay" : "take");
+      const mark = step && markFor(step, outcome);
+      const here = bets.filter((bet) => bet.spot === call);
+      const price = _("{pays} to 1", { pays: step?.call_pays ?? pays });
+      setAttributes(node, { "data-plain": outcome, "data-tone": mark?.tone });
+      setText(node.querySelector("small"), [mark?.word, outcome !== "take" && (step || !here.length) && price].filter(Boolean).join(" "));
+      this.#showStakes(node, here);
+    });
   }
 }
 
 /**
- * Spread stakes over a spot, in a grid that closes up as it fills.
+ * Spread stakes over a spot, in a grid that closes up as it fills. In a box they stand in a row.
  * @param {HTMLElement} holder
  * @param {DrawnBet[]} bets
  * @param {boolean} [captioned] Whether each says what it is on.
  */
 export function showStakes(holder, bets, captioned = false) {
-  const columns = Math.ceil(Math.sqrt(bets.length - (captioned || holder.closest(".on-card") ? 1 : 0)) || 1);
+  const columns = Math.ceil(Math.sqrt(bets.length));
   const rows = Math.ceil(bets.length / columns);
   const crowded = bets.length > 4;
   const spread = (index, count) => (count > 1 ? (index / (count - 1) - 0.5) * (crowded ? 1.5 : 1) : 0);
@@ -87,41 +181,65 @@ export function showStakes(holder, bets, captioned = false) {
   syncList(holder, bets, keyOf, drawStake, (stake, bet, index) => {
     showStake(stake, bet);
     setAttributes(stake, { "data-look": bet.look });
-    setAttributes(stake.lastChild, { "data-caption": captioned && bets.length < 3 && _("on {place}", { place: bet.spot }) });
+    setAttributes(stake.lastChild, { "data-caption": captioned && _("on {place}", { place: bet.spot }) });
     stake.style.setProperty("--across", spread(index % columns, columns));
     stake.style.setProperty("--down", spread(Math.floor(index / columns), rows));
-    stake.style.setProperty("--size", crowded ? 0.74 : captioned && rows > 1 ? 0.8 : 1);
+    stake.style.setProperty("--size", captioned && bets.length > 1 ? 0.6 : crowded ? 0.74 : 1);
   });
 }
 
 /**
  * @param {import("./positions.js").Position} position
- * @param {number} layoutHeight
- * @param {boolean} touched
+ * @param {(spot: string, event: MouseEvent) => void} [onSpot]
  * @returns {HTMLElement}
  */
-function drawSpot({ spot, kind, x, y, width, height }, layoutHeight, touched) {
-  const face =
+function drawSpot({ spot, kind, cell }, onSpot) {
+  const parts =
     kind === "card"
-      ? drawCard(`${spot}S`, { jumbo: true })
-      : el("span.name", {}, BOXES[spot] ?? spot.replaceAll("-", " "));
+      ? [el("span.spade", {}, el("b", {}, spot), svg("svg", { viewBox: "-11 -11 22 22" }, art("spades")))]
+      : [el("span.name", {}, BOXES[spot] ?? spot.replaceAll("-", "-\u200b")), drawMarks(kind === "box" ? "word" : "sign")];
   const node = el(
-    `${touched ? "button" : "div"}.spot.${{ card: "on-card", box: "box" }[kind] ?? "between"}`,
-    { "data-spot": spot, "data-kind": kind },
-    ...withSpoken(face, el("span.tag"), el("span.stakes")),
+    `${onSpot ? "button" : "div"}.spot.${{ card: "on-card", box: "box" }[kind] ?? "between"}`,
+    { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0] },
+    ...withSpoken(...parts, el("span.tag"), el("span.stakes")),
   );
-  const shares = { x: x / WIDTH, y: y / layoutHeight, width: width / WIDTH, height: height / layoutHeight };
-  for (const [name, share] of Object.entries(shares)) node.style.setProperty(`--${name}`, `${share * 100}%`);
+  if (onSpot) node.addEventListener("click", (event) => onSpot(spot, event));
   return node;
 }
 
 /**
- * @param {StateView} state
+ * @param {string} call
+ * @param {number} index
+ * @param {(spot: string, event: MouseEvent) => void} [onSpot]
+ * @returns {HTMLElement}
+ */
+function drawCall(call, index, onSpot) {
+  const parts = [el("i", {}, CALL_BOXES[index]), el("b", {}, callInWords(call)), el("small"), el("span.stakes")];
+  const node = el(`${onSpot ? "button" : "div"}.call-box`, { "data-spot": call, "data-kind": "call" }, ...parts);
+  if (onSpot) node.addEventListener("click", (event) => onSpot(call, event));
+  return node;
+}
+
+/**
+ * @param {Step} step
+ * @param {Partial<StateView>} state
+ * @returns {[string, boolean]} What the corner says, and whether it is more than a key to the signs.
+ */
+function noteOf({ turn, reversed, all_back, stakes_stay }, { cloth_change }) {
+  if (reversed) return [_("Turn {turn} was paid wrongly. Put it back.", { turn }), true];
+  if (all_back) return [_("Then hand back every stake that is left."), true];
+  if (cloth_change) return [_("Settle turn {turn}.", { turn }), true];
+  return [stakes_stay ? _("What is not taken stays down.") : _("Hand back what won or split."), false];
+}
+
+/**
+ * @param {Partial<StateView>} state
  * @returns {Record<string, string>} What the latest turn did to its ranks.
  */
-function fatesOfTurn({ cards, turn, phase, voided }) {
+function fatesOfTurn({ cards, turn, phase, voided, in_doubt }) {
+  if (!cards || voided || in_doubt) return {};
   if (phase === "winner") return { [rankOf(cards[cards.length - 1])]: "loses" };
-  if (!turn || voided) return {};
+  if (!turn) return {};
   const [loser, winner] = cards.slice(2 * turn - 1).map(rankOf);
   return loser === winner ? { [loser]: "split" } : { [loser]: "loses", [winner]: "wins" };
 }

@@ -61,9 +61,10 @@ export function callInWords(call) {
 
 /**
  * @param {StateView} state
- * @returns {string} The turn whose cards are showing.
+ * @returns {string} The turn whose cards are showing. While the last turn is being called, it is that turn.
  */
-export function turnInWords({ turn, phase }) {
+export function turnInWords({ turn, phase, last_turn }) {
+  if (phase === "loser" && last_turn) return _("Turn {turn} is next", { turn: TURNS });
   const showing = turn + (phase === "winner" ? 1 : 0);
   return showing ? _("Turn {turn} of {turns}", { turn: showing, turns: TURNS }) : _("Before turn 1");
 }

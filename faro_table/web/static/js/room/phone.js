@@ -25,7 +25,7 @@ const DOUBLE_TAP_MS = 350;
 const outbox = new Outbox("/api/commands").resume();
 const seat = new Seat(seatChanged);
 const slip = new Slip(act);
-const layout = new Layout(byId("layout"), { onSpot: choose });
+const layout = new Layout(byId("layout"), { onSpot: choose, compact: true });
 const pieces = [new Turn(byId("turn")), new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
 
 /** @type {StateView} */
