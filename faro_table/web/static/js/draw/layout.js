@@ -86,7 +86,7 @@ export class Layout {
     for (const bet of bets) staked.set(this.positionOf(bet.spot), [...(staked.get(this.positionOf(bet.spot)) ?? []), bet]);
 
     // The corner is for other bets only while some lie there, or can be entered there.
-    const entering = this.options.compact || (this.options.everyPosition && state.dealing !== false);
+    const entering = this.options.compact || ((this.options.everyPosition || this.options.between) && state.dealing);
     const cornerTaken = offered(OTHER) && (staked.has(OTHER) || Boolean(entering && this.options.onSpot));
     for (const spot of this.spots.keys()) {
       this.#showSpot(spot, {
