@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self, get_args
 
@@ -14,10 +15,12 @@ from pydantic import (
     Field,
     PlainValidator,
     ValidationError,
+    create_model,
     model_validator,
 )
 from pydantic_core import ErrorDetails
 
+from faro_table.devices.registry import kinds, plug_ins
 from faro_table.devices.settings import DeviceSettings
 from faro_table.errors import Malformed, quote, suggest
 from faro_table.files import read_text
@@ -131,10 +134,19 @@ class Config(DeviceSettings):
         return self.model_copy(update={"web": self.web.model_copy(update=given)})
 
 
+@cache
+def whole_config() -> type[Config]:
+    """`Config`, with a section for each plug-in that has settings of its own."""
+    sections: dict[str, Any] = {
+        str(kind.section): (kind.settings, kind.settings()) for kind in plug_ins() if kind.settings
+    }
+    return create_model("Config", __base__=Config, **sections) if sections else Config
+
+
 def load(path: Path | None) -> Config:
     """The config at `path`; with none, the installed service's, or else the defaults."""
     if path is None and not os.access(SERVICE_CONFIG, os.R_OK):
-        return Config()
+        return whole_config()()
     path = path or SERVICE_CONFIG
     return parse(read_text(path), path)
 
@@ -142,6 +154,8 @@ def load(path: Path | None) -> Config:
 def parse(text: str, path: Path) -> Config:
     try:
         config = validate(tomllib.loads(text))
+        for section in kinds():
+            check_kind(section, getattr(config, section).type)
     except BadSetting as error:
         raise Malformed("\n".join(f"{path.name}: {line}" for line in error.message.splitlines())) from None
     except (ValueError, RecursionError) as error:
@@ -154,11 +168,21 @@ def parse(text: str, path: Path) -> Config:
 def validate(sections: dict[str, Any]) -> Config:
     """Raises `BadSetting`."""
     try:
-        return Config.model_validate(_in_lower_case(sections, Config))
+        return whole_config().model_validate(_in_lower_case(sections, whole_config()))
     except ValidationError as error:
         faults = error.errors()[:10]
         keys = [key for fault in faults for key in _keys_at_fault(fault)]
         raise BadSetting("\n".join(map(_explain, faults)), *keys) from None
+
+
+def check_kind(section: str, name: str) -> None:
+    """Raise `BadSetting` if a `type` that someone has just written is neither built in nor a plug-in."""
+    if name not in (known := kinds()[section]):
+        raise BadSetting(
+            f"{section}.type {quote(name)} is not known. {suggest(name, known)} "
+            "If another package adds it, install that package.",
+            f"{section}.type",
+        )
 
 
 def _keys_at_fault(error: ErrorDetails) -> list[str]:
@@ -166,7 +190,7 @@ def _keys_at_fault(error: ErrorDetails) -> list[str]:
     place = ".".join(map(str, error["loc"][:2]))
     if "." in place:
         return [place]
-    named = re.findall(rf"\b(?:{'|'.join(Config.model_fields)})\.[a-z_]+", error["msg"])
+    named = re.findall(rf"\b(?:{'|'.join(whole_config().model_fields)})\.[a-z0-9_]+", error["msg"])
     return named or [place]
 
 
@@ -210,12 +234,13 @@ _IN_PLAIN_WORDS = {
 def _explain(error: ErrorDetails) -> str:
     path = [str(part) for part in error["loc"][:2]]
     name = ".".join(part if part.isidentifier() else quote(part) for part in path)
-    model = _section(Config, path[0]) if len(path) > 1 else Config
-    if error["type"] == "extra_forbidden" and model:
-        homes = [each for each in Config.model_fields if _annotation(_section(Config, each), path[-1])]
-        hint = f"It belongs under [{homes[0]}]." if len(homes) == 1 else suggest(path[-1], model.model_fields)
+    whole = whole_config()
+    place = _section(whole, path[0]) if len(path) > 1 else whole
+    if error["type"] == "extra_forbidden" and place:
+        homes = [home for home in whole.model_fields if _annotation(_section(whole, home), path[-1])]
+        hint = f"It belongs under [{homes[0]}]." if len(homes) == 1 else suggest(path[-1], place.model_fields)
         return f"{name} is not known. {hint}"
-    if error["type"] == "literal_error" and (choices := _choices(model, path[-1])):
+    if error["type"] == "literal_error" and (choices := _choices(place, path[-1])):
         return f"{name} {quote(error['input'])} is not known. {suggest(error['input'], choices)}"
     if error["type"] == "model_type":
         return f"{name} must be a section. Write [{name}] on a line of its own, with its keys below."

@@ -11,6 +11,7 @@ from typing import Any
 from faro_table.app.running import App, running_table
 from faro_table.config import Config
 from faro_table.devices.factory import Rig
+from faro_table.devices.shoe import Shoe
 from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.apply import apply
 from faro_table.game.arguments import check_type
@@ -26,7 +27,7 @@ from faro_table.shoe.source import Lookout, Read, Verdict
 START_SECONDS = 30.0
 
 
-class _ShoeOnRequest:
+class _ShoeOnRequest(Shoe):
     """A shoe that reads a card when it is told to, on the caller's thread."""
 
     _lookout: Lookout
@@ -39,9 +40,6 @@ class _ShoeOnRequest:
         lookout.health("shoe", True, "The mock shoe is ready.")
         self.started.set()
         stop.wait()
-
-    def new_deal(self) -> None:
-        """It holds no cards, so there is nothing to reload."""
 
     def read(self, card: Card) -> Verdict:
         return self._lookout.see(Read(card))

@@ -1,6 +1,6 @@
 """The dealer's buttons. They are debounced here, so it is the same on every pin library."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,9 +9,11 @@ from queue import Empty, SimpleQueue
 from threading import Event
 from time import monotonic
 
-from faro_table.casekeeper.header import RETRY_SECONDS, STOP_SECONDS, Header, ReportHealth, fault
+from faro_table.casekeeper.header import Header, explaining_pins
 from faro_table.casekeeper.settings import ButtonSettings
+from faro_table.devices.contract import OPENING_SECONDS, STOP_SECONDS, Device, Finding, Grade, Helper, Witness
 from faro_table.language.text import Text, joined
+from faro_table.shoe.source import Lookout
 
 STUCK_SECONDS = 15.0
 
@@ -69,12 +71,13 @@ class Switch:
         return self.closed
 
 
-class Buttons:
+class Buttons(Device):
     def __init__(self, settings: ButtonSettings, header: Header, on_press: Callable[[Press], None]) -> None:
         self.settings = settings
         self.pins: dict[Press, int] = {
             press: pin for press in Press if settings.enabled and (pin := getattr(settings, press))
         }
+        self.fitted = bool(self.pins)
         self.switches: dict[Press, Switch] = {}
         self._header = header
         self._on_press = on_press
@@ -91,19 +94,37 @@ class Buttons:
     def trying(self) -> bool:
         return monotonic() < self._trying_until
 
-    def run(self, health: ReportHealth, stop: Event) -> None:
-        """Watch the buttons until `stop`. A fault is reported and tried again."""
-        if not self.pins:
-            stop.wait()
-        while not stop.is_set():
-            with ExitStack() as claimed:
-                try:
-                    self.switches = {press: self._claim(press, claimed) for press in self.pins}
-                except Exception as error:  # the pin libraries' errors have no common base
-                    health("buttons", False, fault(error))
-                    stop.wait(RETRY_SECONDS)
-                else:
-                    self._watch(health, stop)
+    def run(self, lookout: Lookout, stop: Event) -> None:
+        with ExitStack() as claimed:
+            with explaining_pins():
+                self.switches = {press: self._claim(press, claimed) for press in self.pins}
+            self._watch(lookout, stop)
+
+    def check(self, helper: Helper | None) -> Iterator[Finding]:
+        if not self.fitted:
+            yield Finding("Buttons", Grade.SKIPPED, "None is enabled.")
+            return
+        witness = Witness()
+        with witness.watching(self):
+            witness.wait_for(lambda: witness.ok is not None, OPENING_SECONDS)
+            if witness.ok:
+                for press in self.pins:
+                    yield Finding(press.words.capitalize(), *self._check_button(press, witness, helper))
+            else:
+                yield witness.finding("Buttons")
+
+    def _check_button(self, press: Press, witness: Witness, helper: Helper | None) -> tuple[Grade, str]:
+        switch, pin = self.switches[press], self.pins[press]
+        if switch.closed and not switch.presses:
+            return Grade.FAILED, f"The button is down. {self._stuck_remedy(press)}"
+        if helper is None:
+            return Grade.OK, f"The button on GPIO {pin} is up."
+        before = switch.presses
+        verb = f"Hold for {switch.hold:g} seconds" if press is Press.SHUTDOWN else "Press"
+        helper.tell(f"{verb}: the {press.words} button. It will do nothing.")
+        if witness.wait_for(lambda: switch.presses > before, helper.wait_seconds):
+            return Grade.OK, "The button works."
+        return Grade.FAILED, f"No press came. Wire the button from GPIO {pin} to ground."
 
     def _claim(self, press: Press, claimed: ExitStack) -> Switch:
         from gpiozero import InputDevice
@@ -122,9 +143,9 @@ class Buttons:
         closed = button.is_active
         return Switch(hold, rest, closed, since=monotonic(), armed=not closed)
 
-    def _watch(self, health: ReportHealth, stop: Event) -> None:
+    def _watch(self, lookout: Lookout, stop: Event) -> None:
         while not stop.is_set():
-            health("buttons", *self._condition())
+            lookout.health("buttons", *self._condition())
             due = min(switch.due for switch in self.switches.values())
             try:
                 press, closed, at = self._edges.get(timeout=max(0, min(due - monotonic(), STOP_SECONDS)))
@@ -143,10 +164,10 @@ class Buttons:
     def _condition(self) -> tuple[bool, str]:
         for press, switch in self.switches.items():
             if switch.closed and monotonic() - switch.since > switch.hold + STUCK_SECONDS:
-                return False, joined([_STUCK[press], self.stuck_remedy(press)])
+                return False, joined([_STUCK[press], self._stuck_remedy(press)])
         return True, Text("The buttons are being watched.")
 
-    def stuck_remedy(self, press: Press) -> str:
+    def _stuck_remedy(self, press: Press) -> str:
         return Text(
             "Look for a short from GPIO {pin} to ground, or a normally closed contact.", pin=self.pins[press]
         )

@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -13,15 +14,9 @@ from faro_table.language.text import Text
 if TYPE_CHECKING:
     from gpiozero import SPI, Factory
 
-ReportHealth = Callable[[str, bool, str], None]
-"""Called with a device's name, whether it is working, and a sentence for the dealer."""
-
-STOP_SECONDS = 0.4
-RETRY_SECONDS = 2.0
-
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 """The kernel's name for the header's GPIO chip on a Pi 5, a Pi 4 and older ones. Its number varies."""
-MOST_CHIPS = 256
+MAX_CHIPS = 256
 """Linux has no /dev/gpiochipN beyond these."""
 
 
@@ -130,7 +125,7 @@ def _find_chip() -> int:
     import lgpio
 
     others = []
-    for number in range(MOST_CHIPS):
+    for number in range(MAX_CHIPS):
         try:
             handle = lgpio.gpiochip_open(number)
             try:
@@ -153,10 +148,14 @@ def _find_chip() -> int:
     )
 
 
-def fault(error: Exception) -> str:
-    """A sentence for the dealer about a fault of the pins. Any other error is a bug, and is raised again."""
-    if isinstance(error, Unavailable):
-        return error.message
-    if not (isinstance(error, OSError) or type(error).__module__.startswith(("gpiozero", "lgpio"))):
-        raise error
-    return Text("The pins failed ({cause}). Check that no other program is using them.", cause=error)
+@contextmanager
+def explaining_pins() -> Iterator[None]:
+    """Turn a fault of the pins into `Unavailable`. Any other error is a bug, and passes unchanged."""
+    try:
+        yield
+    except Exception as error:  # the pin libraries' errors have no common base
+        if isinstance(error, OSError) or type(error).__module__.startswith(("gpiozero", "lgpio")):
+            raise Unavailable(
+                Text("The pins failed ({cause}). Check that no other program is using them.", cause=error)
+            ) from None
+        raise

@@ -1,33 +1,34 @@
 """The thread that keeps the lamps lit. The game hands it frames and never waits for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from math import inf
 from threading import Event
-from time import monotonic
+from time import monotonic, sleep
 from typing import Protocol
 
-from faro_table.casekeeper.apa102 import Apa102
 from faro_table.casekeeper.by_sight import Question
 from faro_table.casekeeper.colours import (
     DARK,
     WALK_REMEDY,
     WALK_SECONDS,
+    WALK_WORDS,
     WLED_WALK_REMEDY,
     Colour,
-    Light,
     in_colour,
     in_one_colour,
     quietly,
     walking,
 )
 from faro_table.casekeeper.frame import LAMPS, LampFrame
-from faro_table.casekeeper.header import RETRY_SECONDS, STOP_SECONDS, Header, ReportHealth, fault
+from faro_table.casekeeper.header import explaining_pins
 from faro_table.casekeeper.settings import CasekeeperSettings
-from faro_table.casekeeper.shift_register import ShiftRegister
-from faro_table.casekeeper.wled import ERROR_SECONDS, Wled
+from faro_table.casekeeper.wled import ERROR_SECONDS
+from faro_table.devices.contract import OPENING_SECONDS, STOP_SECONDS, Device, Finding, Grade, Helper, Witness
 from faro_table.errors import Unavailable
 from faro_table.language.text import Text
+from faro_table.shoe.source import Lookout
+from faro_table.table.snapshot import Snapshot
 
 REFRESH_SECONDS = 0.5
 """A strip cannot report a power loss or a lost frame, so the colours are sent again this often.
@@ -36,8 +37,6 @@ WLED goes back to its own effect after 2.5 seconds with no frame, which is then 
 """
 DRIVEN = Text("The lamps are being driven. Only a lamp walk shows that they light.")
 CRASHED = Text("The lamps' driver crashed. The log says why.")
-HEAD_START_SECONDS = 0.003
-"""The longest that the screens wait for the lamps."""
 
 
 class Driver(Protocol):
@@ -50,46 +49,36 @@ class Driver(Protocol):
     def close(self) -> None: ...
 
 
-Painter = Callable[[LampFrame, float], Light]
+class Lamps(Device):
+    """`connect` opens a driver for the given wiring. It is None at a table that has no lamps."""
 
-KINDS: dict[str, tuple[Callable[[CasekeeperSettings, Header], Driver], Painter]] = {
-    "apa102": (Apa102, in_colour),
-    "shift-register": (ShiftRegister, in_one_colour),
-    "wled": (Wled, in_colour),
-}
-
-
-class Lamps:
-    def __init__(self, settings: CasekeeperSettings, header: Header) -> None:
+    def __init__(
+        self,
+        settings: CasekeeperSettings,
+        connect: Callable[[CasekeeperSettings], Driver] | None,
+        coloured: bool = False,
+    ) -> None:
         self.settings = settings
+        self.fitted = connect is not None
         self.fault: str | None = None
-        """Why they cannot be driven, for as long as that lasts."""
+        """Why the lamps cannot be driven, for as long as that lasts."""
         self.question: Question | None = None
-        """Lit in place of the frame."""
-        networked = settings.type == "wled"
-        self.walk_remedy = WLED_WALK_REMEDY if networked else WALK_REMEDY
-        self.fault_delay = ERROR_SECONDS if networked else 0
-        """How many seconds may pass before a fault is known."""
-        self._header = header
+        """A question about the wiring, which is lit in place of the frame."""
+        self.walk_remedy = WLED_WALK_REMEDY if settings.type == "wled" else WALK_REMEDY
+        self._connect = connect
+        self._paint = quietly if settings.quiet else in_colour if coloured else in_one_colour
         self._newest = LampFrame(), monotonic()
         self._walk_began = -inf
         self._changed = Event()
-        self._lit = Event()
-        self._head_start_ends = -inf
+
+    def on_snapshot(self, now: Snapshot) -> None:
+        self.show(now.public.frame)
 
     def show(self, frame: LampFrame) -> None:
         """Returns at once. This frame replaces any earlier one that has not been shown yet."""
         if frame != self._newest[0]:
             self._newest = frame, monotonic()
-            if self._lit.is_set():  # lamps that are stuck, failing or not fitted get no head start
-                self._head_start_ends = monotonic() + HEAD_START_SECONDS
-                self._lit.clear()
             self.ask(None)
-
-    def wait_until_lit(self) -> None:
-        """Let the newest frame out first: work on other threads would keep Python's lock from this one."""
-        if (left := self._head_start_ends - monotonic()) > 0:
-            self._lit.wait(left)
 
     def walk(self) -> None:
         """Begin the lamp walk, which lights each lamp in turn. The next card stops it.
@@ -106,27 +95,40 @@ class Lamps:
         self.question, self._walk_began = question, -inf
         self._changed.set()
 
-    def run(self, health: ReportHealth, stop: Event) -> None:
-        """Drive the lamps until `stop`, and leave them dark. A fault is reported and tried again."""
-        if self.settings.type == "none":
-            stop.wait()
-        while not stop.is_set():
-            connect, paint = KINDS[self.settings.type]
-            question = self.question
-            try:
-                with closing(connect((question or self).settings, self._header)) as driver:
-                    self._drive(driver, quietly if self.settings.quiet else paint, question, health, stop)
+    def run(self, lookout: Lookout, stop: Event) -> None:
+        """Drive the lamps until `stop`, and leave them dark."""
+        try:
+            while self._connect and not stop.is_set():
+                question = self.question
+                with explaining_pins(), closing(self._connect((question or self).settings)) as driver:
+                    self._drive(driver, question, lookout, stop)
                     driver.write([DARK] * LAMPS)
-            except Exception as error:  # the pin libraries' errors have no common base
-                self.fault = CRASHED  # unless the pins explain it
-                self.fault = fault(error)
-                health("lamps", False, self.fault)
-                stop.wait(RETRY_SECONDS)
+        except Exception as error:
+            self.fault = error.message if isinstance(error, Unavailable) else CRASHED
+            raise
 
-    def _drive(
-        self, driver: Driver, paint: Painter, question: Question | None, health: ReportHealth, stop: Event
-    ) -> None:
-        """Until `stop`, or until another question needs a driver with other settings."""
+    def check(self, helper: Helper | None) -> Iterator[Finding]:
+        """Lamps cannot answer, so only a person can tell that they are wired."""
+        if not self.fitted:
+            yield Finding("Lamps", Grade.SKIPPED, 'casekeeper.type is "none".')
+            return
+        witness = Witness()
+        with witness.watching(self):
+            witness.wait_for(lambda: witness.ok is not None, OPENING_SECONDS)
+            sleep(ERROR_SECONDS if self.settings.type == "wled" else 0)
+            if witness.ok and helper:
+                helper.tell(f"Watch the lamps. {WALK_WORDS}")
+                self.walk()
+                witness.wait_for(lambda: not witness.ok, WALK_SECONDS)
+        if not (witness.ok and helper):
+            yield witness.finding("Lamps")
+        elif helper.ask("Is that what they did?"):
+            yield Finding("Lamps", Grade.OK, "The lamp walk looked right.")
+        else:
+            yield Finding("Lamps", Grade.FAILED, self.walk_remedy)
+
+    def _drive(self, driver: Driver, question: Question | None, lookout: Lookout, stop: Event) -> None:
+        """Write frames until `stop`, or until another question needs a driver with other settings."""
         due = -inf
         while not stop.is_set() and self.question is question:
             if self._changed.wait(max(0, min(due - monotonic(), STOP_SECONDS))) or monotonic() >= due:
@@ -135,10 +137,9 @@ class Lamps:
                 walk_began = self._walk_began
                 now = monotonic()
                 walked = now - walk_began
-                light = walking(walked) if walked < WALK_SECONDS else paint(frame, now - since)
+                light = walking(walked) if walked < WALK_SECONDS else self._paint(frame, now - since)
                 found = driver.write((question.light if question else light).colours)
-                self._lit.set()
                 if due == -inf or found != self.fault:
                     self.fault = found
-                    health("lamps", found is None, found or DRIVEN)
+                    lookout.health("lamps", found is None, found or DRIVEN)
                 due = now + min(light.lasts, REFRESH_SECONDS)

@@ -53,7 +53,7 @@ class CasekeeperSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     type: Annotated[str, StringConstraints(to_lower=True)] = "none"
-    """`none`, or a key of `KINDS` in `lamps.py`."""
+    """One of the kinds in `devices/registry.py`."""
     brightness: float = Field(default=0.5, ge=0.05, le=1)
     quiet: bool = False
     """Steady lamplight with no marks, for living-history events."""

@@ -15,7 +15,7 @@ from threading import Thread
 from time import monotonic
 
 from faro_table.casekeeper.colours import Colour
-from faro_table.casekeeper.header import RETRY_SECONDS, Header
+from faro_table.casekeeper.header import Header
 from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.casekeeper.strip import Strip
 from faro_table.errors import Unavailable
@@ -29,6 +29,7 @@ MOST_DATA_BYTES = 1440
 
 IP_RECVERR = 11
 """Without this option, Linux does not tell a UDP socket that a host is unreachable."""
+LOOKUP_SECONDS = 2.0
 LOOKUP_WAIT_SECONDS = 0.25
 """A name that is found in this time is never shown as a fault."""
 ERROR_SECONDS = 4.0
@@ -65,7 +66,7 @@ class Wled:
         if self._connected and monotonic() - self._failed_at > ERROR_SECONDS:
             return None
         # A strip that comes back may have a new number under the same name.
-        if self._lookup.done() and monotonic() - self._looked_at > RETRY_SECONDS:
+        if self._lookup.done() and monotonic() - self._looked_at > LOOKUP_SECONDS:
             self._look_up()
         return Text(
             "The WLED strip cannot be reached at {address}. "

@@ -13,7 +13,7 @@ from faro_table.app.reader_tasks import reader_of, reading
 from faro_table.cli.options import config_option, data_option
 from faro_table.decks import deck_file
 from faro_table.decks.reader_tasks import Check, Enrolment, Progress, ReaderTask, Replacement
-from faro_table.devices.shoe import ShoeDevice
+from faro_table.devices.shoe import Shoe
 from faro_table.errors import FaroError, Malformed, Refused, Unavailable
 from faro_table.game.cards import Card
 from faro_table.journal.folder import DataFolder
@@ -102,12 +102,12 @@ class Terminal:
             self.ready.set()
 
 
-def _reader(config_path: Path | None, data_path: Path | None) -> ShoeDevice:
+def _reader(config_path: Path | None, data_path: Path | None) -> Shoe:
     folder = DataFolder.at(data_path)
     return reader_of(load_settings(config_path, folder), folder)
 
 
-def _run_task(shoe: ShoeDevice, task: ReaderTask, keys: str, on_line: Callable[[str], None]) -> Progress:
+def _run_task(shoe: Shoe, task: ReaderTask, keys: str, on_line: Callable[[str], None]) -> Progress:
     """Run the reader, and print each change until the task is done."""
     terminal = Terminal()
     with reading(shoe, task, terminal) as still_reading:

@@ -1,21 +1,25 @@
 """The devices of one table: making them from the settings, and making again those whose settings change."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from threading import Event
+from typing import Any, NamedTuple, cast
 
 from faro_table.casekeeper.buttons import Buttons, Press
 from faro_table.casekeeper.header import Header
 from faro_table.casekeeper.lamps import Lamps
+from faro_table.decks.deck_store import DeckStore
+from faro_table.decks.reader_tasks import CodeRouter
+from faro_table.devices import registry
 from faro_table.devices.backups import BackupWorker
-from faro_table.devices.casekeeper import ButtonsDevice, LampsDevice
 from faro_table.devices.contract import Device, Finding, Grade, Helper
 from faro_table.devices.hall import Attend, HallDevice
 from faro_table.devices.settings import DeviceSettings
-from faro_table.devices.shoe import ShoeDevice
+from faro_table.devices.shoe import Shoe
 from faro_table.errors import FaroError
 from faro_table.journal.folder import DataFolder
-from faro_table.shoe.source import Shoe
+from faro_table.shoe.ports import keyboards, serial_ports
+from faro_table.shoe.source import SHOE, Lookout
 
 
 @dataclass(frozen=True)
@@ -28,105 +32,140 @@ class Rig:
     """The Pi's pins, for the lamps and buttons."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Devices:
     settings: DeviceSettings
     header: Header
-    lamps: LampsDevice
-    shoe: ShoeDevice
-    buttons: ButtonsDevice
-    backup: BackupWorker
-    hall: HallDevice
+    named: dict[str, Device]
 
-    def by_name(self) -> dict[str, Device]:
-        """In the order in which they get each snapshot. The lamps are first, so that players see no delay."""
-        return {
-            "lamps": self.lamps,
-            "shoe": self.shoe,
-            "buttons": self.buttons,
-            "backup": self.backup,
-            "hall": self.hall,
-        }
+    def by_name(self) -> dict[str, Device]:  # SHIM
+        return self.named
 
+    @property
+    def shoe(self) -> Shoe:
+        return cast(Shoe, self.named[SHOE])
 
-def changed(old: DeviceSettings, new: DeviceSettings) -> set[str]:
-    """The names of the devices that the new settings would replace."""
+    @property
+    def lamps(self) -> Lamps:
+        return cast(Lamps, self.named["lamps"])
 
-    def differ(*sections: str) -> bool:
-        return any(getattr(old, section) != getattr(new, section) for section in sections)
-
-    replaced = {
-        "lamps": differ("casekeeper"),
-        "shoe": differ(*new.shoe_kind.sections),
-        "buttons": differ("buttons") or old.casekeeper.gpio_chip != new.casekeeper.gpio_chip,
-        "backup": differ("backup"),
-        "hall": differ("hall"),
-    }
-    return {name for name, differs in replaced.items() if differs}
+    @property
+    def buttons(self) -> Buttons:
+        return cast(Buttons, self.named["buttons"])
 
 
 @dataclass(frozen=True)
 class DeviceFactory:
+    """Making a device opens no hardware, so only a bad deck, script or plug-in raises."""
+
     folder: DataFolder
     rig: Rig = Rig()
     on_press: Callable[[Press], None] = lambda press: None
     attend_hall: Attend = lambda settings, lookout, stop: None
 
     def make(self, settings: DeviceSettings) -> Devices:
-        """No hardware is opened yet, so only a bad deck or script raises."""
-        header = self._header(settings)
+        header = self.rig.header or Header(settings.casekeeper.gpio_chip)
         return Devices(
-            settings,
-            header,
-            self._lamps(settings, header),
-            ShoeDevice(settings, self.folder.path, self.rig.shoe),
-            self._buttons(settings, header),
-            self._backup(settings),
-            self._hall(settings),
+            settings, header, {name: part.make(self, settings, header) for name, part in PARTS.items()}
         )
 
     def remake(self, old: Devices, settings: DeviceSettings) -> Devices:
         """Like `make`, but each device whose settings are the same is kept."""
-        names = changed(old.settings, settings)
-        same_chip = old.settings.casekeeper.gpio_chip == settings.casekeeper.gpio_chip
-        header = old.header if same_chip else self._header(settings)
-        return Devices(
-            settings,
-            header,
-            self._lamps(settings, header) if "lamps" in names else old.lamps,
-            ShoeDevice(settings, self.folder.path) if "shoe" in names else old.shoe,
-            self._buttons(settings, header) if "buttons" in names else old.buttons,
-            self._backup(settings) if "backup" in names else old.backup,
-            self._hall(settings) if "hall" in names else old.hall,
-        )
+        chip = settings.casekeeper.gpio_chip
+        header = old.header if chip == old.settings.casekeeper.gpio_chip else self.rig.header or Header(chip)
+        factory = replace(self, rig=Rig())
+        new = {name: PARTS[name].make(factory, settings, header) for name in changed(old.settings, settings)}
+        return Devices(settings, header, old.named | new)
 
     def check(self, settings: DeviceSettings, helper: Helper | None) -> Iterator[Finding]:
-        """Try each device in turn. One that cannot be made has failed, and the rest are still tried."""
-        header = self._header(settings)
-        makers: dict[str, Callable[[], Device]] = {
-            settings.shoe_kind.title: partial(ShoeDevice, settings, self.folder.path, self.rig.shoe),
-            "Lamps": partial(self._lamps, settings, header),
-            "Buttons": partial(self._buttons, settings, header),
-            "Backups": partial(self._backup, settings),
-            "Hall": partial(self._hall, settings),
-        }
-        for title, make in makers.items():
-            try:
-                yield from make().check(helper)
-            except FaroError as error:
-                yield Finding(title, Grade.FAILED, error.message)
+        """Try each device in turn. If the shoe cannot be made, the other devices are still tried."""
+        header = self.rig.header or Header(settings.casekeeper.gpio_chip)
+        yield from self._check_shoe(settings, header, helper)
+        for name, part in PARTS.items():
+            if name != SHOE:
+                yield from part.make(self, settings, header).check(helper)
+        for kind in registry.plug_ins():
+            if kind.fault and kind not in (settings.shoe_kind, settings.lamps_kind):
+                yield Finding("Plug-in", Grade.WARNING, kind.fault)
 
-    def _header(self, settings: DeviceSettings) -> Header:
-        return self.rig.header or Header(settings.casekeeper.gpio_chip)
+    def _check_shoe(
+        self, settings: DeviceSettings, header: Header, helper: Helper | None
+    ) -> Iterator[Finding]:
+        kind = settings.shoe_kind
+        try:
+            shoe = _shoe(self, settings, header)
+        except FaroError as error:
+            yield Finding(kind.title, Grade.FAILED, error.message)
+            return
+        skipped = Finding(kind.title, Grade.SKIPPED, f'shoe.type is "{settings.shoe.type}".')
+        for finding in shoe.check(helper) if kind.hardware else [skipped]:
+            wants_a_port = finding.grade is not Grade.OK and not shoe.has_camera
+            yield replace(finding, message=finding.message + _plugged_in()) if wants_a_port else finding
 
-    def _lamps(self, settings: DeviceSettings, header: Header) -> LampsDevice:
-        return LampsDevice(Lamps(settings.casekeeper, header))
 
-    def _buttons(self, settings: DeviceSettings, header: Header) -> ButtonsDevice:
-        return ButtonsDevice(Buttons(settings.buttons, header, self.on_press))
+class _PlainShoe(Shoe):
+    """A `Shoe` made of any object that has `run`. With None, the cards are entered by hand."""
 
-    def _hall(self, settings: DeviceSettings) -> HallDevice:
-        return HallDevice(settings.hall, self.attend_hall)
+    def __init__(self, shoe: Any) -> None:
+        self._shoe, self.fitted = shoe, shoe is not None
 
-    def _backup(self, settings: DeviceSettings) -> BackupWorker:
-        return BackupWorker(settings.backup.of(self.folder))
+    def run(self, lookout: Lookout, stop: Event) -> None:
+        self._shoe.run(lookout, stop)
+
+    def new_deal(self) -> None:
+        if hasattr(self._shoe, "new_deal"):
+            self._shoe.new_deal()
+
+
+def _shoe(factory: DeviceFactory, settings: DeviceSettings, header: Header) -> Shoe:
+    kind, data = settings.shoe_kind, factory.folder.path
+    made = factory.rig.shoe or (kind.make and kind.make(settings, data, *settings.of_plug_in(kind)))
+    shoe = made if isinstance(made, Shoe) else _PlainShoe(made)
+    shoe.title = kind.title
+    if not hasattr(shoe, "router"):
+        shoe.router = CodeRouter(DeckStore(data), has_reader=False)
+    return shoe
+
+
+def _lamps(factory: DeviceFactory, settings: DeviceSettings, header: Header) -> Lamps:
+    kind = settings.lamps_kind
+    if (make := kind.make) is None:
+        return Lamps(settings.casekeeper, None)
+    own = settings.of_plug_in(kind)
+    return Lamps(settings.casekeeper, lambda wiring: make(wiring, header, *own), kind.coloured)
+
+
+class Part(NamedTuple):
+    reads: Callable[[DeviceSettings], object]
+    """The settings that the device is made from. It is made again when they change."""
+    make: Callable[[DeviceFactory, DeviceSettings, Header], Device]
+
+
+PARTS = {
+    "lamps": Part(lambda settings: (settings.casekeeper, settings.section_of(settings.lamps_kind)), _lamps),
+    SHOE: Part(lambda settings: (settings.shoe, settings.section_of(settings.shoe_kind)), _shoe),
+    "buttons": Part(
+        lambda settings: (settings.buttons, settings.casekeeper.gpio_chip),
+        lambda factory, settings, header: Buttons(settings.buttons, header, factory.on_press),
+    ),
+    "backup": Part(
+        lambda settings: settings.backup,
+        lambda factory, settings, header: BackupWorker(settings.backup.of(factory.folder)),
+    ),
+    "hall": Part(
+        lambda settings: settings.hall,
+        lambda factory, settings, header: HallDevice(settings.hall, factory.attend_hall),
+    ),
+}
+"""Every device of a table, by the name under which it reports its health."""
+
+
+def changed(old: DeviceSettings, new: DeviceSettings) -> set[str]:
+    """The names of the devices that the new settings would replace."""
+    return {name for name, part in PARTS.items() if part.reads(old) != part.reads(new)}
+
+
+def _plugged_in() -> str:
+    ports = [*(port for port in serial_ports() if port.usb), *keyboards()]
+    listed = "".join(f"\n{port.path} ({port.description})" for port in ports)
+    return listed and f" Plugged in:{listed}"

@@ -6,8 +6,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from faro_table.casekeeper.settings import ButtonSettings, CasekeeperSettings, check_pins
-from faro_table.devices import registry
-from faro_table.errors import quote, suggest
+from faro_table.devices.registry import Kind, kind_of
 from faro_table.hall.settings import HallSettings
 from faro_table.journal.backups import Backups
 from faro_table.journal.folder import DataFolder
@@ -37,15 +36,20 @@ class DeviceSettings(BaseModel):
     hall: HallSettings = HallSettings()
 
     @property
-    def shoe_kind(self) -> registry.ShoeKind:
-        return registry.SHOES[self.shoe.type]
+    def shoe_kind(self) -> Kind:
+        return kind_of("shoe", self.shoe.type)
 
-    @model_validator(mode="after")
-    def _known_types(self) -> Self:
-        for section, known in registry.types().items():
-            if (given := getattr(self, section).type) not in known:
-                raise ValueError(f"{section}.type {quote(given)} is not known. {suggest(given, known)}")
-        return self
+    @property
+    def lamps_kind(self) -> Kind:
+        return kind_of("casekeeper", self.casekeeper.type)
+
+    def section_of(self, kind: Kind) -> BaseModel | None:
+        """The settings that only this kind reads."""
+        return getattr(self, kind.section) if kind.section else None
+
+    def of_plug_in(self, kind: Kind) -> tuple[BaseModel | None, ...]:
+        """The extra argument for a plug-in that has settings of its own. Other kinds take none."""
+        return (self.section_of(kind),) if kind.settings else ()
 
     @model_validator(mode="after")
     def _no_pin_used_twice(self) -> Self:

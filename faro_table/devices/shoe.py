@@ -1,80 +1,146 @@
-"""Any `Shoe` as a device."""
+"""What all shoes have in common: following the deals, lending themselves to deck tasks, and being tried."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
-from pkgutil import resolve_name
-from threading import Event
+import time
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
 
-from faro_table.decks.deck_store import DeckStore
 from faro_table.decks.reader_tasks import CodeRouter
-from faro_table.devices import trials
-from faro_table.devices.contract import Device, Finding, Grade, Helper
-from faro_table.devices.settings import DeviceSettings
-from faro_table.devices.shoe_trial import ShoeTrial, TriedLookout
-from faro_table.shoe.extras import Extras
-from faro_table.shoe.ports import keyboards, serial_ports
-from faro_table.shoe.source import Lookout, Shoe
+from faro_table.decks.tasks import TaskSlot
+from faro_table.devices.contract import OPENING_SECONDS, Device, Finding, Grade, Helper, Witness
+from faro_table.game.state import State
+from faro_table.shoe.source import Doubt, Lookout, Read, Seen, Verdict
 from faro_table.table.snapshot import Snapshot
 
-
-def make_shoe(settings: DeviceSettings, data: Path) -> Shoe | None:
-    """None when every card is entered by hand. Raises a `FaroError` for a bad deck or script."""
-    maker = settings.shoe_kind.maker
-    return resolve_name(maker)(settings, data) if maker else None
+ASKED_SECONDS = 30
 
 
-class ShoeDevice(Device):
-    def __init__(self, settings: DeviceSettings, data: Path, stand_in: Shoe | None = None) -> None:
-        self._type = settings.shoe.type
-        self.kind = settings.shoe_kind
-        self._shoe = stand_in or make_shoe(settings, data)
-        self.fitted = self._shoe is not None
-        self.extras: Extras = getattr(self._shoe, "extras", Extras())
-        self.router = self.extras.router or CodeRouter(DeckStore(data), has_reader=False)
-        """Decks can be imported and labels printed with any shoe."""
-        self.trial = ShoeTrial()
-        self._last: Snapshot | None = None
+class Shoe(Device):
+    """A device that reads cards. Its `run` calls `lookout.see` for each one."""
 
-    def run(self, lookout: Lookout, stop: Event) -> None:
-        self.extras.tasks.restore()
-        for problem in self.extras.tasks.problems:
-            lookout.notice(problem)
-        if self._shoe:
-            self._shoe.run(TriedLookout(lookout, self.trial), stop)
+    title = "Shoe"
+    """The shoe's name in `doctor` and on the Setup page."""
+    remedy = "Check the shoe, and its settings."
+    """What `doctor` advises when the shoe is there but names no card."""
+    has_camera = False
+    router: CodeRouter
+    """Set by a shoe that reads codes. Any other shoe is given one that can only import and list decks."""
+    _game: State | None = None
+
+    @cached_property
+    def tasks(self) -> TaskSlot[Any]:
+        """Set by a shoe that can enrol or learn a deck."""
+        return TaskSlot()
+
+    @cached_property
+    def trial(self) -> "ShoeTrial":
+        return ShoeTrial()
+
+    @property
+    def extras(self) -> Any:  # SHIM
+        return SimpleNamespace(tasks=self.tasks, camera=self if self.has_camera else None)
+
+    def new_deal(self) -> None:
+        """The dealer has begun a deal. This must not wait."""
+
+    def take_back_deal(self) -> None:
+        """The dealer has undone New deal. This must not wait."""
 
     def on_snapshot(self, now: Snapshot) -> None:
-        last, self._last = self._last, now
-        state = now.public.state
-        self.trial.follow(state)
-        self.extras.tasks.follow(state.dealing)
-        self.extras.follow(state, now.public.frame.held)
-        if last is None or state.deal is not last.public.state.deal:
-            self.extras.follow_record(state.deal, now.pictures)
-        if self._shoe is None or last is None or _deal_number(last) == _deal_number(now):
+        before, game = self._game, now.public.state
+        self._game = game
+        self.trial.follow(game)
+        self.tasks.follow(game.dealing)
+        if before is None or _deal_number(before) == _deal_number(game):
             return
-        # The deal's number changed: by New deal if a deal is now live, or else by an undo or a new event.
-        if state.dealing:
-            self._shoe.new_deal()
-        elif last.public.state.dealing:
-            self.extras.take_back_deal()
+        # New deal changed the number if a deal is live. Otherwise an undo or a new evening changed it.
+        if game.dealing:
+            self.new_deal()
+        elif before.dealing:
+            self.take_back_deal()
+
+    def join(self, table: Lookout) -> Lookout:
+        self.tasks.restore()
+        for problem in self.tasks.problems:
+            table.notice(problem)
+        self.trial.table = table
+        return self.trial
 
     def check(self, helper: Helper | None) -> Iterator[Finding]:
-        if self._shoe and self.kind.hardware:
-            finding = trials.try_shoe(self.kind.title, self._shoe, helper, self.extras.no_card_remedy)
-        else:
-            finding = Finding(self.kind.title, Grade.SKIPPED, f'shoe.type is "{self._type}".')
-        if finding.grade is not Grade.OK and not self.extras.camera:
-            finding = replace(finding, message=finding.message + _plugged_in())
-        yield finding
+        witness = Witness()
+        with witness.watching(self):
+            if asked := witness.wait_for(lambda: witness.ok, OPENING_SECONDS) and helper:
+                asked.tell("Deal one card from the shoe.")
+                witness.wait_for(lambda: witness.seen, asked.wait_seconds)
+        match witness.seen if asked else []:
+            case [Read(card), *_]:
+                yield Finding(self.title, Grade.OK, f"It read the {card.words}.")
+            case [Doubt(reason), *_]:
+                yield Finding(self.title, Grade.FAILED, f"{reason} {self.remedy}")
+            case _ if asked and witness.ok:
+                said = witness.notices[-1] if witness.notices else "It is there, but read no card."
+                yield Finding(self.title, Grade.FAILED, f"{said} {self.remedy}")
+            case _:
+                yield witness.finding(self.title)
 
 
-def _deal_number(snapshot: Snapshot) -> int | None:
-    deal = snapshot.public.state.deal
-    return deal.number if deal else None
+def _deal_number(game: State) -> int | None:
+    return game.deal.number if game.deal else None
 
 
-def _plugged_in() -> str:
-    ports = [*(port for port in serial_ports() if port.usb), *keyboards()]
-    listed = "".join(f"\n{port.path} ({port.description})" for port in ports)
-    return listed and f" Plugged in:{listed}"
+class ShoeTrial:
+    """Stands between a shoe and the table, and tells the Setup page what the shoe read between deals.
+
+    A card that is read between deals may be the next soda. So where the soda is hidden, the trial names
+    only the one card that follows `ask`.
+    """
+
+    table: Lookout
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.heard = ""
+        """What the shoe last said between deals. The next deal clears it."""
+        self.count = 0
+        self.must_ask = True
+        self._clock = clock
+        self._dealing = True
+        self._asked_until = 0.0
+
+    @property
+    def asked(self) -> bool:
+        return self._clock() < self._asked_until
+
+    def ask(self) -> None:
+        self.heard, self._asked_until = "", self._clock() + ASKED_SECONDS
+
+    def follow(self, game: State) -> None:
+        hidden = game.rules_in_force.soda == "hidden"
+        if game.dealing or hidden != self.must_ask:
+            self.heard, self._asked_until = "", 0
+        self._dealing, self.must_ask = game.dealing, hidden
+
+    def see(self, seen: Seen) -> Verdict:
+        may_name = self.asked or not self.must_ask
+        if isinstance(seen, Doubt):
+            self._show(seen.reason if may_name else "A card was not named.")
+        elif isinstance(seen, Read) and may_name:
+            self._asked_until = 0
+            self._show(f"It read the {seen.card.words}.")
+        return self.table.see(seen)
+
+    def notice(self, message: str) -> None:
+        self._show(message)
+        self.table.notice(message)
+
+    def health(self, device: str, ok: bool, message: str) -> None:
+        self.table.health(device, ok, message)
+
+    def _show(self, words: str) -> None:
+        if not self._dealing:
+            self.heard, self.count = words, self.count + 1
+
+
+def make_shoe(settings: Any, data: Any) -> object:  # SHIM
+    kind = settings.shoe_kind
+    return kind.make and kind.make(settings, data, *settings.of_plug_in(kind))

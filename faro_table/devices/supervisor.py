@@ -9,20 +9,31 @@ from threading import Event, Lock, Thread
 from typing import Any
 
 from faro_table.devices.contract import Device
-from faro_table.errors import FaroError
+from faro_table.errors import FaroError, Unavailable
 from faro_table.language.text import Text
 from faro_table.shoe.source import Lookout, Seen, Verdict
 from faro_table.table.snapshot import Snapshot
 from faro_table.table.table import Table
 
 FIRST_RESTART_SECONDS = 0.5
-LONGEST_RESTART_SECONDS = 10.0
+MAX_RESTART_SECONDS = 10.0
 HEALTHY_AFTER_SECONDS = 2.0
 """A restarted device that reports no health counts as working after it has run for this long."""
 STOP_SECONDS = 1.0
 """If a device takes longer than this to stop, its thread is abandoned."""
 
 log = logging.getLogger(__name__)
+
+
+def keep_trying(name: str, device: Device, lookout: Lookout, stop: Event) -> None:
+    """Run a device until `stop`. After each fault that it expects, report the fault and run it again."""
+    while not stop.is_set():
+        try:
+            return device.run(lookout, stop)
+        except Unavailable as fault:
+            lookout.health(name, False, fault.message)
+            stop.wait(device.retry_seconds)
+    return None
 
 
 class _Run:
@@ -58,6 +69,7 @@ class _Run:
 @dataclass
 class _Slot:
     device: Device
+    lookout: Lookout
     run: _Run | None = None
     crash: Exception | None = None
     """Not yet dealt with by `tick`."""
@@ -87,7 +99,7 @@ class Supervisor:
         All the old ones stop before a new one starts, so a port or a pin can pass from one to another.
         """
         with self._managing:
-            new = {name: _Slot(device) for name, device in devices.items()}
+            new = {name: _Slot(device, self._table) for name, device in devices.items()}
             old = {name: self._slots[name] for name in new if name in self._slots}
             with self._feeding:  # no snapshot falls between the old and the new
                 self._slots = self._slots | new
@@ -101,6 +113,7 @@ class Supervisor:
                 if name in self._table.snapshot.desk["devices"]:
                     slot.unproven = True
                     self._table.health(name, False, Text("It is starting with new settings."))
+                slot.lookout = slot.device.join(self._table)
                 self._launch(name, slot)
 
     def stop(self, *names: str, seconds: float = STOP_SECONDS) -> None:
@@ -148,13 +161,13 @@ class Supervisor:
     def _launch(self, name: str, slot: _Slot) -> None:
         def work() -> None:
             try:
-                slot.device.run(run, run.stop)
+                keep_trying(name, slot.device, run, run.stop)
             except Exception as error:
                 log.exception("The %s crashed", name)
                 if not run.stop.is_set():
                     slot.crash = error
 
-        slot.run = run = _Run(name, self._table, self._clock())
+        slot.run = run = _Run(name, slot.lookout, self._clock())
         run.thread = Thread(target=work, name=name, daemon=True)
         run.thread.start()
 
@@ -166,11 +179,11 @@ class Supervisor:
             self._launch(name, slot)
 
     def _crashed(self, name: str, slot: _Slot, error: Exception, now: float) -> None:
-        if slot.run and now - slot.run.began > LONGEST_RESTART_SECONDS:
+        if slot.run and now - slot.run.began > MAX_RESTART_SECONDS:
             slot.restart_seconds = FIRST_RESTART_SECONDS
         self._halt([slot])
         slot.run, slot.unproven, slot.restart_at = None, True, now + slot.restart_seconds
-        slot.restart_seconds = min(2 * slot.restart_seconds, LONGEST_RESTART_SECONDS)
+        slot.restart_seconds = min(2 * slot.restart_seconds, MAX_RESTART_SECONDS)
         # The words of an unexpected error might name a hidden soda.
         cause = (
             error.message

@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 from pydantic import BaseModel
 
-from faro_table.config import SECRETS, Config, validate
+from faro_table.config import SECRETS, Config, validate, whole_config
 from faro_table.game.rules import Rules
 
 Values = dict[str, Any]
@@ -38,8 +38,9 @@ def rules_value(rules: Rules) -> Values:
 
 
 def config_of(values: Values) -> Config:
-    """Raises `BadSetting`."""
-    return validate(in_sections({key: value for key, value in values.items() if value is not None}))
+    """Raises `BadSetting`. The keys of a plug-in that has been removed are passed over."""
+    sections = in_sections({key: value for key, value in values.items() if value is not None})
+    return validate({name: keys for name, keys in sections.items() if name in whole_config().model_fields})
 
 
 def in_sections(values: Mapping[str, Any]) -> dict[str, Values]:
@@ -60,7 +61,7 @@ def section_of(key: str) -> str:
 
 def as_toml(config: Config) -> str:
     """A config file with the same settings, but for the PINs. Keys at their default are left out."""
-    usual = all_values(Config())
+    usual = all_values(whole_config()())
     chosen = {key: value for key, value in all_values(config).items() if value != usual[key]}
     head = "# Faro Table's settings, for `faro-table run --config FILE`. The PINs are left out.\n\n"
     return head + tomlkit.dumps(in_sections(without_secrets(chosen)))

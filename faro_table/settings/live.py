@@ -5,8 +5,9 @@ from contextlib import suppress
 from threading import RLock
 from typing import Literal
 
-from faro_table.config import BadSetting, Config, validate
+from faro_table.config import BadSetting, Config, check_kind, validate, whole_config
 from faro_table.devices.factory import DeviceFactory, Devices, changed
+from faro_table.devices.registry import kinds
 from faro_table.devices.supervisor import Supervisor
 from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.commands import ChooseRules
@@ -29,8 +30,6 @@ from faro_table.table.table import Table
 Source = Literal["default", "file", "tablet"]
 
 FIXED = ("web.host", "web.port")
-SHOE_SECTIONS = ("shoe", "camera")
-_KEYS = {*all_values(Config()), *(f"{RULES}.{key}" for key in ("preset", *OPTIONS))}
 
 
 class LiveSettings:
@@ -114,6 +113,9 @@ class LiveSettings:
             self._commit(Stored(in_force=self._stored.after_waiting().in_force, waiting=rules))
 
     def _check(self, config: Config, changes: Values) -> None:
+        for section in kinds():
+            if f"{section}.type" in changes:
+                check_kind(section, changes[f"{section}.type"])
         for key in changes.keys() & FIXED:
             raise BadSetting(
                 f"{key} cannot be changed here, since a slip would leave no page to put it right from. "
@@ -129,7 +131,8 @@ class LiveSettings:
     def _take_up(self, config: Config, changes: Values) -> None:
         devices, state = self._remade(config), self._table.state
         shoe_waits = state.dealing and self._disturbs_the_deal(config)
-        waiting_sections = {*(SHOE_SECTIONS if shoe_waits else ()), *([RULES] if state.dealing else [])}
+        shoe_sections = ["shoe", *(kind.section for kind in kinds()["shoe"].values())]
+        waiting_sections = {*(shoe_sections if shoe_waits else ()), *([RULES] if state.dealing else [])}
         now = all_values(self._stored.over(self._file)) | {RULES: rules_value(state.rules)}
         in_force = dict(self._stored.in_force)
         waiting: dict[str, Change] = {}
@@ -153,8 +156,8 @@ class LiveSettings:
         config, old = stored.over(self._file), self._devices
         new = devices or self._remade(config)
         self._save(stored, rules)
-        kept = old.by_name().values()
-        self._supervisor.start(**{name: each for name, each in new.by_name().items() if each not in kept})
+        kept = old.named.values()
+        self._supervisor.start(**{name: device for name, device in new.named.items() if device not in kept})
         self._on_change(config, new)
         self._stored, self._devices, self._failed_after = stored, new, None
         if new.header is not old.header:
@@ -182,7 +185,7 @@ class LiveSettings:
     def _without_echoes(self, stored: Stored) -> Stored:
         """A key that is set back to the file's value is the file's again."""
         file = all_values(self._file)
-        in_force = {key: each for key, each in stored.in_force.items() if each.value != file[key]}
+        in_force = {key: each for key, each in stored.in_force.items() if each.value != file.get(key)}
         return Stored(in_force=in_force, waiting=stored.waiting)
 
     def _remade(self, config: Config) -> Devices:
@@ -190,7 +193,7 @@ class LiveSettings:
             return self._factory.remake(self._devices, config)
         except FaroError as error:
             key = "shoe.script" if config.shoe.type == "mock" else "shoe.deck"
-            if all_values(config)[key]:
+            if all_values(config)[key] and not config.shoe_kind.fault:
                 raise BadSetting(f"{key} {READ_FILES[key]}", key) from None
             raise BadSetting(error.message, "shoe.type") from None
 
@@ -203,13 +206,14 @@ def _can_join_a_deal(config: Config) -> bool:
 def _flattened(sections: Mapping[str, object], rules: Values) -> Values:
     """The posted keys. House options are laid over those that now differ from the preset."""
     asked: Values = {}
+    known = {*all_values(whole_config()()), *(f"{RULES}.{key}" for key in ("preset", *OPTIONS))}
     for written, given in sections.items():
-        if (name := written.lower()) not in Config.model_fields:
+        if (name := written.lower()) not in whole_config().model_fields:
             validate({name: given})  # this raises, and says what may have been meant
         if not isinstance(given, dict):
             raise BadSetting(f'{name} is a section. Give its keys in an object: {{"key": value}}.', name)
         keys = {key.lower(): value for key, value in given.items()}
-        if unknown := [key for key in keys if f"{name}.{key}" not in _KEYS]:
+        if unknown := [key for key in keys if f"{name}.{key}" not in known]:
             validate({name: dict.fromkeys(unknown, 0)})
         if name == RULES:
             asked[RULES] = {key: value for key, value in (rules | keys).items() if value is not None}

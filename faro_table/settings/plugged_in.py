@@ -4,16 +4,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from faro_table.shoe.ports import DEV, PortInfo
+from faro_table.shoe.ports import PortInfo
 
 MEDIA = (Path("/media"), Path("/mnt"), Path("/run/media"))
-
-
-def usb_cameras(dev: Path = DEV) -> list[PortInfo]:
-    return [
-        PortInfo(str(link), link.name.removeprefix("usb-").removesuffix("-video-index0").replace("_", " "))
-        for link in sorted((dev / "v4l" / "by-id").glob("*-video-index0"))
-    ]
 
 
 def sticks(mounts: Path = Path("/proc/mounts")) -> list[PortInfo]:

@@ -15,7 +15,7 @@ from faro_table.journal.folder import DataFolder
 from faro_table.settings.keys import RULES, Values, config_of, section_of, written_values
 from faro_table.state_file import StateFile
 
-Key = Annotated[str, StringConstraints(pattern=r"^[a-z_]+\.[a-z_]+$")]
+Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")]
 
 log = logging.getLogger(__name__)
 

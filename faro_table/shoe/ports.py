@@ -6,6 +6,7 @@ import os
 import select
 import termios
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -50,6 +51,46 @@ def keyboards(dev: Path = DEV) -> list[PortInfo]:
         PortInfo(str(link), link.name.removeprefix("usb-").removesuffix("-event-kbd").replace("_", " "))
         for link in sorted((dev / "input" / "by-id").glob("*-event-kbd"))
     ]
+
+
+def usb_cameras(dev: Path = DEV) -> list[PortInfo]:
+    """Each webcam's picture node, which is its `index0`. Its `index1` gives only metadata.
+
+    Identical webcams with no serial number share a by-id name, so they are named by their sockets.
+    """
+    by_id, by_socket = (
+        {link.resolve(): link for link in sorted((dev / "v4l").glob(f"{names}-video-index0"))}
+        for names in ("by-id/*", "by-path/*usb*")
+    )
+    return [
+        PortInfo(str(link), link.name.removeprefix("usb-").removesuffix("-video-index0").replace("_", " "))
+        for link in sorted((by_id if by_socket.keys() <= by_id.keys() else by_socket).values())
+    ]
+
+
+class Plug:
+    """Finds one USB device again by its model, because it may have another name after it is replugged."""
+
+    def __init__(self, plugged_in: Callable[[], list[PortInfo]]) -> None:
+        self._plugged_in = plugged_in
+        self._own: PortInfo | None = None
+        """The device, if it has been seen while it was the only one of its model."""
+        self._other_models: set[str] = set()
+
+    def find(self, path: str) -> str:
+        """Where to look for the device that the settings name by `path`."""
+        ports = [port for port in self._plugged_in() if port.usb]
+        models = Counter(port.description for port in ports)
+        named = next((port for port in ports if os.path.realpath(port.path) == os.path.realpath(path)), None)
+        if self._own and models[self._own.description] == 1:
+            named = next(port for port in ports if port.description == self._own.description)
+        elif self._own and named and named.description in self._other_models:
+            return self._own.path  # another device has taken the name, and this one is still missing
+        if named is None:
+            return path
+        self._own = named if models[named.description] == 1 else None
+        self._other_models = models.keys() - {named.description}
+        return named.path
 
 
 class Port(ABC):

@@ -1,4 +1,4 @@
-"""A shoe with a serial or keyboard reader in it, which opens its port again whenever that is lost."""
+"""A shoe with a serial or keyboard reader in it."""
 
 import time
 from collections.abc import Callable
@@ -9,9 +9,9 @@ from threading import Event
 
 from faro_table.decks.deck_store import DeckStore
 from faro_table.decks.reader_tasks import CodeRouter, EnrolmentFile
-from faro_table.errors import Unavailable
-from faro_table.shoe.extras import Extras
-from faro_table.shoe.link import DEVICE, Link
+from faro_table.devices.contract import STOP_SECONDS
+from faro_table.devices.shoe import Shoe
+from faro_table.shoe.link import Link
 from faro_table.shoe.ports import Port, open_keyboard, open_serial
 from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.shoe.protocols.base import Protocol
@@ -19,13 +19,13 @@ from faro_table.shoe.protocols.keys import Keys
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.shoe.source import Lookout
 
-NO_READ = "Check the reader in Settings or with `faro-table doctor --detect`, and that the deck is enrolled."
-RETRY_SECONDS = 0.25
-LONGEST_WAIT_SECONDS = 0.25
-"""The longest time between checks of `stop`. Arriving bytes end the wait at once."""
 
+class ReaderShoe(Shoe):
+    remedy = (
+        "Check the reader in Settings or with `faro-table doctor --detect`, and that the deck is enrolled."
+    )
+    retry_seconds = 0.25
 
-class ReaderShoe:
     def __init__(
         self,
         open_port: Callable[[], Port],
@@ -33,21 +33,15 @@ class ReaderShoe:
         router: CodeRouter,
         linger: float | None = None,
     ) -> None:
-        self.router = router
-        self.extras = Extras(NO_READ, router.tasks, router=router, try_port=lambda: open_port().close())
-        self._open_port = open_port
+        self.router, self.tasks = router, router.tasks
+        self.open_port = open_port
         self._link = Link(protocol, router, linger)
 
     def run(self, lookout: Lookout, stop: Event) -> None:
-        while not stop.is_set():
-            try:
-                with closing(self._open_port()) as port:
-                    self._link.connect(lookout, port.write, port.path)
-                    while not stop.is_set():
-                        self._link.hear(port.read(wait_for(self._link.deadline)))
-            except Unavailable as error:
-                lookout.health(DEVICE, False, error.message)
-                stop.wait(RETRY_SECONDS)
+        with closing(self.open_port()) as port:
+            self._link.connect(lookout, port.write, port.path)
+            while not stop.is_set():
+                self._link.hear(port.read(wait_for(self._link.deadline)))
 
     def new_deal(self) -> None:
         self._link.new_deal()
@@ -55,9 +49,7 @@ class ReaderShoe:
 
 def wait_for(deadline: float | None) -> float:
     """How long to wait for bytes."""
-    return (
-        LONGEST_WAIT_SECONDS if deadline is None else min(deadline - time.monotonic(), LONGEST_WAIT_SECONDS)
-    )
+    return STOP_SECONDS if deadline is None else min(deadline - time.monotonic(), STOP_SECONDS)
 
 
 def open_reader(settings: ShoeSettings, data_folder: Path) -> ReaderShoe:

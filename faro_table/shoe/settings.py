@@ -10,7 +10,7 @@ class ShoeSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     type: Annotated[str, StringConstraints(to_lower=True)] = "manual"
-    """A key of `SHOES` in `devices/registry.py`."""
+    """One of the kinds in `devices/registry.py`."""
 
     port: str | None = Field(None, min_length=1, pattern=r"^[^\x00]*$")
     """The reader's device. Left out for a serial reader: the only USB serial port."""

@@ -1,8 +1,7 @@
-"""The one interface between a card source and the table."""
+"""What a device reports to the table: cards, doubts, notices and its health."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from threading import Event
 from typing import Protocol
 
 from faro_table.game.cards import Card
@@ -82,16 +81,3 @@ class Lookout(Protocol):
 
     def health(self, device: str, ok: bool, message: str) -> None:
         """Say how a device ("shoe", "lamps") is. Saying the same again costs nothing."""
-
-
-class Shoe(Protocol):
-    """A source of cards."""
-
-    def run(self, lookout: Lookout, stop: Event) -> None:
-        """Read cards on the calling thread, and return within half a second of `stop`.
-
-        A shoe reopens its own device. If this raises, the dealer is told and it is called again.
-        """
-
-    def new_deal(self) -> None:
-        """The dealer has begun a deal. Called from another thread, and must not wait."""

@@ -11,10 +11,10 @@ from typing import Any, Protocol
 from faro_table.decks.deck_store import DeckStore
 from faro_table.decks.reader_tasks import CodeRouter
 from faro_table.decks.tasks import TaskSlot
+from faro_table.devices.shoe import Shoe
 from faro_table.game.cards import Card
 from faro_table.language.text import Text
-from faro_table.shoe.extras import Extras
-from faro_table.shoe.source import Lookout, Read, Shoe
+from faro_table.shoe.source import Lookout, Read
 from faro_table.sim.tags import DemoTags
 
 READ_SECONDS = 1.0
@@ -79,14 +79,13 @@ class CodeBox(ABC):
         """No card is ever left on the reader."""
 
 
-class MockBox(CodeBox):
+class MockBox(CodeBox, Shoe):
     """The box of the mock shoe. There is no wire: it is its own shoe."""
 
     def __init__(self, data_folder: Path) -> None:
-        self._router = CodeRouter(DeckStore(data_folder))
-        super().__init__(self._router, id_bytes=(4,))
+        self.router = CodeRouter(DeckStore(data_folder))
+        super().__init__(self.router, id_bytes=(4,))
         self.shoe = self
-        self.extras = Extras(tasks=self.tasks, router=self._router)
         self._codes: SimpleQueue[str] = SimpleQueue()
 
     def present(self, code: str) -> None:
@@ -102,8 +101,8 @@ class MockBox(CodeBox):
                 code = self._codes.get(timeout=0.4)
             except Empty:
                 continue
-            if not self._router.intercept(code) and (known := self._router.store.identify(code)):
+            if not self.router.intercept(code) and (known := self.router.store.identify(code)):
                 lookout.see(Read(known.card))
 
     def new_deal(self) -> None:
-        self._router.new_deal()
+        self.router.new_deal()

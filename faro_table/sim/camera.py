@@ -16,10 +16,9 @@ import cv2
 from faro_table.errors import Refused, Unavailable
 from faro_table.game.cards import DECK, Card
 from faro_table.language.text import Text
-from faro_table.shoe.camera.feeds import VideoFrame, mjpeg_pictures
+from faro_table.shoe.camera.feeds import Camera, VideoFrame, mjpeg_pictures
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import CameraShoe
-from faro_table.shoe.camera.sources import Camera
 from faro_table.sim.camera_art import Pattern, face
 from faro_table.sim.camera_scene import Mount, Scene
 from faro_table.vision.lesson import STILL_SECONDS

@@ -2,12 +2,15 @@
 
 from threading import Event, Lock
 
+from faro_table.devices.shoe import Shoe
+from faro_table.errors import FaroError
+from faro_table.files import read_text
 from faro_table.game.cards import Card
 from faro_table.game.deal import Deal
-from faro_table.game.state import State
+from faro_table.game.script import MAX_SCRIPT
 from faro_table.language.text import Text
-from faro_table.shoe.extras import Extras
 from faro_table.shoe.mock import MockShoe
+from faro_table.shoe.settings import ShoeSettings
 from faro_table.shoe.source import Lookout, Read
 from faro_table.sim.box import Box
 from faro_table.table.snapshot import Snapshot
@@ -64,16 +67,25 @@ class SimulatedHand:
         return sorted(self._order.undealt(deal), key=lambda card: card == self._burnt)
 
 
-class SelfDealingShoe:
+class SelfDealingShoe(Shoe):
     """The shoe of `shoe.type = "mock"`. It deals by itself each deal that the dealer begins."""
 
     def __init__(self, decks: MockShoe, turn_seconds: float = TURN_SECONDS) -> None:
-        self.extras = Extras(follow=self._follow)
         self._decks = decks
         self._turn_seconds = turn_seconds
         self._order: _Order | None = None
         self._live: Deal | None = None
         """The deal, while it is waiting for a card."""
+
+    @classmethod
+    def of(cls, settings: ShoeSettings) -> "SelfDealingShoe":
+        if settings.script is None:
+            return cls(MockShoe(settings.seed), settings.pace)
+        text = read_text(settings.script, MAX_SCRIPT)
+        try:
+            return cls(MockShoe.from_script(text, settings.seed), settings.pace)
+        except FaroError as error:
+            raise type(error)(f"{settings.script.name}: {error.message}", error.code) from None
 
     def run(self, lookout: Lookout, stop: Event) -> None:
         lookout.health("shoe", True, Text("The mock shoe is ready."))
@@ -81,10 +93,9 @@ class SelfDealingShoe:
             if self._order and (deal := self._live) and (cards := self._order.undealt(deal)):
                 lookout.see(Read(cards[0], certain=True))  # so it is never taken for a burnt soda
 
-    def new_deal(self) -> None:
-        """Nothing to do: this shoe learns of a new deal from the game's state."""
-
-    def _follow(self, state: State, held: bool) -> None:
+    def on_snapshot(self, now: Snapshot) -> None:
+        super().on_snapshot(now)
+        state, held = now.public.state, now.public.frame.held
         self._order = self._order or _Order(self._decks, state.deal)
         self._live = state.deal if state.dealing and not held else None
 

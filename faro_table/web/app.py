@@ -84,7 +84,7 @@ def _answer_to_probe() -> ResponseReturnValue | None:
 
 
 def _has_page(page: str) -> bool:
-    has_camera = site().devices.shoe.extras.camera is not None
+    has_camera = site().devices.shoe.has_camera
     return {"camera": has_camera, "decks": not has_camera}.get(page, page in current_app.blueprints)
 
 

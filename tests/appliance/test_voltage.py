@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from faro_table.appliance import voltage
-from faro_table.devices.trials import Recorder
+from faro_table.devices.contract import Witness
 from tests.tables import wait_until
 
 
@@ -19,12 +19,12 @@ def alarm(tmp_path, monkeypatch):
 
 
 def test_dips_close_together_are_one_fault_which_clears_once_the_voltage_is_steady(alarm):
-    table, seen = Recorder(), []
+    table, seen = Witness(), []
     watch = voltage.VoltageWatch(clock=lambda: len(seen))
     for low in "00" + "1000010" + "0" * 10:
         alarm.write_text(f"{low}\n")
         watch.look(table)
-        seen.append(table.report and table.report.ok)
+        seen.append(table.ok)
     assert seen == [None] * 2 + [False] * 15 + [True] * 2
 
 
@@ -36,8 +36,8 @@ def test_without_the_kernel_s_sensor_the_firmware_is_asked(tmp_path, monkeypatch
     monkeypatch.setenv("PATH", str(tmp_path))
     (tmp_path / "vcgencmd").write_text(f"#!/bin/sh\necho {answer}\n")
     (tmp_path / "vcgencmd").chmod(0o755)
-    voltage.VoltageWatch().look(table := Recorder())
-    assert (table.report is not None) == told
+    voltage.VoltageWatch().look(table := Witness())
+    assert (table.ok is not None) == told
 
 
 def test_the_dealer_sees_it_in_mid_deal_and_the_log_keeps_it(alarm, serve, browser, monkeypatch, caplog):

@@ -5,6 +5,9 @@ from threading import Condition, Event, Thread
 
 from faro_table.casekeeper.colours import DARK
 from faro_table.casekeeper.frame import LampFrame
+from faro_table.casekeeper.lamps import Lamps
+from faro_table.devices.registry import kinds
+from faro_table.devices.supervisor import keep_trying
 from faro_table.game.cards import RANKS
 
 
@@ -31,7 +34,7 @@ class Listener:
         self.ok = self.message = None
         self._told = Condition()
 
-    def __call__(self, device, ok, message):
+    def health(self, device, ok, message):
         with self._told:
             self.device, self.ok, self.message = device, ok, message
             self._told.notify_all()
@@ -46,10 +49,15 @@ class Listener:
             return self.message
 
 
+def lamps_on(settings, header):
+    kind = kinds()["casekeeper"][settings.type]
+    return Lamps(settings, kind.make and (lambda wiring: kind.make(wiring, header)), kind.coloured)
+
+
 @contextmanager
 def running(device):
     health, stop = Listener(), Event()
-    thread = Thread(target=device.run, args=(health, stop), daemon=True)
+    thread = Thread(target=keep_trying, args=("device", device, health, stop), daemon=True)
     thread.start()
     try:
         yield health

@@ -107,7 +107,7 @@ def test_a_stuck_button_is_reported_with_its_pin(monkeypatch):
 
 
 def test_a_pin_in_use_is_reported_and_claimed_once_it_is_free(monkeypatch):
-    monkeypatch.setattr(module, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(Buttons, "retry_seconds", 0.02)
     panel = Panel()
     other = LED(27, pin_factory=panel.pins)
     with running(panel.buttons) as health:

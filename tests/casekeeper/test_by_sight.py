@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faro_table.casekeeper.by_sight import Question, work_out
-from faro_table.casekeeper.lamps import KINDS, Lamps
 from faro_table.casekeeper.settings import CasekeeperSettings
+from faro_table.devices.registry import kinds
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.game.cards import RANKS
 from faro_table.sim.lamps import SimulatedLamps
-from tests.casekeeper.bench import frame, running, what_is_seen
+from tests.casekeeper.bench import frame, lamps_on, running, what_is_seen
 
 IN_ORDER = [str(rank) for rank in RANKS]
 
@@ -34,7 +34,7 @@ def wirings(draw):
 def test_any_wiring_is_found_from_what_the_real_drivers_light(real):
     strip, believed, answers = SimulatedLamps(real), CasekeeperSettings(type=real.type), []
     while isinstance(asked := work_out(believed, answers), Question):
-        driver = KINDS[real.type][0](asked.settings, strip.header)
+        driver = kinds()["casekeeper"][real.type].make(asked.settings, strip.header)
         driver.write(asked.light.colours)
         driver.close()
         answers.append(what_is_seen(strip, asked.about))
@@ -58,7 +58,7 @@ def test_lamps_that_never_light_end_the_questions():
 
 def test_a_card_ends_a_question():
     strip = SimulatedLamps()
-    lamps, soda = Lamps(strip.settings, strip.header), frame({"9": "S"})
+    lamps, soda = lamps_on(strip.settings, strip.header), frame({"9": "S"})
     with running(lamps):
         lamps.ask(work_out(strip.settings, ["A"]))
         assert strip.wait_for(lambda: strip.letters == frame({"2": "S"}).lamps)
@@ -68,7 +68,7 @@ def test_a_card_ends_a_question():
 
 def test_lamps_that_have_failed_are_not_walked_until_they_work():
     strip = SimulatedLamps()
-    lamps, strip.broken = Lamps(strip.settings, strip.header), True
+    lamps, strip.broken = lamps_on(strip.settings, strip.header), True
     with running(lamps) as health:
         health.hears(False)
         with pytest.raises(Unavailable, match="SPI transfer error"):

@@ -9,10 +9,9 @@ from gpiozero.pins import local
 
 from faro_table.casekeeper.buttons import Buttons
 from faro_table.casekeeper.header import Header
-from faro_table.casekeeper.lamps import Lamps
 from faro_table.casekeeper.settings import ButtonSettings, CasekeeperSettings
 from faro_table.errors import Unavailable
-from tests.casekeeper.bench import running
+from tests.casekeeper.bench import lamps_on, running
 
 PI_5 = 0xD04170
 
@@ -49,7 +48,7 @@ def lgpio(monkeypatch):
 
 
 def test_a_pi_is_driven_through_the_kernel_s_spi_on_the_chosen_chip(lgpio):
-    with running(Lamps(CasekeeperSettings(type="apa102", spi_hz=2_000_000), Header(chip=4))) as health:
+    with running(lamps_on(CasekeeperSettings(type="apa102", spi_hz=2_000_000), Header(chip=4))) as health:
         health.hears(True)
     lgpio.gpiochip_open.assert_called_once_with(4)
     lgpio.spi_open.assert_called_with(0, 0, 2_000_000, 0)
@@ -88,7 +87,7 @@ def test_a_chip_that_will_not_open_names_the_group_and_the_setting(lgpio):
 def test_lamps_and_buttons_find_the_header_by_its_label(lgpio, chips, number):
     lgpio.chips, header = chips, Header()
     lgpio.gpio_get_mode.return_value = 0
-    lamps = Lamps(CasekeeperSettings(type="apa102"), header)
+    lamps = lamps_on(CasekeeperSettings(type="apa102"), header)
     with running(lamps) as lit, running(Buttons(ButtonSettings(enabled=True), header, print)) as watched:
         lit.hears(True)
         watched.hears(True)
@@ -123,7 +122,7 @@ def test_no_other_pin_library_stands_in_for_lgpio(monkeypatch, installed):
 
 def test_a_developer_can_ask_for_mock_pins_and_no_others(monkeypatch):
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
-    with running(Lamps(CasekeeperSettings(type="apa102"), Header())) as health:
+    with running(lamps_on(CasekeeperSettings(type="apa102"), Header())) as health:
         health.hears(True)
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "native")
     with pytest.raises(Unavailable, match="only through lgpio"):

@@ -5,18 +5,17 @@ import pytest
 from faro_table.casekeeper import lamps as worker
 from faro_table.casekeeper.colours import DARK, LAMPLIGHT, WHITE
 from faro_table.casekeeper.header import Header
-from faro_table.casekeeper.lamps import Lamps
 from faro_table.casekeeper.mock_pins import MockPins
 from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.sim.lamps import SimulatedLamps
-from tests.casekeeper.bench import frame, running
+from tests.casekeeper.bench import frame, lamps_on, running
 
 TURN = frame({"3": "S", "Q": "LWLc", "9": "WH"}, newest=(46, 32))
 
 
 def simulated(**keys):
     strip = SimulatedLamps(CasekeeperSettings(**{"type": "apa102"} | keys))
-    return strip, Lamps(strip.settings, strip.header)
+    return strip, lamps_on(strip.settings, strip.header)
 
 
 def test_a_frame_is_lit_and_the_lamps_are_left_dark():
@@ -28,8 +27,7 @@ def test_a_frame_is_lit_and_the_lamps_are_left_dark():
     assert set(strip.leds) == {DARK}
 
 
-def test_a_stuck_bus_holds_nobody_up_and_then_gets_only_the_newest_frame(monkeypatch):
-    monkeypatch.setattr(worker, "HEAD_START_SECONDS", 60)
+def test_a_stuck_bus_holds_nobody_up_and_then_gets_only_the_newest_frame():
     strip, lamps = simulated()
     pins, stuck, freed, shown = strip.header.factory(), Event(), Event(), []
     receive = pins.receive
@@ -45,7 +43,6 @@ def test_a_stuck_bus_holds_nobody_up_and_then_gets_only_the_newest_frame(monkeyp
         assert stuck.wait(20)
         for shown_meanwhile in (frame({"A": "S"}), frame({"A": "SL"}), TURN):
             lamps.show(shown_meanwhile)
-            lamps.wait_until_lit()
         assert not shown
         freed.set()
         assert strip.wait_for(lambda: strip.letters == TURN.lamps)
@@ -53,7 +50,7 @@ def test_a_stuck_bus_holds_nobody_up_and_then_gets_only_the_newest_frame(monkeyp
 
 
 def test_a_fault_is_reported_and_the_lamps_catch_up_when_it_clears(monkeypatch):
-    monkeypatch.setattr(worker, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(worker.Lamps, "retry_seconds", 0.02)
     strip, lamps = simulated()
     with running(lamps) as health:
         health.hears(True)
@@ -94,7 +91,7 @@ def test_quiet_mode_reaches_the_strip():
 
 def test_a_table_without_lamps_touches_no_pin():
     sent = []
-    lamps = Lamps(CasekeeperSettings(), Header(factory=MockPins(sent.append)))
+    lamps = lamps_on(CasekeeperSettings(), Header(factory=MockPins(sent.append)))
     with running(lamps) as health:
         lamps.show(TURN)
-    assert (sent, health.ok) == ([], None)
+    assert (sent, health.ok, lamps.fitted) == ([], None, False)

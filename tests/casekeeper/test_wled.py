@@ -12,12 +12,10 @@ from faro_table.casekeeper import wled
 from faro_table.casekeeper.by_sight import Question, work_out
 from faro_table.casekeeper.colours import DARK, WHITE, Colour
 from faro_table.casekeeper.header import Header
-from faro_table.casekeeper.lamps import Lamps
 from faro_table.casekeeper.settings import CasekeeperSettings
 from faro_table.devices.contract import Grade
-from faro_table.devices.trials import try_lamps
 from faro_table.sim.wled import REALTIME_TIMEOUT_SECONDS, SimulatedWled
-from tests.casekeeper.bench import frame, running, what_is_seen
+from tests.casekeeper.bench import frame, lamps_on, running, what_is_seen
 from tests.tables import wait_until
 
 TURN = frame({"3": "S", "Q": "LWLc", "9": "WH"}, newest=(46, 32))
@@ -33,13 +31,13 @@ def strip():
 def hurried(monkeypatch):
     monkeypatch.setattr(worker, "REFRESH_SECONDS", 0.02)
     monkeypatch.setattr(worker, "ERROR_SECONDS", 0.2)
-    monkeypatch.setattr(wled, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(wled, "LOOKUP_SECONDS", 0.02)
     monkeypatch.setattr(wled, "ERROR_SECONDS", 0.2)
 
 
 def by_name(strip):
     address = strip.settings.address.replace("127.0.0.1", "wled-faro.local")
-    return Lamps(CasekeeperSettings(type="wled", address=address), Header())
+    return lamps_on(CasekeeperSettings(type="wled", address=address), Header())
 
 
 def test_a_frame_is_one_ddp_packet_in_rgb_whatever_the_colour_order():
@@ -59,7 +57,7 @@ def test_a_long_strip_takes_two_packets_and_only_the_last_is_pushed():
         "41000b01000005a0003c",
     ]
     rows = tuple("A 2 3 4 5 6 7 8 9 10 J Q K".split())  # noqa: SIM905
-    with SimulatedWled(rows=rows, row_gap=40) as strip, running(lamps := Lamps(strip.settings, Header())):
+    with SimulatedWled(rows=rows, row_gap=40) as strip, running(lamps := lamps_on(strip.settings, Header())):
         lamps.show(shown := frame({"A": "S", "K": "LW"}))
         assert strip.settings.length > 480
         assert strip.wait_for(lambda: strip.letters == shown.lamps)
@@ -125,7 +123,7 @@ def test_a_name_is_looked_up_until_it_is_found_and_again_when_the_strip_moves(st
 def test_the_order_is_set_by_sight_with_no_question_about_colours():
     with SimulatedWled(rows=("K Q J 10 9 8", "A 2 3 4 5 6 7"), offset=1) as strip:
         settings, answers = CasekeeperSettings(type="wled", address=strip.settings.address), []
-        with running(lamps := Lamps(settings, Header())):
+        with running(lamps := lamps_on(settings, Header())):
             while isinstance(asked := work_out(settings, answers), Question):
                 lamps.ask(asked)
                 led = asked.settings.offset
@@ -135,11 +133,11 @@ def test_the_order_is_set_by_sight_with_no_question_about_colours():
 
 
 def test_doctor_tells_a_dead_strip_from_a_live_one(strip, hurried):
-    with running(Lamps(CasekeeperSettings(type="wled"), Header())) as health:
+    with running(lamps_on(CasekeeperSettings(type="wled"), Header())) as health:
         assert "no address" in health.hears(False)
-    assert try_lamps(Lamps(strip.settings, Header()), None).grade is Grade.OK
+    assert next(lamps_on(strip.settings, Header()).check(None)).grade is Grade.OK
     strip.unplug()
-    assert try_lamps(Lamps(strip.settings, Header()), None).grade is Grade.FAILED
+    assert next(lamps_on(strip.settings, Header()).check(None)).grade is Grade.FAILED
 
 
 def test_the_game_goes_on_without_the_strip_and_it_catches_up(serve, strip, hurried):

@@ -6,11 +6,12 @@ import pytest
 from click.testing import CliRunner
 
 from faro_table.appliance import checks
+from faro_table.casekeeper import lamps
 from faro_table.casekeeper.header import Header
 from faro_table.casekeeper.mock_pins import MockPins
 from faro_table.cli import doctor as command
 from faro_table.cli import main
-from faro_table.devices import factory, shoe, trials
+from faro_table.devices import factory
 from faro_table.journal.folder import DataFolder
 from faro_table.shoe.ports import PortInfo
 from faro_table.sim.readers.reader import SimulatedReader
@@ -46,17 +47,12 @@ def doctor(tmp_path, monkeypatch):
     surgery = Surgery(tmp_path)
     monkeypatch.setattr(command.Terminal, "tell", surgery.tell)
     monkeypatch.setattr(factory, "Header", lambda chip: Header(factory=surgery.pins))
-    for module in (command, shoe):
+    for module in (command, factory):
         monkeypatch.setattr(module, "serial_ports", list)
         monkeypatch.setattr(module, "keyboards", list)
     monkeypatch.setattr(checks, "COMMIT_SLOW", 60)  # this machine's disk is not under test
-    monkeypatch.setattr(trials, "WALK_SECONDS", 0.3)
+    monkeypatch.setattr(lamps, "WALK_SECONDS", 0.3)
     return surgery
-
-
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(trials, "OPENING_SECONDS", 1)
 
 
 def serial(port):
@@ -100,8 +96,8 @@ def test_each_thing_that_the_helper_finds_wrong_has_its_remedy(doctor):
     assert doctor.said.endswith("To mend: reader, lamps, new deal.")
 
 
-def test_a_missing_reader_fails_and_the_ports_there_are_are_listed(doctor, tmp_path, monkeypatch, impatient):
-    monkeypatch.setattr(shoe, "serial_ports", lambda: [PortInfo("/dev/serial/by-id/other", "CH340")])
+def test_a_missing_reader_fails_and_the_ports_there_are_are_listed(doctor, tmp_path, monkeypatch):
+    monkeypatch.setattr(factory, "serial_ports", lambda: [PortInfo("/dev/serial/by-id/other", "CH340")])
     assert doctor(serial(tmp_path / "gone")) == 1
     assert doctor.grades["Reader"] == "failed"
     assert "Plug it in" in doctor.said
@@ -121,7 +117,6 @@ def test_a_camera_passes_while_it_gives_pictures_and_fails_when_it_is_gone(docto
     film.release()
     assert doctor('[shoe]\ntype = "camera"\n[camera]\ntype = "file"\nfile = "box.avi"') == 0, doctor.said
     assert doctor.grades["Camera"] == "ok"
-    monkeypatch.setattr(trials, "OPENING_SECONDS", 1)
     assert doctor(f'[shoe]\ntype = "camera"\n[camera]\ndevice = "{tmp_path}/gone"') == 1
     assert doctor.grades["Camera"] == "failed"
 

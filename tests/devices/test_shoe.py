@@ -2,22 +2,24 @@
 
 import pytest
 
-from faro_table.devices.settings import DeviceSettings
-from faro_table.devices.shoe import ShoeDevice
+from faro_table.devices.shoe import Shoe
 from faro_table.game.commands import NewEvening
 from tests.filming import Dealer
 
 
-class Counter:
+class Counter(Shoe):
     deals = 0
+
+    def run(self, lookout, stop):
+        stop.wait()
 
     def new_deal(self):
         self.deals += 1
 
 
 @pytest.fixture
-def attach(table, tmp_path):
-    return lambda shoe: table.watch(ShoeDevice(DeviceSettings(), tmp_path, shoe).on_snapshot)
+def attach(table):
+    return lambda shoe: table.watch(shoe.on_snapshot)
 
 
 def test_only_new_deal_is_a_new_deal(table, attach):

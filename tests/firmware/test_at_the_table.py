@@ -8,7 +8,6 @@ from contextlib import closing
 import pytest
 
 from faro_table.decks import deck_file
-from faro_table.devices.contract import Job
 from faro_table.devices.supervisor import Supervisor
 from faro_table.game import commands as do
 from faro_table.game.cards import DECK, Card
@@ -40,7 +39,7 @@ class Venue:
         self.shoe = open_reader(settings, self.folder)
         self.table = Table(Journal.open(self.folder / "journal.db"))
         self.supervisor = Supervisor(self.table)
-        self.supervisor.start(shoe=Job(lambda stop: self.shoe.run(self.table, stop)))
+        self.supervisor.start(shoe=self.shoe)
 
     def stop_pi(self):
         self.supervisor.stop(seconds=30)
@@ -49,7 +48,6 @@ class Venue:
 
     def new_deal(self):
         self.table.submit(do.NewDeal())
-        self.shoe.new_deal()
         self.wait(0.1)  # `deal` runs a little ahead of the real clock, and no card may seem older than this
 
     def draw(self, *cards):

@@ -12,21 +12,22 @@ TRANSLATED = """
     game/* table/* wording/* hall/* shoe/* decks/* casekeeper/* devices/*
     app/running.py app/service.py appliance/card.py appliance/power.py appliance/voltage.py
     web/auth/access.py web/pages/dealer.py web/auth/login_record.py
-    web/api/losses.py web/pages/room.py web/site.py web/server/stream.py
+    web/api/losses.py web/pages/room.py web/routes.py web/server/streams.py
 """
 """Their words go to the board, the phones or the dealer's screen, except for those below."""
 
 FOR_PROGRAMMERS = """
     game/arguments.py game/cards.py game/game.py game/script.py game/spots.py game/rules.py
     game/odds.py:warnings hall/broker.py shoe/mock.py shoe/printout.py table/ledger.py
-    web/pages/room.py:_place_asked web/site.py:json_body web/site.py:malformed
+    web/routes.py:__call__ web/routes.py:malformed
 """
 FOR_THE_ORGANISER = """
-    game/branding.py game/guests/cashier.py hall/hall.py:remove shoe/extras.py decks/labels.py shoe/detect.py
-    decks/deck.py decks/deck_columns.py decks/deck_file.py decks/deck_store.py shoe/reader.py:NO_READ
+    game/branding.py game/guests/cashier.py hall/hall.py:remove decks/labels.py shoe/detect.py
+    decks/deck.py decks/deck_columns.py decks/deck_file.py decks/deck_store.py shoe/*:remedy
     decks/reader_tasks.py decks/tasks.py shoe/camera/teaching.py:task_of
-    shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim shoe/camera/shoe.py:NO_SIGHT
-    casekeeper/by_sight.py casekeeper/colours.py devices/*trial*.py devices/*:check
+    shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim
+    casekeeper/by_sight.py casekeeper/colours.py devices/contract.py devices/shoe.py
+    devices/*:*check* casekeeper/*:*check*
     devices/listening.py devices/reader_search.py hall/parts.py:disputed_counts
 """
 """Each is `FILE`, or `FILE:NAME` for one function or constant."""

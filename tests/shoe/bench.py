@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from faro_table.decks import deck_file
 from faro_table.decks.deck_store import DeckStore
 from faro_table.decks.reader_tasks import CodeRouter
+from faro_table.devices.supervisor import keep_trying
 from faro_table.shoe.link import Link
 from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.shoe.protocols.base import Scan
@@ -117,7 +118,7 @@ def codes(protocol, *fragments):
 def running(shoe):
     """Run a shoe on a thread of its own, and give its lookout."""
     lookout, stop = Notebook(), threading.Event()
-    thread = threading.Thread(target=shoe.run, args=(lookout, stop), daemon=True)
+    thread = threading.Thread(target=keep_trying, args=("shoe", shoe, lookout, stop), daemon=True)
     thread.start()
     try:
         yield lookout

@@ -136,7 +136,7 @@ def test_a_lesson_is_shown_its_cards_and_leaves_none_for_the_next_deal(visit):
 
     def offer(cards, taken):
         demo.passer.ask(cards)
-        lesson = demo.served.running.devices.shoe.extras.tasks.active
+        lesson = demo.served.running.devices.shoe.tasks.active
         wait_until(lambda: " ".join(map(str, lesson.taken)) == taken, 90)
 
     demo = visit("camera")

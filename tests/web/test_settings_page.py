@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from faro_table.config import SECRETS, Config
 from faro_table.settings.keys import RULES, all_values
-from faro_table.settings.plugged_in import sticks, usb_cameras
-from faro_table.shoe.ports import PortInfo
+from faro_table.settings.plugged_in import sticks
+from faro_table.shoe.ports import PortInfo, usb_cameras
 from faro_table.sim.readers.reader import SimulatedReader
 from faro_table.web.pages.settings_form import columns
 from tests.browser import PHONE, UPRIGHT, serious_violations, small_targets

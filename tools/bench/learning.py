@@ -17,8 +17,6 @@ import click
 import cv2
 import numpy as np
 
-from faro_table.devices.settings import DeviceSettings
-from faro_table.devices.shoe import ShoeDevice
 from faro_table.game import commands as do
 from faro_table.game.cards import DECK, Card
 from faro_table.journal.writer import Journal
@@ -54,7 +52,7 @@ class Evening:
         self._table = Table(Journal.in_memory(), clock=lambda: self._now)
         self._shoe = CameraShoe(CameraSettings(), folder)
         self._shoe._recognizer = self._reader = Blinded()
-        self._table.watch(ShoeDevice(DeviceSettings(), folder, self._shoe).on_snapshot)
+        self._table.watch(self._shoe.on_snapshot)
 
     def deal(self, stills: Mapping[Card, Picture], seed: int) -> Counter[str]:
         cards, tally, showing = list(stills), Counter(holds=0, wrong=0), 0

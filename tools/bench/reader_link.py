@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from queue import SimpleQueue
 
+from faro_table.devices.supervisor import keep_trying
 from faro_table.game.cards import DECK
 from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.shoe.source import Doubt, Read, Verdict
@@ -41,7 +42,7 @@ class Stopwatch:
 
 def measure(protocol: str, folder: Path) -> str:
     box, watch, stop = SimulatedShoe(protocol, folder), Stopwatch(), threading.Event()
-    thread = threading.Thread(target=box.shoe.run, args=(watch, stop), daemon=True)
+    thread = threading.Thread(target=keep_trying, args=("shoe", box.shoe, watch, stop), daemon=True)
     thread.start()
     watch.seconds_until(ok=True)
 

@@ -1,14 +1,19 @@
 """Where frames come from: a USB camera, the Pi's ribbon camera, or a video file."""
 
+import logging
 import os
 import select
 import subprocess
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from threading import Condition, Thread, current_thread
+from typing import Protocol
 
 import cv2
 import numpy as np
@@ -16,16 +21,25 @@ import numpy as np
 from faro_table.errors import Malformed, Unavailable, quote
 from faro_table.language.text import Text
 from faro_table.shoe.camera.settings import CameraSettings
+from faro_table.shoe.ports import DEV, Plug, usb_cameras
 from faro_table.vision.pictures import Picture, decode_picture
 
 SILENCE_SECONDS = 2.0
 """Seconds without a frame after which a camera has hung."""
 WAKING_SECONDS = 8.0
 """Seconds that a camera may take over its first frame."""
-LARGEST_JPEG = 4 * 1024 * 1024
+MAX_JPEG_BYTES = 4 * 1024 * 1024
+MAX_BEHIND_SECONDS = 3.0
+MAX_WAITING_BYTES = 48 * 1024 * 1024
+"""Frames wait while the shoe is busy, up to these two limits. Beyond them the oldest are lost."""
+THINNED_SECONDS = 0.06
+"""Frames that have to wait are kept no closer together than this, which is enough for counting cards."""
+MAX_STUCK_THREADS = 4
 HUNG = Text("The camera has stopped sending pictures. Check its cable.")
 
 _JPEG_START, _JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +55,143 @@ Feed = Callable[[], Generator[VideoFrame, None, None]]
 """Opens a camera and yields its frames until it fails, which raises `Unavailable`."""
 
 
-def usb_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
-    name = str(settings.device)
-    path = Path(f"/dev/video{name}" if name.isdecimal() else name)
+class Source(Protocol):
+    """All that the camera shoe knows of its camera. The frames carry the time, so it needs no clock."""
+
+    def next_frame(self, timeout: float) -> VideoFrame | None:
+        """Opens the device if need be. Gives None if no frame has come yet, and `Unavailable` on a fault."""
+
+    def close(self) -> None:
+        """Let go of the device, until the next call for a frame."""
+
+
+def open_source(settings: CameraSettings) -> Source:
+    if settings.file:
+        return Recording(settings.file)
+    if settings.type == "pi":
+        return Camera(partial(pi_frames, settings))
+    plug = Plug(partial(usb_cameras, DEV))
+    return Camera(lambda: usb_frames(Path(plug.find(webcam_path(settings.device, DEV))), settings))
+
+
+class Camera:
+    """Reads a feed on a thread of its own, and keeps its frames until the shoe takes them.
+
+    A read from a hung camera cannot be interrupted. Its thread is left to end when it can.
+    """
+
+    def __init__(self, feed: Feed) -> None:
+        self._feed = feed
+        self._changed = Condition()
+        self._reading: Thread | None = None
+        self._stuck: list[Thread] = []
+        self._waiting: deque[VideoFrame] = deque()
+        self._fault: str | None = None
+        self._due = 0.0
+
+    def next_frame(self, timeout: float) -> VideoFrame | None:
+        with self._changed:
+            if self._reading is None:
+                self._open()
+            self._changed.wait_for(lambda: self._waiting or self._fault, timeout)
+            if self._waiting:
+                behind = self._waiting[-1].at - self._waiting[0].at
+                return replace(self._waiting.popleft(), behind=behind)
+            if self._fault or time.monotonic() > self._due:
+                raise Unavailable(self._fault or HUNG)
+            return None
+
+    def close(self) -> None:
+        with self._changed:
+            thread, self._reading, self._fault = self._reading, None, None
+            self._waiting.clear()
+        if thread:
+            thread.join(0.2)
+            self._stuck.append(thread)
+
+    def _open(self) -> None:
+        self._stuck = [thread for thread in self._stuck if thread.is_alive()]
+        if len(self._stuck) >= MAX_STUCK_THREADS:
+            raise Unavailable(HUNG)
+        self._due = time.monotonic() + WAKING_SECONDS + 1.5  # the feed gives up first, with a better reason
+        self._reading = Thread(target=self._read, name="camera", daemon=True)
+        self._reading.start()
+
+    def _read(self) -> None:
+        fault: str = Text("The camera has gone. Check its cable.")
+        try:
+            with closing(self._feed()) as frames:
+                for frame in frames:
+                    with self._changed:
+                        if self._reading is not current_thread():
+                            return
+                        self._keep(frame)
+        except Unavailable as error:
+            # While a stuck read of our own holds the camera, the feed would blame another program.
+            fault = HUNG if self._stuck else error.message
+        except Exception:
+            log.exception("The camera failed")
+        with self._changed:
+            if self._reading is current_thread():
+                self._fault = fault
+                self._changed.notify_all()
+
+    def _keep(self, frame: VideoFrame) -> None:
+        waiting = self._waiting
+        if len(waiting) > 1 and waiting[-1].at - waiting[-2].at < THINNED_SECONDS:
+            waiting.pop()
+        waiting.append(frame)
+        room = max(1, MAX_WAITING_BYTES // frame.picture.nbytes)
+        while len(waiting) > room or frame.at - waiting[0].at > MAX_BEHIND_SECONDS:
+            waiting.popleft()
+        self._due = time.monotonic() + SILENCE_SECONDS
+        self._changed.notify_all()
+
+
+class Recording:
+    """Plays a video file once, no faster than it was filmed. A file can wait, so no frame is dropped."""
+
+    def __init__(self, path: Path) -> None:
+        self.ended = False
+        self._path = path
+        self._frames: Iterator[VideoFrame] | None = None
+        self._last = (0.0, 0.0)
+
+    def next_frame(self, timeout: float) -> VideoFrame | None:
+        frames, self._frames = self._frames or video_frames(self._path), None  # a fault opens it afresh
+        frame, self._frames = next(frames, None), frames
+        if frame is None:
+            self.ended = True
+            raise Unavailable(Text("The video has ended. A new deal plays it again."))
+        filmed, played = self._last
+        time.sleep(min(max(0, played + frame.at - filmed - time.monotonic()), timeout))
+        self._last = (frame.at, time.monotonic())
+        return frame
+
+    def close(self) -> None:
+        """The video keeps its place."""
+
+    def rewind(self) -> None:
+        self._frames, self.ended = None, False
+
+
+def webcam_path(device: int | str, dev: Path) -> str:
+    """The webcam that `camera.device` means. The kernel's numbers change, so a number is only a first guess.
+
+    It means /dev/videoN if that is a webcam's picture node, and otherwise that place in the list of webcams.
+    """
+    name = str(device)
+    node = os.path.realpath(dev / f"video{name}" if name.isdecimal() else name)
+    cameras = [camera.path for camera in usb_cameras(dev)]
+    if name.isdecimal() and int(name) < len(cameras) and node not in map(os.path.realpath, cameras):
+        return cameras[int(name)]
+    for link in (dev / "v4l").glob("by-*/*usb*-video-index1"):
+        if os.path.realpath(link) == node:
+            return str(link).removesuffix("1") + "0"
+    return node if name.isdecimal() else name
+
+
+def usb_frames(path: Path, settings: CameraSettings) -> Generator[VideoFrame, None, None]:
     if not path.exists():
         raise Unavailable(
             Text("There is no camera at {path}. Plug it in, or choose another in Settings.", path=str(path))
@@ -52,6 +200,7 @@ def usb_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
         raise Unavailable(
             Text('Cannot open {path}: permission denied. Add this user to the "video" group.', path=path)
         )
+    os.environ["OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT"] = "1"  # or one read from a stalled camera takes 10 s
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_V4L2)
     try:
         if not capture.isOpened():
@@ -62,20 +211,19 @@ def usb_frames(settings: CameraSettings) -> Generator[VideoFrame, None, None]:
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
         capture.set(cv2.CAP_PROP_FPS, settings.fps)
-        failures = 0
-        while failures < 3:  # now and then a frame arrives incomplete
-            got, picture = False, None
-            with suppress(cv2.error):
-                got, picture = capture.read()
-            failures = 0 if got else failures + 1
-            if got:
-                yield VideoFrame(np.asarray(picture, np.uint8), time.monotonic())
-        raise Unavailable(
-            Text(
-                "{path} gives no pictures. Check its cable. If it is a ribbon camera, say so in Settings.",
-                path=path,
-            )
+        fault: str = Text(
+            "{path} gives no pictures. Check its cable. If it is a ribbon camera, say so in Settings.",
+            path=path,
         )
+        deadline = time.monotonic() + WAKING_SECONDS
+        while time.monotonic() < deadline and path.exists():
+            with suppress(cv2.error):  # now and then a frame arrives incomplete
+                if (frame := capture.read())[0]:
+                    yield VideoFrame(np.asarray(frame[1], np.uint8), time.monotonic())
+                    fault, deadline = HUNG, time.monotonic() + SILENCE_SECONDS
+                    continue
+            time.sleep(0.01)
+        raise Unavailable(fault)
     finally:
         capture.release()
 
@@ -128,7 +276,7 @@ def mjpeg_pictures(pipe: int) -> Iterator[Picture]:
                 yield decode_picture(jpeg)
                 deadline = time.monotonic() + SILENCE_SECONDS
                 continue
-        if len(buffer) > LARGEST_JPEG:
+        if len(buffer) > MAX_JPEG_BYTES:
             buffer.clear()
         if time.monotonic() > deadline:
             break

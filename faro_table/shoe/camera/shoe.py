@@ -10,21 +10,21 @@ from threading import Event
 
 import cv2
 
+from faro_table.devices.shoe import Shoe
 from faro_table.errors import Refused, Unavailable
 from faro_table.game.deal import Deal
 from faro_table.game.pictures import Pictures
 from faro_table.game.state import State
 from faro_table.language.text import Text
-from faro_table.shoe.camera.feeds import VideoFrame
+from faro_table.shoe.camera.feeds import Recording, Source, VideoFrame, open_source
 from faro_table.shoe.camera.learner import Advised, Learner
 from faro_table.shoe.camera.picture_store import PictureStore
 from faro_table.shoe.camera.region import Aim, Region, load_aim, save_aim
 from faro_table.shoe.camera.reporter import SightingReporter
 from faro_table.shoe.camera.settings import CameraSettings
-from faro_table.shoe.camera.sources import Recording, Source, open_source
 from faro_table.shoe.camera.teacher import Teacher
-from faro_table.shoe.extras import Extras
 from faro_table.shoe.source import Lookout
+from faro_table.table.snapshot import Snapshot
 from faro_table.vision.advice import DARK, is_dark
 from faro_table.vision.pictures import Picture
 from faro_table.vision.recognizer import Reading, Recognizer
@@ -38,7 +38,6 @@ DARK_REOPEN_SECONDS = 15.0
 SLOWEST_FPS = 9
 HURRY_SECONDS = 0.25
 """With this much video waiting, a card that has had no answer is not searched for again."""
-NO_SIGHT = "Start the table, and aim the camera on its Camera page."
 TEACHING_STOPPED = Text(
     "Teaching the deck has stopped, because a deal is under way. Check that the box holds this deal's deck. "
     "The pictures so far are kept."
@@ -60,7 +59,10 @@ class LatestFrame:
     reading: Reading = field(default_factory=Reading)
 
 
-class CameraShoe:
+class CameraShoe(Shoe):
+    remedy = "Start the table, and aim the camera on its Camera page."
+    has_camera = True
+
     def __init__(
         self, settings: CameraSettings, data: Path, deck: Path | None = None, source: Source | None = None
     ) -> None:
@@ -78,36 +80,37 @@ class CameraShoe:
         """Calls that other threads have queued for the camera's thread, in order."""
         self._teaching = False
         self._checked: Reading | None = None
-        self.extras = Extras(
-            NO_SIGHT,
-            self.teacher.tasks,
-            camera=self,
-            follow=self.follow,
-            follow_record=self.follow_record,
-            take_back_deal=self.take_back_deal,
-        )
+        self.tasks = self.teacher.tasks
         self._tracker: Tracker | None = None
         self._tracking: tuple[Aim, tuple[int, ...], TaughtDeck | None] | None = None
         self._times: deque[float] = deque(maxlen=45)
         self._lit_at: float | None = None
 
-    def run(self, lookout: Lookout, stop: Event) -> None:
+    def join(self, table: Lookout) -> Lookout:
+        lookout = super().join(table)
         if self.teacher.complaint:
             lookout.notice(self.teacher.complaint)
+        return lookout
+
+    def run(self, lookout: Lookout, stop: Event) -> None:
         try:
             while not stop.is_set():
                 self._follow_the_deal(lookout)
-                try:
-                    frame = self._source.next_frame(timeout=0.1)
-                except Unavailable as fault:
-                    self._times.clear()
-                    self.latest = LatestFrame(fault=fault.message)
-                    lookout.health("shoe", False, fault.message)
-                    continue
-                if frame:
+                if frame := self._source.next_frame(timeout=0.1):
                     self.take(frame, lookout)
+        except Unavailable as fault:
+            self._times.clear()
+            self.latest = LatestFrame(fault=fault.message)
+            raise
         finally:
-            self._source.reopen()
+            self._source.close()
+
+    def on_snapshot(self, now: Snapshot) -> None:
+        game = now.public.state
+        self.follow(game, now.public.frame.held)
+        if self._game is None or game.deal is not self._game.deal:
+            self.follow_record(game.deal, now.pictures)
+        super().on_snapshot(now)
 
     def new_deal(self) -> None:
         self.teacher.tasks.interrupt()
@@ -178,7 +181,7 @@ class CameraShoe:
 
     def _begin_deal(self) -> None:
         if isinstance(self._source, Recording) and (self._source.ended or not self._reporter.deck_in_play):
-            self._source.reopen()
+            self._source.rewind()
             self._reporter.forget()
             self._tracker = None
         self._reporter.new_deal()
@@ -213,7 +216,7 @@ class CameraShoe:
     def _darkness(self, dark: bool, at: float) -> str | None:
         if not dark or self._lit_at is None or at < self._lit_at:
             self._lit_at = at
-        if at - self._lit_at >= DARK_REOPEN_SECONDS and not isinstance(self._source, Recording):
-            self._source.reopen()
+        if at - self._lit_at >= DARK_REOPEN_SECONDS:
+            self._source.close()
             self._lit_at = at - DARK_WARNING_SECONDS
         return DARK if at - self._lit_at >= DARK_WARNING_SECONDS - 1e-6 else None

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from flask import Response
 from pydantic import BaseModel, BeforeValidator, JsonValue, create_model
 
-from faro_table.config import SECRETS, Config
+from faro_table.config import SECRETS, whole_config
 from faro_table.game.rules import OPTIONS, PRESETS
 from faro_table.settings.keys import RULES, all_values, as_toml, in_sections, without_secrets
 from faro_table.table.view import Json
@@ -44,13 +44,13 @@ _GIVEN = {
         {key: kind for key, kind in _types_in(section).items() if f"{name}.{key}" not in SECRETS},
         whole=True,
     )
-    for name, section in Config()
+    for name, section in whole_config()()
 }
 _TAKEN = {
     name: _model(
         f"{name.title()}Change", {key: kind | None for key, kind in _types_in(section).items()}, whole=False
     )
-    for name, section in Config()
+    for name, section in whole_config()()
 }
 
 SettingsView = _model("SettingsView", _GIVEN, whole=True)

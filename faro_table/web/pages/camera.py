@@ -1,6 +1,6 @@
 """The camera shoe's pages, all the dealer's: aiming, teaching a deck, and the pictures of reads."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 from zlib import crc32
 
 from flask import Response, abort, render_template
@@ -207,7 +207,8 @@ def _numbered(number: int) -> Card:
 
 
 def _camera() -> "CameraShoe":
-    return site().devices.shoe.extras.camera or abort(404)
+    shoe = site().devices.shoe
+    return cast("CameraShoe", shoe) if shoe.has_camera else abort(404)
 
 
 def _shrunk(picture: "Picture", side: int) -> Response:

@@ -135,7 +135,7 @@ def _act(router: CodeRouter, action: DeckAction) -> str:
         case "replace":
             router.begin(Replacement(router.store, action.deck, Card.parse(action.card)))
         case "swap":
-            site().devices.shoe.extras.tasks.check_between_deals()
+            site().devices.shoe.tasks.check_between_deals()
             return router.swap(action.deck, Card.parse(action.card), Card.parse(action.other))
         case "check":
             router.begin(Check(router.store, action.deck))
@@ -148,7 +148,7 @@ def _act(router: CodeRouter, action: DeckAction) -> str:
         case "cancel":
             router.tasks.cancel()
         case "remove":
-            site().devices.shoe.extras.tasks.check_between_deals()
+            site().devices.shoe.tasks.check_between_deals()
             router.store.remove(action.deck)
     return ""
 

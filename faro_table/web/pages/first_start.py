@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from faro_table.casekeeper.by_sight import COLOURS, MOST_ANSWERS, Question, work_out
 from faro_table.casekeeper.colours import WALK_WORDS
 from faro_table.casekeeper.settings import BACKWARDS, UNUSED
-from faro_table.config import Config
+from faro_table.config import Config, whole_config
 from faro_table.decks.deck_store import LABELS
 from faro_table.errors import FaroError, Malformed, Refused, Unavailable
 from faro_table.files import read_text, write_atomically
@@ -205,7 +205,7 @@ def _view() -> FirstStartView:
 
 def is_new(site: Site) -> bool:
     """Nothing has been played, and nothing set but the address."""
-    usual = all_values(Config())
+    usual = all_values(whole_config()())
     changed = {key for key, value in all_values(site.config).items() if value != usual[key]}
     return site.table.snapshot.public.seq == 0 and changed <= set(FIXED)
 
@@ -217,9 +217,9 @@ def has_had_play(state: State) -> bool:
 
 def way_of_reading(site: Site) -> Way:
     shoe = site.devices.shoe
-    if shoe.kind.reads_codes:
+    if site.config.shoe_kind.reads_codes:
         return "reader"
-    return "camera" if shoe.extras.camera else "other" if shoe.fitted else "manual"
+    return "camera" if shoe.has_camera else "other" if shoe.fitted else "manual"
 
 
 def standings(site: Site) -> list[StandingView]:
@@ -260,7 +260,7 @@ def _lamps(site: Site) -> tuple[bool, str]:
     device, kind = site.devices.lamps, site.config.casekeeper.type
     if not device.fitted:
         return False, "The casekeeper is on the screens."
-    return not device.lamps.fault, device.lamps.fault or f"{LAMP_TYPES.get(kind, kind)}."
+    return not device.fault, device.fault or f"{LAMP_TYPES.get(kind, kind)}."
 
 
 def _deck(site: Site) -> tuple[bool, str]:
@@ -307,7 +307,7 @@ def answer_about_lamps(body: LampAnswers) -> LampOrderView:
     outcome = work_out(site().config.casekeeper, answers)
     if isinstance(outcome, Question):
         save_progress(site().folder, lamp_answers=answers)
-        site().devices.lamps.lamps.ask(outcome)
+        site().devices.lamps.ask(outcome)
     else:
         site().settings.change({"casekeeper": outcome.as_settings()})
         stop_asking()
@@ -322,7 +322,7 @@ def stop_lamp_order() -> LampOrderView:
 
 
 def stop_asking() -> None:
-    site().devices.lamps.lamps.ask(None)
+    site().devices.lamps.ask(None)
     save_progress(site().folder, lamp_answers=None)
 
 
@@ -331,15 +331,15 @@ def _check_lamps() -> None:
     device = site().devices.lamps
     if not device.fitted:
         raise Refused("This table has no lamps. Choose their kind first.")
-    if device.lamps.fault:
-        raise Unavailable(device.lamps.fault)
+    if device.fault:
+        raise Unavailable(device.fault)
 
 
 def _lamp_order() -> LampOrderView:
     answers = read_progress(site().folder).lamp_answers
     question = None if answers is None else _question_after(answers)
     return LampOrderView(
-        answers=list(answers or ()), question=question, lit=site().devices.lamps.lamps.question is not None
+        answers=list(answers or ()), question=question, lit=site().devices.lamps.question is not None
     )
 
 

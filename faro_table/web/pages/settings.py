@@ -7,8 +7,8 @@ from flask import render_template
 from typing_extensions import TypedDict
 
 from faro_table.settings.keys import RULES, all_values, without_secrets
-from faro_table.settings.plugged_in import sticks, usb_cameras
-from faro_table.shoe.ports import PortInfo, keyboards, serial_ports
+from faro_table.settings.plugged_in import sticks
+from faro_table.shoe.ports import PortInfo, keyboards, serial_ports, usb_cameras
 from faro_table.table.view_types import HealthView
 from faro_table.web.api.settings import waiting_in_words
 from faro_table.web.pages.settings_form import columns

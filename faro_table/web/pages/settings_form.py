@@ -1,11 +1,11 @@
 """What the Settings page offers: each key in plain words, and when it applies."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from faro_table.casekeeper.settings import SPI_PINS, CasekeeperSettings
-from faro_table.devices.registry import SHOES, types
+from faro_table.devices.registry import Kind, kinds
 from faro_table.language.catalogue import languages
 from faro_table.shoe.settings import ShoeSettings
 
@@ -42,23 +42,39 @@ def _named(values: Iterable[str], words: Mapping[str, str]) -> Choices:
     return tuple((value, words.get(value, value)) for value in values)
 
 
+def _labelled(named: Mapping[str, Kind]) -> Choices:
+    return tuple((name, kind.label) for name, kind in named.items())
+
+
+def _of_plug_ins(part: str) -> Iterator[Field]:
+    """A field for each setting that a plug-in declares, worded by the setting's title and description."""
+    for name, kind in kinds()[part].items():
+        for key, schema in (kind.settings.model_json_schema()["properties"] if kind.settings else {}).items():
+            shape = schema.get("anyOf", [schema])[0]
+            choices: Choices = tuple((value, str(value)) for value in shape.get("enum", ()))
+            if shape["type"] == "boolean":
+                choices = ((False, "No"), (True, "Yes"))
+            yield Field(
+                f"{kind.section}.{key}",
+                schema["title"],
+                "choice" if choices else "text" if shape["type"] == "string" else "number",
+                {f"{part}.type": (name,)},
+                schema.get("description", ""),
+                choices,
+            )
+
+
 def _choice(key: str, label: str, choices: Choices, when: When | None = None, *, rare: bool = False) -> Field:
     return Field(key, label, "choice", when or {}, choices=choices, rare=rare)
 
 
 def _shoe() -> Panel:
-    reader: When = {"shoe.type": tuple(name for name, kind in SHOES.items() if kind.reads_codes)}
-    serial: When = {"shoe.type": tuple(name for name, kind in SHOES.items() if kind.serial)}
+    shoes = kinds()["shoe"]
+    reader: When = {"shoe.type": tuple(name for name, kind in shoes.items() if kind.reads_codes)}
+    serial: When = {"shoe.type": tuple(name for name, kind in shoes.items() if kind.serial)}
     camera: When = {"shoe.type": ("camera",)}
-    lens, pi, video = ({**camera, "camera.type": kinds} for kinds in (("usb", "pi"), ("pi",), ("file",)))
+    lens, pi, video = ({**camera, "camera.type": types} for types in (("usb", "pi"), ("pi",), ("file",)))
     mock: When = {"shoe.type": ("mock",)}
-    kinds = {
-        "manual": "The dealer, by hand",
-        "serial": "A barcode or RFID reader",
-        "keyboard": "A USB reader that types like a keyboard",
-        "camera": "A camera",
-        "mock": "A pretend shoe, for trying things out",
-    }
     readers = {
         "line": "Barcode scanner, or an Arduino sketch",
         "rdm6300": "RDM6300, or Seeed 125 kHz",
@@ -83,7 +99,7 @@ def _shoe() -> Panel:
     )
     any_deck = {"shoe.type": (*reader["shoe.type"], "camera")}
     fields = (
-        _choice("shoe.type", "Cards are read by", _named(SHOES, kinds)),
+        _choice("shoe.type", "Cards are read by", _labelled(shoes)),
         Field(
             "shoe.port",
             "Port",
@@ -144,7 +160,7 @@ def _shoe() -> Panel:
         Field("shoe.seed", "Shuffle number", "number", mock, "Empty: a new shuffle each time.", rare=True),
         Field("shoe.script", "Deal script", "text", mock, "Its whole path, from /.", rare=True),
     )
-    return Panel("Shoe or camera", "shoe", fields)
+    return Panel("Shoe or camera", "shoe", (*fields, *_of_plug_ins("shoe")))
 
 
 def _pins() -> Choices:
@@ -152,13 +168,7 @@ def _pins() -> Choices:
 
 
 def _lamps() -> Panel:
-    kinds = {
-        "none": "None: on the screens only",
-        "apa102": "A colour strip (APA102 or SK9822)",
-        "shift-register": "Plain LEDs on shift registers",
-        "wled": "A WLED strip, over Wi-Fi",
-    }
-    all_kinds = types()["casekeeper"]
+    all_kinds = kinds()["casekeeper"]
     lit: When = {"casekeeper.type": tuple(kind for kind in all_kinds if kind != "none")}
     strip: When = {"casekeeper.type": ("apa102",)}
     plain: When = {"casekeeper.type": ("shift-register",)}
@@ -169,7 +179,7 @@ def _lamps() -> Panel:
     orders = get_args(CasekeeperSettings.model_fields["colour_order"].annotation)
     snaking = ((True, "Back from right to left"), (False, "From left to right again"))
     fields = (
-        _choice("casekeeper.type", "Kind of lamps", _named(all_kinds, kinds)),
+        _choice("casekeeper.type", "Kind of lamps", _labelled(all_kinds)),
         Field(
             "casekeeper.address", "Strip’s address", "text", wled, "Such as wled-faro.local or 10.42.0.50."
         ),
@@ -217,7 +227,7 @@ def _lamps() -> Panel:
             rare=True,
         ),
     )
-    return Panel("Lamps", "lamps", fields)
+    return Panel("Lamps", "lamps", (*fields, *_of_plug_ins("casekeeper")))
 
 
 def _buttons() -> Panel:

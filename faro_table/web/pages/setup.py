@@ -38,8 +38,8 @@ def page() -> str:
         "setup.html",
         shoe=devices.shoe,
         has_lamps=devices.lamps.fitted,
-        walk={"words": WALK_WORDS, "remedy": devices.lamps.lamps.walk_remedy},
-        buttons=devices.buttons.buttons,
+        walk={"words": WALK_WORDS, "remedy": devices.lamps.walk_remedy},
+        buttons=devices.buttons,
         trying_seconds=TRYING_SECONDS,
         organiser=caller_is(Who.ORGANISER),
         restoring=site().restoring,
@@ -60,7 +60,7 @@ def table_card() -> Response:
 @routes.get("/api/setup", Who.DEALER)
 def status() -> Json:
     """How each device is, and the presses of each button."""
-    table, buttons = site().table, site().devices.buttons.buttons
+    table, buttons = site().table, site().devices.buttons
     desk, trial = table.snapshot.desk, site().devices.shoe.trial
     restoring = site().restoring
     return {
@@ -105,7 +105,7 @@ def walk() -> Nothing:
     device = site().devices.lamps
     if not device.fitted:
         raise Refused("This table has no lamps. Choose their kind in Settings.")
-    device.lamps.walk()
+    device.walk()
     return {}
 
 
@@ -115,7 +115,7 @@ def try_buttons() -> Nothing:
     device = site().devices.buttons
     if not device.fitted:
         raise Refused("This table has no buttons. Turn them on in Settings.")
-    device.buttons.try_out(TRYING_SECONDS)
+    device.try_out(TRYING_SECONDS)
     return {}
 
 

@@ -10,9 +10,10 @@ import cv2
 import pytest
 from pydantic import ValidationError
 
+from faro_table.devices.supervisor import keep_trying
 from faro_table.errors import Unavailable
 from faro_table.game.cards import DECK
-from faro_table.shoe.camera import sources
+from faro_table.shoe.camera import feeds
 from faro_table.shoe.camera.feeds import VideoFrame, mjpeg_pictures, usb_frames
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import TOO_SLOW, CameraShoe
@@ -25,7 +26,7 @@ from tests.tables import wait_until
 @contextmanager
 def running(shoe, table):
     stop = threading.Event()
-    thread = threading.Thread(target=shoe.run, args=(table, stop))
+    thread = threading.Thread(target=keep_trying, args=("shoe", shoe, table, stop))
     thread.start()
     try:
         yield
@@ -77,8 +78,7 @@ def test_a_camera_too_slow_to_catch_a_loser_says_so(table, tmp_path):
 
 
 def test_a_read_that_never_returns_is_left_behind(monkeypatch):
-    monkeypatch.setattr(sources, "SILENCE_SECONDS", 0.1)
-    monkeypatch.setattr(sources, "RETRY_SECONDS", 0.5)
+    monkeypatch.setattr(feeds, "SILENCE_SECONDS", 0.1)
     opened, release, drained = [], threading.Event(), threading.Event()
 
     picture = photo(None)
@@ -94,8 +94,9 @@ def test_a_read_that_never_returns_is_left_behind(monkeypatch):
             return camera.next_frame(0.01)
         except Unavailable as fault:
             faults.append(fault.message)
+            camera.close()
 
-    camera, faults = sources.Camera(feed), []
+    camera, faults = feeds.Camera(feed), []
     first = wait_until(faulty)
     drained.wait()
     assert [first.at, *(faulty().at for _ in range(4))] == [10, 10.1, 10.2, 10.3, 10.4]
@@ -112,15 +113,15 @@ def test_frames_wait_for_a_busy_shoe_thinned_and_up_to_a_limit():
         filmed.set()
         release.wait()
 
-    camera = sources.Camera(feed)
+    camera = feeds.Camera(feed)
     camera.next_frame(0)
     filmed.wait()
     frames = list(iter(lambda: camera.next_frame(0), None))
     release.set()
-    assert 2.9 < frames[0].behind <= sources.MOST_BEHIND_SECONDS
+    assert 2.9 < frames[0].behind <= feeds.MAX_BEHIND_SECONDS
     assert (frames[-1].at, frames[-1].behind) == (599 / 60, 0)
     assert max(b.at - a.at for a, b in pairwise(frames)) < 0.1
-    assert len(frames) * picture.nbytes <= sources.MOST_WAITING_BYTES
+    assert len(frames) * picture.nbytes <= feeds.MAX_WAITING_BYTES
 
 
 def test_jpegs_are_found_among_rubbish_and_cut_frames():
@@ -172,12 +173,11 @@ def test_rpicam_vid_missing_or_failing_is_explained(table, tmp_path, rpicam_vid)
 
 
 def test_a_usb_camera_that_is_absent_or_no_camera_is_explained(tmp_path):
-    settings = CameraSettings(device=str(tmp_path / "video0"))
     with pytest.raises(Unavailable, match="There is no camera at"):
-        next(usb_frames(settings))
+        next(usb_frames(tmp_path / "video0", CameraSettings()))
     (tmp_path / "video0").touch()
     with pytest.raises(Unavailable, match="Cannot open"):
-        next(usb_frames(settings))
+        next(usb_frames(tmp_path / "video0", CameraSettings()))
 
 
 @pytest.fixture
@@ -193,11 +193,12 @@ def video(tmp_path):
 
 
 def test_a_usb_camera_that_stops_giving_frames_is_released(video, monkeypatch):
+    monkeypatch.setattr(feeds, "SILENCE_SECONDS", 0.1)
     capture = cv2.VideoCapture(str(video))
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
-    frames = usb_frames(CameraSettings(device=str(video)))
+    frames = usb_frames(video, CameraSettings())
     assert next(frames).picture.shape == (480, 640, 3)
-    with pytest.raises(Unavailable, match="gives no pictures"):
+    with pytest.raises(Unavailable, match="stopped sending"):
         list(frames)
     assert not capture.isOpened()
 
