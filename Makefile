@@ -27,7 +27,7 @@ lint: .venv/.dev node_modules/.installed ## Check style, types and the direction
 	&& node_modules/.bin/stylelint "faro_table/**/*.css" && echo "ESLint, tsc and Stylelint: no problems"; \
 	else echo "ESLint, tsc and Stylelint skipped: install the Debian package npm"; [ -z "$$CI" ]; fi
 
-bench: .venv/.runtime ## Measure speed and memory against their targets; ARGS name the parts
+bench: .venv/.dev ## Measure speed and memory against their targets; ARGS name the parts
 	"$(BIN)/python" -m tools.bench $(ARGS)
 
 package: .venv/.packager ## Build the Pi's .deb files, for Bookworm and Trixie, into dist/

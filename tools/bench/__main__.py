@@ -15,6 +15,7 @@ from tools.bench import (
     hall_kills,
     kills,
     latency,
+    paint,
     papers,
     replay,
     simulate,
@@ -24,6 +25,7 @@ from tools.bench.power import cuts
 
 PARTS = {
     "latency": latency.measure,
+    "paint": paint.measure,
     "replay": replay.measure,
     "languages": latency.measure_in_languages,
     "camera": latency.measure_with_camera,
