@@ -10,7 +10,7 @@ import pytest
 
 from faro_table.game import commands as do
 from faro_table.shoe.protocols import faro
-from faro_table.table import intake, ledger
+from faro_table.table import intake, ledger, lists
 from faro_table.table.reconcile import dealer, rulings, shoe
 from faro_table.table.reconcile.log import Step
 from faro_table.wording import moves
@@ -59,7 +59,7 @@ def late_reads_that_differ_are_dealt_as_new(patch):
 
 
 def a_bet_after_its_cards_is_paid_without_a_word(patch):
-    patch.setattr(intake.Intake, "_bets_since", lambda *_: [])
+    patch.setattr(intake, "changes_since", lambda *_: ())
     only(patch, faults.bet_on_a_seen_card)
 
 
@@ -98,23 +98,23 @@ def a_void_drops_the_hold(patch):
 
 
 def a_restart_forgets_what_was_heard(patch):
-    def forget(real, text):
-        stored = real(text)
+    def forget(real, *args):
+        stored = real(*args)
         return replace(stored, shoe=replace(stored.shoe, heard=()))
 
     wrap(patch, ledger, "load_side_state", forget)
 
 
 def reads_from_before_the_deal_are_dealt(patch):
-    wrap(patch, shoe, "hear", lambda real, log, deal, draw: real(replace(log, began=-1e9), deal, draw))
+    wrap(patch, shoe, "receive", lambda real, log, *rest: real(replace(log, began=-1e9), *rest))
 
 
 def a_card_that_may_have_passed_is_only_a_notice(patch):
     wrap(
         patch,
         shoe,
-        "hear",
-        lambda real, log, deal, draw: Step(log) if draw.cards == 0 else real(log, deal, draw),
+        "receive",
+        lambda real, log, deal, draw, bets: Step(log) if draw.cards == 0 else real(log, deal, draw, bets),
     )
 
 
@@ -126,13 +126,13 @@ def an_undo_lists_no_chips(patch):
 
 def a_claim_lists_no_chips(patch):
     patch.setattr(
-        "faro_table.table.moves_view.on_the_list",
+        "faro_table.table.lists.on_the_list",
         lambda action: moves.on_the_list(action) and not isinstance(action.command, do.Wager),
     )
 
 
 def only_the_last_of_several_turns_is_listed(patch):
-    wrap(patch, ledger.Ledger, "commit", lambda real, *args: real(*args[:5]))
+    patch.setattr(lists, "_is_open", lambda listed, seen: listed.done_by is None)
 
 
 def new_deal_cannot_be_undone(patch):

@@ -13,6 +13,7 @@ from faro_table.game.decide import decide
 from faro_table.game.history import Action, History
 from faro_table.game.script import MAX_SCRIPT, at_line, parse_script
 from faro_table.game.state import State
+from faro_table.table.lists import Progress
 from faro_table.table.view import lamp_frame, public_view
 from faro_table.wording.narrator import tell
 
@@ -25,20 +26,19 @@ def replay(script: Path, as_json: bool) -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     history, seq = History(), 0
-    listed: list[Action] = []
+    progress, actions = Progress(), dict[int, Action]()
     for line, command in parse_script(read_text(script, MAX_SCRIPT)):
         try:
             events = decide(history.state, command)
         except FaroError as error:
             raise at_line(line, error) from None
         action = history.follow(seq := seq + 1, command, events)
-        if action.begins_list:
-            listed.clear()
-        listed.append(action)
+        progress = progress.after(action).on_show(seq)
+        actions = progress.with_actions(actions, action)
         if not as_json:
             sys.stdout.write("\n    ".join(tell(action)) + "\n")
-    state = history.state
-    print(json.dumps(public_view(state, seq, lamp_frame(state), listed)) if as_json else _standing(state))
+    state, lists = history.state, progress.lists(actions)
+    print(json.dumps(public_view(state, seq, lamp_frame(state), lists)) if as_json else _standing(state))
 
 
 def _standing(state: State) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from faro_table.game import events as ev
@@ -40,8 +41,8 @@ def apply(state: State, events: ev.Events) -> State:
     for event in events:
         draft.enter(event)
     if draft.deal and draft.deal.cards and state.deal and not state.deal.cards:
-        # The first card makes the new deal final, even if that card is undone.
-        state = _with_shorter_memory(state, lambda earlier: earlier.opens_deal)
+        # New deal can still be undone after its cards are, so the deal before is kept, but none older.
+        state = _with_shorter_memory(state, partial(_opens, state.deal.number - 1))
     return State(
         draft.rules,
         draft.players,
@@ -90,6 +91,10 @@ def _with_move(
             Move(stamp, event.player, event.chips, counts_heard=event.counts_heard, nameless=event.nameless)
         )
     return moves.plus(Move(stamp, event.player, 0, event.chips, event.counted, event.counts_heard))
+
+
+def _opens(deal: int, state: State) -> bool:
+    return state.deal is not None and state.deal.number == deal and state.opens_deal
 
 
 def _with_shorter_memory(state: State, is_oldest: Callable[[State], bool]) -> State:

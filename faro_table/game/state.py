@@ -92,7 +92,7 @@ class State:
     bought: int = 0
     cashed: int = 0
     before: "State | None" = field(default=None, compare=False, repr=False)
-    """Where `undo` leads. The chain ends at the start of the latest deal that has shown a card."""
+    """Where `undo` leads. The chain ends at the start of the deal before the latest one with a card."""
     depth: int = field(default=0, compare=False, repr=False)
     """The length of that chain."""
     trail: Trail = field(default_factory=Trail, compare=False, repr=False)

@@ -169,7 +169,9 @@ class Exchange:
                 break
         if members.removed.get(self._own.table) == self._own.summary.number:
             self._draft, self._news = None, True  # a newer summary counts again
-        self._table.hear(tuple(each.summary.book for each in members.counted if each is not self._own))
+        self._table.receive_books(
+            tuple(each.summary.book for each in members.counted if each is not self._own)
+        )
         self._travellers = travellers(members)
         self._table.expect(self._travellers)
         self.members = members

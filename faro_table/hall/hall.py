@@ -41,7 +41,7 @@ class Hall:
             self._join()
         else:
             self._exchange = None
-            self._table.hear(())
+            self._table.receive_books(())
             self._table.expect(None)
 
     @property

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.journal.entry import FIRST_HASH, Damaged, Entry
 
-FORMAT = 3
+FORMAT = 4
 APPLICATION_ID = int.from_bytes(b"FARO")
 _END = 2**63 - 1
 _LOG_HEADER = re.compile(rb"\x37\x7f\x06[\x82\x83]....\0\0\x10\0", re.DOTALL)
@@ -76,7 +76,7 @@ class JournalReader:
     def latest_opening(self) -> int:
         """Where to start reading to arrive at the present state, and at every state that undo can reach.
 
-        That is the start of the latest deal that has shown a card, or else of the evening.
+        That is the start of the deal before the latest one that has shown a card, or else of the evening.
         """
         evening, *deals = self._present_evening()
         (card,) = self._db.execute(
@@ -85,7 +85,7 @@ class JournalReader:
             "ORDER BY seq DESC LIMIT 1",
             (evening,),
         ).fetchone() or (0,)
-        return max((seq for seq in deals if seq < card), default=evening)
+        return [evening, evening, *(seq for seq in deals if seq < card)][-2]
 
     def entries_of_deal(self, number: int | None = None) -> list[Entry]:
         """A deal of the present evening, with whatever came before the next one. None is the latest."""

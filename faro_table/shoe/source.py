@@ -17,14 +17,12 @@ class Read:
     card: Card
     certain: bool = False
     """A new card has certainly passed. So if `card` was dealt earlier, the table is held."""
-    late: bool = False
-    """It has waited in the shoe, and its `age` is not known."""
     picture: str | None = None
     """The name of the picture kept of it."""
     id: str = ""
     """Identifies one pass of a card. Repeated reports of that pass share it, so they count once."""
     age: float = 0
-    """Seconds since the card came to the reader."""
+    """Seconds since the card came to the reader. A bet that was made in that time holds the table."""
     was_there: bool = False
     """It lay there when the shoe began to watch, so it may be the last card on record."""
 

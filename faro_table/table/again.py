@@ -122,7 +122,7 @@ def bets_for(ledger: Ledger, player: str | None) -> tuple[do.PlaceBets, str]:
 
 
 def _offers(ledger: Ledger) -> list[Offer]:
-    return offers(ledger.state, but={player for _, player in ledger.side_state.seats})
+    return offers(ledger.state, but={player for _, player in ledger.side_state.seating.seats})
 
 
 def _left_out_in_words(left_out: tuple[tuple[Bet, Refused], ...]) -> str:

@@ -1,31 +1,84 @@
 """What the dealer alone may see: the `desk` key of the dealer's state."""
 
+import logging
+from collections import deque
+from functools import lru_cache
+from itertools import count
+
+from faro_table.game.card_words import the
+from faro_table.game.cards import Card
+from faro_table.game.deal import Cards, Deal
+from faro_table.game.history import Action
+from faro_table.game.script import format_line
 from faro_table.game.slip import chip_sizes
+from faro_table.language.text import Text, joined, plural
 from faro_table.table.again import again_view, usual_stakes
 from faro_table.table.ledger import Ledger
-from faro_table.table.newcomers import free_name
-from faro_table.table.notices import Notices
+from faro_table.table.newcomers import next_name
 from faro_table.table.phones import Phones
-from faro_table.table.questions import hold_view, question_view, safe_headline
-from faro_table.table.reconcile.rulings import Hold
-from faro_table.table.view import colour_name
-from faro_table.table.view_types import DealerExtras, DealerView
+from faro_table.table.reconcile.log import Draw, Question, ShoeLog
+from faro_table.table.reconcile.rulings import Hold, ask_for_soda
+from faro_table.table.view_types import (
+    AccountsView,
+    DealerExtras,
+    DealerView,
+    HealthView,
+    HoldView,
+    NoticeView,
+    QuestionView,
+)
+from faro_table.wording.calls import position_in_words
+from faro_table.wording.narrator import headline
+
+MAX_NOTICES = 5
+MAX_CARDS_ASKED = 6
+MAX_BETS_NAMED = 12
+
+log = logging.getLogger(__name__)
+
+
+class Notices:
+    """What the dealer is told that changes nothing in the game: notices, and how each device is."""
+
+    def __init__(self) -> None:
+        self._numbers = count(1)
+        self.notices: deque[NoticeView] = deque(maxlen=MAX_NOTICES)
+        self.devices: dict[str, HealthView] = {}
+        """It is replaced and never changed, so a snapshot can keep it."""
+
+    def notice(self, message: str) -> None:
+        """Add a notice. If the same text is already listed, the new notice replaces it."""
+        for earlier in [notice for notice in self.notices if notice["message"] == message]:
+            self.notices.remove(earlier)
+        self.notices.append({"number": next(self._numbers), "message": message})
+
+    def report(self, device: str, ok: bool, message: str) -> bool:
+        """Note a device's health, and return whether it has changed."""
+        health: HealthView = {"ok": ok, "message": message}
+        if self.devices.get(device) == health:
+            return False
+        self.devices = self.devices | {device: health}
+        return True
+
+    def forget(self, device: str) -> None:
+        self.devices = {name: health for name, health in self.devices.items() if name != device}
+
+    def failing(self, device: str) -> bool:
+        return device in self.devices and not self.devices[device]["ok"]
 
 
 def dealer_view(
     ledger: Ledger, hold: Hold | None, notices: Notices, phones: Phones, extras: DealerExtras
 ) -> DealerView:
     state, shoe = ledger.state, ledger.side_state.shoe
-    question = None if hold else question_view(shoe.question, state.deal)
-    colour = next(name for name in map(colour_name, state.free_seats()) if not state.find(name))
+    question = None if hold else _question_view(shoe.question, state.deal)
     return {
-        "hold": hold_view(hold, shoe, state.deal),
+        "hold": _hold_view(hold, shoe, state.deal),
         "question": question,
-        "confirm": question is not None,
-        "undo": safe_headline(standing[-1]) if (standing := ledger.history.standing) else None,
+        "undo": _safe_headline(action) if (action := ledger.to_undo) else None,
         "notices": list(notices.notices),
         "devices": notices.devices,
-        "next_name": free_name(ledger, colour),
+        "next_name": next_name(ledger),
         "pictures": _pictures(ledger),
         "again": again_view(ledger),
         "usual_stakes": usual_stakes(state),
@@ -40,3 +93,137 @@ def _pictures(ledger: Ledger) -> list[str | None]:
     if pictures and deal and deal.soda_hidden:
         pictures[0] = None
     return pictures if any(pictures) else []
+
+
+def _hold_view(hold: Hold | None, shoe: ShoeLog, deal: Deal | None) -> HoldView | None:
+    """The panel that takes the place of the turn's cards. A burnt soda that is due has it too."""
+    if deal and deal.soda_to_name and not deal.voided:
+        soda = ask_for_soda(deal)
+        return _panel(
+            Text("Turn up the soda"), soda.reason, Text("Tap its rank here."), soda.guesses, keys=False
+        )
+    if hold is None or deal is None:
+        return None
+    draw, *behind = shoe.waiting
+    if hold.late_bets:
+        return _choice(
+            joined([hold.reason, *_bets_in_words(hold.late_bets)]),
+            Text("Do these changes count? If you refuse, the bets go back to what they were."),
+            (Text("Allow them"), Text("Refuse them")),
+            len(behind),
+        )
+    if hold.maybe_burnt:
+        answers = Text("It is the first loser"), Text("It was the soda")
+        return _choice(hold.reason, Text("Which card passed the reader?"), answers, len(behind))
+    if hold.edit and hold.index is not None:
+        return _dispute(hold, hold.index, shoe, deal)
+    secret = deal.soda_hidden and not deal.cards
+    guesses = () if secret else hold.guesses
+    may_show_soda = secret or (deal.soda_hidden and hold.index == 0)
+    ask = Text("If that was the soda, tap Burn.") if secret and draw.cards == 1 else _ask(draw, guesses)
+    if behind:
+        ask = joined(
+            [ask, plural("{count} more waiting behind it.", "{count} more waiting behind it.", len(behind))]
+        )
+    dismiss = (
+        Text("Dismiss: it was no new card") if draw.cards == 1 else Text("Dismiss: no more cards passed")
+    )
+    return _panel(Text("Table held"), hold.reason, ask, guesses) | {
+        "picture": None if may_show_soda else draw.picture,
+        "behind": len(behind),
+        "dismiss": dismiss,
+    }
+
+
+def _question_view(question: Question | None, deal: Deal | None) -> QuestionView | None:
+    """`from` is the position of the first card that the dealer must compare with the real ones."""
+    if question is None or deal is None or deal.voided:
+        return None
+    first = max(0, min(question.since, len(deal.cards)) - 1)
+    return {"reasons": list(question.reasons), "ask": _compare(deal, first), "from": first + 1}
+
+
+def _compare(deal: Deal, first: int) -> Text:
+    cards, last = deal.shown[first:], position_in_words(len(deal.cards))
+    match cards:
+        case ():
+            return Text("Is the soda still to be drawn?")
+        case (None,):
+            return Text("Has only the soda been drawn?")
+        case (Card() as card,):
+            return Text("Is {card} showing? It is {position}.", card=the(card), position=last)
+    if len(cards) > MAX_CARDS_ASKED:
+        return Text("Do the piles under Problem match the real ones?")
+    names = (
+        f"{card.rank}{card.suit.symbol if card.suit else ''}" if card else Text("the soda") for card in cards
+    )
+    return Text(
+        "Were the last cards drawn {cards}, ending with {position}?", cards=joined(names, ", "), position=last
+    )
+
+
+@lru_cache(maxsize=1)
+def _safe_headline(action: Action) -> str:
+    """An error in wording must not stop the game."""
+    try:
+        return headline(action)
+    except Exception:
+        log.exception("Row %d of the journal cannot be put into words", action.seq)
+        return format_line(action.command).split()[0]
+
+
+def _panel(title: str, reason: str, ask: str, guesses: tuple[Card, ...], keys: bool = True) -> HoldView:
+    return {
+        "title": title,
+        "reason": reason,
+        "ask": ask,
+        "guesses": [str(card) for card in guesses],
+        "picture": None,
+        "behind": 0,
+        "confirm": None,
+        "dismiss": None,
+        "keys": keys,
+        "accounts": None,
+    }
+
+
+def _choice(reason: str, ask: str, answers: tuple[str, str], behind: int) -> HoldView:
+    """A hold that has two buttons and no cards. The first button confirms, and the second dismisses."""
+    confirm, dismiss = answers
+    panel = _panel(Text("Table held"), reason, ask, (), keys=False)
+    return panel | {"confirm": confirm, "dismiss": dismiss, "behind": behind}
+
+
+def _bets_in_words(bets: tuple[Action, ...]) -> list[str]:
+    named, more = list(map(_safe_headline, bets[:MAX_BETS_NAMED])), len(bets) - MAX_BETS_NAMED
+    return [*named, plural("And {count} more.", "And {count} more.", more)] if more > 0 else named
+
+
+def _ask(draw: Draw, guesses: tuple[Card, ...]) -> Text:
+    if draw.cards is None:
+        return Text("Tap each card that is missing on the keys below, in order. Then dismiss.")
+    if draw.several and draw.named:
+        return Text("Tap the second card's rank on the keys below.")
+    if draw.several:
+        return Text("Tap the first card's rank on the keys below.")
+    return Text("Tap the card, or its rank below.") if guesses else Text("Tap its rank on the keys below.")
+
+
+def _dispute(hold: Hold, index: int, shoe: ShoeLog, deal: Deal) -> HoldView:
+    read = (*deal.shown[:index], *(draw.card for draw in shoe.waiting))
+    read = (None, *read[1:]) if deal.soda_hidden else read
+    accounts: AccountsView = {
+        "from": index + 1,
+        "entered": _texts(deal.shown[index:]),
+        "shoe": _texts(read[index:]),
+    }
+    ask = Text("Tap the real card for {position}.", position=position_in_words(index + 1))
+    guesses = tuple(card for card in (read[index], deal.shown[index]) if card)
+    return _panel(Text("Table held"), hold.reason, ask, guesses) | {
+        "accounts": accounts,
+        "dismiss": Text("Keep my card"),
+    }
+
+
+def _texts(cards: Cards) -> list[str | None]:
+    return [str(card) if card else None for card in cards]

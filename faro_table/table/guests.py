@@ -16,19 +16,21 @@ class Guests:
 
     def __init__(self) -> None:
         self.others: tuple[GuestBook, ...] = ()
-        """The books of the other tables, as last heard."""
+        """The books of the other tables, as last received."""
         self._known_elsewhere: frozenset[str] = frozenset()
         self._lock = threading.Lock()
         self._books: tuple[GuestBook, ...] = ()
         self._standings = Standings()
 
-    def hear(self, others: tuple[GuestBook, ...]) -> None:
-        if [(b.moves, b.entries) for b in others] != [(b.moves, b.entries) for b in self.others]:
+    def receive(self, others: tuple[GuestBook, ...]) -> None:
+        if [(book.moves, book.entries) for book in others] != [
+            (book.moves, book.entries) for book in self.others
+        ]:
             self._known_elsewhere = frozenset().union(*(book.name_keys for book in others))
         self.others = others
 
     def standings(self, state: State) -> Standings:
-        """Worked out once for each change, however many screens ask."""
+        """They are worked out once for each change, however many screens ask."""
         books = state.book, *self.others
         with self._lock:
             if books != self._books:

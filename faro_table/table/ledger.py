@@ -1,15 +1,17 @@
 """The game and the side state, kept in step with the journal: each change is written before it is used."""
 
-from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypedDict, Unpack
 
-from faro_table.game.commands import Command
+from faro_table.game.commands import ChooseRules, Command
+from faro_table.game.deal import Deal
 from faro_table.game.decide import decide
 from faro_table.game.events import EveningBegun, Events
 from faro_table.game.guests.commands import CloseRaffle
 from faro_table.game.guests.events import RaffleClosed
 from faro_table.game.history import Action, History
+from faro_table.game.rules import Rules
 from faro_table.game.script import format_line
 from faro_table.game.state import State
 from faro_table.journal.entry import Damaged, picture_remark
@@ -17,12 +19,21 @@ from faro_table.journal.guests import guests_before
 from faro_table.journal.writer import Journal
 from faro_table.table.guests import Guests
 from faro_table.table.handovers import remark_on
-from faro_table.table.seats import seats_after
-from faro_table.table.share import Beginning, beginning_in, share_after
-from faro_table.table.side_state import SIDE_STATE, SideState, load_side_state
+from faro_table.table.lists import Lists
+from faro_table.table.orders import HOUSE, Sender
+from faro_table.table.reconcile.log import Draw, ShoeLog
+from faro_table.table.seats import Seating
+from faro_table.table.share import Beginning, HallPart, beginning_in
+from faro_table.table.side_state import SIDE_STATE, House, SideState, load_side_state
 
-TIMES_KEPT = 32
-_ROUNDING_SECONDS = 0.0005
+
+class Parts(TypedDict, total=False):
+    """The parts of the side state that a caller may replace, in the same transaction as a row."""
+
+    shoe: ShoeLog
+    house: House
+    seating: Seating
+    hall: HallPart
 
 
 class Ledger:
@@ -34,24 +45,25 @@ class Ledger:
         self.beginning = beginning_in(journal)
         self.played = 0
         """The newest row that is not the cashier's."""
-        self.seal: str | None = None
-        """The journal's hash when the deal ended or was last corrected. None while it is being dealt."""
-        self.listed: tuple[Action, ...] = ()
-        """The actions whose chips are on the dealer's list, oldest first."""
-        try:
-            self.side_state = load_side_state(journal.head().side_state)
-        except ValueError:
-            raise Damaged("The journal's note of holds and seats cannot be read.") from None
         self._clock = clock
-        if self.side_state.times and self.now() < self.side_state.times[-1]:
-            self.side_state = replace(self.side_state, clock_offset=self.side_state.times[-1] - clock())
+        self._sealed: tuple[Deal, str] | None = None
+        self._house_rules: set[int] = set()
+        """The rows in which the table has put the organiser's rules into the game."""
+        actions = []
         for entry in journal.entries(opening):
             if command := entry.command:
-                self._add(
-                    self.history.next_action(entry.seq, command, entry.events, entry.picture), entry.hash
-                )
+                actions.append(self.history.next_action(entry.seq, command, entry.events, entry.picture))
+                self._add(actions[-1], entry.who, entry.hash)
             else:
                 self.played = entry.seq
+        try:
+            stored = load_side_state(journal.head().side_state, journal.seq, actions)
+        except ValueError:
+            raise Damaged("The journal's note of holds and seats cannot be read.") from None
+        self.side_state = replace(stored, timeline=stored.timeline.resumed(clock()))
+        self._listed = stored.progress.with_actions({}, *actions)
+        for row, action in self._listed.items():
+            action.on_phones = stored.seating.on_phones(row)
 
     @property
     def state(self) -> State:
@@ -63,82 +75,92 @@ class Ledger:
 
     @property
     def held(self) -> bool:
-        """Whether cards are waiting for the dealer. A void ignores them, but keeps them for an undo."""
-        return bool(self.side_state.shoe.waiting and self.state.deal and not self.state.deal.voided)
+        return self.side_state.held(self.state)
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.held or self.side_state.asked(self.state)
+
+    @property
+    def lists(self) -> Lists:
+        return self.side_state.progress.lists(self._listed)
+
+    @property
+    def seal(self) -> str | None:
+        """The journal's hash when the deal ended or was last corrected.
+
+        There is none in mid-deal, because trying 52 cards against the hash would reveal a hidden soda.
+        """
+        deal = self.state.deal
+        return self._sealed[1] if self._sealed and deal and deal.over else None
+
+    @property
+    def chosen_rules(self) -> Rules:
+        """The rules of the next deal."""
+        return self.side_state.house.waiting or self.state.rules
+
+    @property
+    def to_undo(self) -> Action | None:
+        """The action that Undo takes back. It passes over the organiser's rules."""
+        standing = reversed(self.history.standing)
+        return next((action for action in standing if action.seq not in self._house_rules), None)
 
     def now(self) -> float:
         """Monotonic seconds. They run on through a restart, and after a reboot go on from the last row."""
-        return self._clock() + self.side_state.clock_offset
-
-    def seq_at(self, then: float) -> int:
-        """The newest row at that time. Rows older than the times that are kept count as earlier."""
-        return self.seq - (
-            len(self.side_state.times) - bisect_right(self.side_state.times, then + _ROUNDING_SECONDS)
-        )
+        return self._clock() + self.side_state.timeline.offset
 
     def decide(self, command: Command, picture: str | None = None) -> Action:
+        """What a command would do, or its refusal. Nothing changes."""
         events = decide(self.state, command, self.guests.others)
         if isinstance(closed := events[0], RaffleClosed):
-            command = CloseRaffle(closed.entrants)  # a replay has no other tables to make the list from
+            command = CloseRaffle(closed.entrants)  # A replay has no other tables to make the list from.
         return self.history.next_action(self.seq + 1, command, events, picture)
 
-    def act(self, command: Command, who: str, id: str | None, side_state: SideState) -> None:
-        self.commit(self.decide(command), who, id, side_state)
-
-    def commit(
-        self, action: Action, who: str, id: str | None, side_state: SideState, drawn_at: float | None = None
-    ) -> None:
-        """Store an action and the side state in one transaction.
-
-        Drawing a card means that the dealer has moved the listed chips, except any listed after `drawn_at`.
-        """
-        if action.begins_list:
-            side_state = replace(
-                side_state, done=max(side_state.done, self.seq if drawn_at is None else self.seq_at(drawn_at))
-            )
-        if _cards(action.after) != _cards(action.before):
-            side_state = replace(side_state, moved=action.seq)
-        if action.after.players.keys() != action.before.players.keys():
-            seats, left = seats_after(action, side_state.seats, side_state.left)
-            side_state = replace(side_state, seats=seats, left=left)
-        side_state = share_after(action, side_state)
-        line = format_line(action.command) + remark_on(action.seq, side_state.handovers)
-        self._append(who, id, line + picture_remark(action.picture), action.events, side_state)
-        self._add(action, self.journal.hash)
+    def act(self, command: Command, sender: Sender, draw: Draw | None = None, **parts: Unpack[Parts]) -> None:
+        """Play a command. `draw` is the read that it puts on record, if there is one."""
+        action = self.decide(command, draw.picture if draw and not draw.several else None)
+        side_state = self._with(parts).after(action, self.now(), draw)
+        action.on_phones = side_state.seating.on_phones(action.seq)
+        line = format_line(action.command) + remark_on(action.seq, side_state.hall.handovers)
+        self._append(sender, line + picture_remark(action.picture), action.events, side_state)
+        self._add(action, sender.who, self.journal.hash)
+        self._listed = side_state.progress.with_actions(self._listed, action)
         if isinstance(begun := action.events[0], EveningBegun):
             self.beginning = Beginning(action.seq, begun.name)
-            self.guests.hear(())
+            self.guests.receive(())
 
-    def note(self, words: str, who: str, id: str | None, side_state: SideState) -> None:
+    def note(self, words: str, sender: Sender, **parts: Unpack[Parts]) -> None:
         """Change the side state alone, with a row that says why."""
-        if side_state.shoe.waiting[:1] != self.side_state.shoe.waiting[:1]:
-            side_state = replace(side_state, moved=self.seq + 1)
-        self._append(who, id, f"# {' '.join(words.split())}", (), side_state)
+        changed = self._with(parts)
+        moves_cards = changed.shoe.waiting[:1] != self.side_state.shoe.waiting[:1]
+        side_state = changed.after_note(self.state, self.seq + 1, self.now(), moves_cards=moves_cards)
+        self._append(sender, f"# {' '.join(words.split())}", (), side_state)
         self.played = self.seq
 
-    def keep(self, side_state: SideState) -> None:
-        """Change the side state in a way that the room cannot see. It takes no row."""
+    def keep(self, **parts: Unpack[Parts]) -> None:
+        """Change the side state in a way that needs no row."""
+        side_state = self._with(parts)
         self.journal.save_side_state(SIDE_STATE.dumps(side_state))
         self.side_state = side_state
 
-    def _append(self, who: str, id: str | None, line: str, events: Events, side_state: SideState) -> None:
-        side_state = replace(side_state, times=(*side_state.times[1 - TIMES_KEPT :], round(self.now(), 3)))
-        self.journal.append(who, id, line, events, SIDE_STATE.dumps(side_state))
+    def assume(self, **parts: Unpack[Parts]) -> None:
+        """Change the side state with no write. This is only for what every start works out again."""
+        self.side_state = self._with(parts)
+
+    def _with(self, parts: Parts) -> SideState:
+        return replace(self.side_state, **parts) if parts else self.side_state
+
+    def _append(self, sender: Sender, line: str, events: Events, side_state: SideState) -> None:
+        self.journal.append(sender.who, sender.id, line, events, SIDE_STATE.dumps(side_state))
         self.side_state = side_state
 
-    def _add(self, action: Action, digest: str) -> None:
+    def _add(self, action: Action, who: str, digest: str) -> None:
         self.history.add(action)
         if action.by_cashier:
             return
         self.played = action.seq
-        listed = (*self.listed, action)
-        self.listed = listed[bisect_right(listed, self.side_state.done, key=lambda each: each.seq) :]
+        if who == HOUSE.who and isinstance(action.command, ChooseRules):
+            self._house_rules.add(action.seq)
         deal = self.state.deal
-        if deal is None or not deal.over:
-            self.seal = None  # in mid-deal, trying 52 cards against the hash would reveal a hidden soda
-        elif deal is not action.before.deal:
-            self.seal = digest
-
-
-def _cards(state: State) -> object:
-    return state.deal and (state.deal.number, state.deal.cards, state.deal.voided)
+        if deal and deal.over and not (self._sealed and self._sealed[0] is deal):
+            self._sealed = deal, digest

@@ -2,17 +2,27 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 
+from faro_table.game.commands import NewDeal
+from faro_table.game.deal import Deal
 from faro_table.game.history import Action
 from faro_table.game.transfers import Pile
-from faro_table.table.view_types import MAX_GROUPS, GroupView, LineView, PileView
-from faro_table.wording.moves import MoveLine, heading_of, lines_of, on_the_list
+from faro_table.table.lists import Lists
+from faro_table.table.view_types import MAX_GROUPS, GroupView, LineView, PileView, Status
+from faro_table.wording.moves import MoveLine, heading_of, lines_of
 
 
-def moves_view(listed: Sequence[Action]) -> list[GroupView]:
-    groups = filter(None, map(_group, filter(on_the_list, reversed(listed))))
-    return list(islice(groups, MAX_GROUPS))[::-1]
+def moves_view(lists: Lists, deal: Deal | None, *, earlier: bool = False) -> list[GroupView]:
+    """The lists of this deal, oldest first. With `earlier`, those that the deal before has left to do."""
+    done = () if earlier else lists.done
+    kinds: dict[Status, Sequence[Action]] = {"done": done, "unsure": lists.unsure, "due": lists.due}
+    groups = {
+        action.seq: group
+        for status, actions in kinds.items()
+        for action in actions
+        if (_number(action.after.deal) != _number(deal)) == earlier and (group := group_view(action, status))
+    }
+    return [groups[row] for row in sorted(groups)]
 
 
 def lines_view(action: Action) -> list[LineView]:
@@ -21,11 +31,15 @@ def lines_view(action: Action) -> list[LineView]:
 
 
 @lru_cache(maxsize=2 * MAX_GROUPS)
-def _group(action: Action) -> GroupView | None:
-    if not (lines := lines_view(action)):
+def group_view(action: Action, status: Status) -> GroupView | None:
+    if isinstance(action.command, NewDeal) or not (lines := lines_view(action)):
         return None
     title, note = heading_of(action)
-    return {"number": action.number, "title": title, "note": note, "lines": lines}
+    return {"number": action.number, "title": title, "note": note, "status": status, "lines": lines}
+
+
+def _number(deal: Deal | None) -> int:
+    return deal.number if deal else 0
 
 
 def _line(line: MoveLine, seat: int) -> LineView:

@@ -1,18 +1,23 @@
 """What can be asked of the table beyond the game itself, and who asks."""
 
+from collections import deque
 from dataclasses import dataclass
 
+from faro_table.errors import Refused
 from faro_table.game.commands import Command
+from faro_table.language.text import Text
+
+MAX_WITHDRAWN = 4096
 
 
 @dataclass(frozen=True, slots=True)
 class Dismiss:
-    """End a hold without adding a card: none was drawn, or it is on record already."""
+    """End a hold without adding a card: none was drawn, or it is on record already. It refuses late bets."""
 
 
 @dataclass(frozen=True, slots=True)
 class Confirm:
-    """After a restart: the card on record is the one that is showing."""
+    """Yes to a question about the cards. In a hold, it allows late bets, or deals a card that is no soda."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,3 +93,24 @@ class Sender:
     """The `seq` on the sender's screen. If a card has shown since, the order is refused."""
     token: str | None = None
     """A phone's token. It then acts as its own player, and for nobody else."""
+
+
+HOUSE = Sender("house")
+"""The table itself, acting for the organiser."""
+
+
+class Withdrawals:
+    """Orders that their sender has given up on, so that a copy which was delayed does not count later.
+
+    They are kept in memory only: a restart closes every connection, so no delayed copy outlives it.
+    """
+
+    def __init__(self) -> None:
+        self._ids: deque[tuple[str, str]] = deque(maxlen=MAX_WITHDRAWN)
+
+    def check(self, order: Order, sender: Sender) -> None:
+        """Refuse a withdrawn order. Call it only if the order's id is not in the journal."""
+        if isinstance(order, Withdraw) and sender.id is not None:
+            self._ids.append((sender.who, sender.id))
+        if isinstance(order, Withdraw) or (sender.who, sender.id) in self._ids:
+            raise Refused(Text("That did not reach the table in time, so nothing was changed."), "withdrawn")

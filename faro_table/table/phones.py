@@ -1,4 +1,4 @@
-"""Players' phones: who is asking for a seat, and who has one."""
+"""Players' phones: who is asking for a seat, who has one, and what a phone is told when it has none."""
 
 import hashlib
 import secrets
@@ -7,22 +7,28 @@ from dataclasses import dataclass, replace
 
 from faro_table.errors import Forbidden, Refused, TooMany, quote
 from faro_table.game import commands as do
-from faro_table.language.text import Text
+from faro_table.language.text import Text, joined, plural, sentence
 from faro_table.table import moving, orders
-from faro_table.table.leaving import left_view
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import free_name
-from faro_table.table.seats import MOST_LEFT, LeftSeat, Why, unseat
-from faro_table.table.side_state import SideState
+from faro_table.table.seats import MAX_LEFT, LeftSeat, Seating, Why
 from faro_table.table.travellers import Travellers
-from faro_table.table.view_types import AskingView, PhonesView, SeatView
+from faro_table.table.view_types import AskingView, LeftView, PhonesView, SeatView
 
-MOST_ASKING = 32
-MOST_FROM_ONE_ADDRESS = 8
+MAX_ASKING = 32
+MAX_FROM_ONE_ADDRESS = 8
 REQUEST_LAPSE_SECONDS = 600.0
 """Seconds after which a request that the dealer has not answered lapses."""
 
 _NUMBERS = frozenset(map(str, range(100, 1000)))
+_NO_SEAT = {
+    Why.UNDONE: Text("This phone no longer has a seat: the dealer undid your buy-in."),
+    Why.REVOKED: Text("This phone no longer has a seat. Give your bets to the dealer."),
+    Why.REPLACED: Text("This phone no longer has a seat: the dealer gave it to another phone."),
+    Why.DECLINED: Text("The dealer has not seated you."),
+    Why.LAPSED: Text("The dealer did not answer in time. Ask again."),
+    Why.CANCELLED: "",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,28 +51,32 @@ class Phones:
         self.travellers: Travellers | None = None
         """None unless the table is in a hall."""
 
+    @property
+    def _seating(self) -> Seating:
+        return self._ledger.side_state.seating
+
     def player_of(self, token: str) -> str | None:
-        return dict(self._ledger.side_state.seats).get(_hashed(token))
+        return self._seating.player_of(_hashed(token))
 
     def seat_of(self, token: str) -> SeatView:
         """Any thread may call. It reads the request before the seats, so it cannot miss both at once."""
         key = _hashed(token)
-        request, side_state = self._asking.get(key), self._ledger.side_state
-        if player := dict(side_state.seats).get(key):
+        request, seating = self._asking.get(key), self._seating
+        if player := seating.player_of(key):
             return {"player": player, "request": None, "name": None, "left": None}
-        endings = [each for each in (*side_state.left, *self._turned_away) if each.key == key]
-        left = max(reversed(endings), key=lambda each: each.seq, default=None)
+        endings = [ending for ending in (*seating.left, *self._turned_away) if ending.key == key]
+        left = max(reversed(endings), key=lambda ending: ending.seq, default=None)
         return {
             "player": None,
             "request": request.id if request else None,
             "name": request.name if request else None,
-            "left": left_view(left, self._ledger) if left else None,
+            "left": _left_view(left, self._ledger) if left else None,
         }
 
     def for_dealer(self) -> PhonesView:
         return {
-            "asking": [self._for_dealer(each) for each in self._waiting().values()],
-            "on_phones": [player for _, player in self._ledger.side_state.seats],
+            "asking": [self._for_dealer(request) for request in self._waiting().values()],
+            "on_phones": [player for _, player in self._seating.seats],
         }
 
     def _for_dealer(self, request: Request) -> AskingView:
@@ -87,19 +97,17 @@ class Phones:
             return token
         self._check_allowed()
         name, earlier = do.check_name(name), _hashed(token)
-        others = {key: each for key, each in self._waiting().items() if key != earlier}
-        same_address = sum(each.address == address for each in others.values())
-        if len(others) >= MOST_ASKING or same_address >= MOST_FROM_ONE_ADDRESS:
+        others = {key: asked for key, asked in self._waiting().items() if key != earlier}
+        same_address = sum(asked.address == address for asked in others.values())
+        if len(others) >= MAX_ASKING or same_address >= MAX_FROM_ONE_ADDRESS:
             raise TooMany(Text("Too many phones are waiting for a seat. Ask the dealer, then try again."))
-        free = sorted(_NUMBERS - {each.id for each in others.values()})
+        free = sorted(_NUMBERS - {asked.id for asked in others.values()})
         request = Request(number if number in free else secrets.choice(free), name, address, self._clock())
         # A phone that has cashed out keeps its token, so that an undo can still give it its seat back.
-        if not any(
-            each.key == earlier and each.why is Why.CASHED_OUT for each in self._ledger.side_state.left
-        ):
+        if not any(left.key == earlier and left.why is Why.CASHED_OUT for left in self._seating.left):
             token = secrets.token_urlsafe(24)
         self._asking = others | {_hashed(token): request}
-        self._turned_away = tuple(each for each in self._turned_away if each.key != earlier)
+        self._turned_away = tuple(left for left in self._turned_away if left.key != earlier)
         return token
 
     def cancel(self, token: str) -> None:
@@ -110,7 +118,7 @@ class Phones:
         """Drop the requests that have waited too long, and say whether there were any."""
         self._asking = self._waiting()
         lapsed = [
-            key for key, each in self._asking.items() if self._clock() - each.made >= REQUEST_LAPSE_SECONDS
+            key for key, asked in self._asking.items() if self._clock() - asked.made >= REQUEST_LAPSE_SECONDS
         ]
         for key in lapsed:
             self._turn_away(key, Why.LAPSED)
@@ -123,7 +131,7 @@ class Phones:
         who = f"phone:{player}"
         if isinstance(order, orders.Withdraw):
             return who
-        if id is None or not self._ledger.journal.has(who, id):  # a retry succeeds even with phones off
+        if id is None or not self._ledger.journal.has(who, id):  # A retry succeeds even with phones off.
             self._check_allowed()
         if not isinstance(order, do.Wager | orders.Leave):
             raise Forbidden(Text("Only the dealer can do that."))
@@ -133,7 +141,6 @@ class Phones:
 
     def obey(self, order: orders.PhoneOrder, sender: orders.Sender) -> None:
         """Each order writes a row, which is how a repeat of its id is known."""
-        side_state = self._ledger.side_state
         match order:
             case orders.Admit():
                 self._admit(order, sender)
@@ -142,15 +149,15 @@ class Phones:
                 moving.leave(self._ledger, name, sender)
             case orders.Decline(request):
                 key = self._find(request)
-                self._ledger.note(f"Phone {request} is declined a seat.", sender.who, sender.id, side_state)
+                self._ledger.note(f"Phone {request} is declined a seat.", sender)
                 self._turn_away(key, Why.DECLINED)
             case orders.Revoke(name):
                 player = self._ledger.state.player(name).name
-                side_state = self._without_phone(player, Why.REVOKED)
-                self._ledger.note(f"{player}'s phone loses its seat.", sender.who, sender.id, side_state)
+                seating = self._seating.without_phone(player, Why.REVOKED, self._ledger.seq + 1)
+                self._ledger.note(f"{player}'s phone loses its seat.", sender, seating=seating)
             case orders.AllowPhones(allowed):
                 words = Text("Phones are turned on.") if allowed else Text("Phones are turned off.")
-                self._ledger.note(words, sender.who, sender.id, replace(side_state, phones=allowed))
+                self._ledger.note(words, sender, seating=replace(self._seating, phones=allowed))
                 if not allowed:
                     for key in self._waiting():
                         self._turn_away(key, Why.DECLINED)
@@ -160,7 +167,7 @@ class Phones:
         name = do.check_name(order.player or self._asking[key].name)
         rack = self._hall().held_here(order.handover) if order.handover else None
         if rack:
-            name = rack.player  # under any other name, the standings would count the chips twice
+            name = rack.player  # Under any other name, the standings would count the chips twice.
         elif order.rename and state.find(name):
             name = free_name(self._ledger, name)
         seated = state.find(name)
@@ -173,35 +180,25 @@ class Phones:
                 "name_taken",
             )
         name = seated.name if seated else name
-        side_state = self._without_phone(name, Why.REPLACED)
-        side_state = replace(side_state, seats=(*side_state.seats, (key, name)))
+        row = self._ledger.seq + 1
+        seating = self._seating.with_phone(key, name, row)
         if rack:
-            side_state = moving.given_back(rack, self._ledger.seq + 1, side_state)
-            self._ledger.act(do.BuyIn(name, rack.chips), sender.who, sender.id, side_state)
+            hall = moving.given_back(rack, row, self._ledger.side_state.hall)
+            self._ledger.act(do.BuyIn(name, rack.chips), sender, seating=seating, hall=hall)
         elif seated:
-            self._ledger.note(f"A phone is given {name}'s seat.", sender.who, sender.id, side_state)
+            self._ledger.note(f"A phone is given {name}'s seat.", sender, seating=seating)
         else:
-            self._ledger.act(do.BuyIn(name, order.chips), sender.who, sender.id, side_state)
+            self._ledger.act(do.BuyIn(name, order.chips), sender, seating=seating)
         self._asking = self._waiting()
-
-    def _without_phone(self, player: str, why: Why) -> SideState:
-        side_state = self._ledger.side_state
-        for key, name in side_state.seats:
-            if name == player:
-                seats, left = unseat(
-                    LeftSeat(key, why, self._ledger.seq + 1), side_state.seats, side_state.left
-                )
-                return replace(side_state, seats=seats, left=left)
-        return side_state
 
     def _waiting(self) -> dict[str, Request]:
         """A phone stops waiting as soon as it has a seat, which an undo can give it too."""
-        seated = dict(self._ledger.side_state.seats)
-        return {key: each for key, each in self._asking.items() if key not in seated}
+        seated = dict(self._seating.seats)
+        return {key: asked for key, asked in self._asking.items() if key not in seated}
 
     def _find(self, request: str) -> str:
-        for key, each in self._waiting().items():
-            if each.id == request:
+        for key, asked in self._waiting().items():
+            if asked.id == request:
                 return key
         raise Refused(
             Text("No phone is waiting as {request}. Ask the player to join again.", request=quote(request)),
@@ -209,8 +206,8 @@ class Phones:
         )
 
     def _turn_away(self, key: str, why: Why) -> None:
-        self._turned_away = (*self._turned_away, LeftSeat(key, why, self._ledger.seq))[-MOST_LEFT:]
-        self._asking = {other: each for other, each in self._asking.items() if other != key}
+        self._turned_away = (*self._turned_away, LeftSeat(key, why, self._ledger.seq))[-MAX_LEFT:]
+        self._asking = {other: asked for other, asked in self._asking.items() if other != key}
 
     def _hall(self) -> Travellers:
         if self.travellers is None:
@@ -220,7 +217,7 @@ class Phones:
         return self.travellers
 
     def _check_allowed(self) -> None:
-        if not self._ledger.side_state.phones:
+        if not self._seating.phones:
             raise Forbidden(
                 Text("The dealer has turned phones off. Give your bets to the dealer."), "phones_off"
             )
@@ -228,3 +225,36 @@ class Phones:
 
 def _hashed(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()[:32]
+
+
+def _left_view(left: LeftSeat, ledger: Ledger) -> LeftView:
+    words = _after_cash_out(left, ledger) if left.why is Why.CASHED_OUT else _NO_SEAT[left.why]
+    return {"why": left.why, "seq": left.seq, "chips": left.chips, "counted": left.counted, "words": words}
+
+
+def _after_cash_out(left: LeftSeat, ledger: Ledger) -> str:
+    """A guest is told their figure as it stands now: the cashier may have counted since."""
+    if any(rack.left == left.seq for rack in ledger.side_state.hall.handovers):
+        return plural(
+            "Your {count:,} chip goes with you. At the next table, ask for a seat under the same name.",
+            "Your {count:,} chips go with you. At the next table, ask for a seat under the same name.",
+            left.chips or 0,
+        )
+    if guest := ledger.guests.standings(ledger.state).find(left.player):
+        return _cashed_out(guest.recorded, guest.chips)
+    return _cashed_out(left.chips or 0, left.counted)
+
+
+def _cashed_out(recorded: int, counted: int | None) -> str:
+    paid = recorded if counted is None else counted
+    if paid < 0:
+        figure = plural(
+            "You are cashed out owing {count:,} chip", "You are cashed out owing {count:,} chips", -paid
+        )
+    else:
+        figure = plural(
+            "You are cashed out with {count:,} chip", "You are cashed out with {count:,} chips", paid
+        )
+    if paid != recorded:
+        figure = Text("{cashed_out}, as counted. The record had {chips:,}", cashed_out=figure, chips=recorded)
+    return joined([sentence(figure), Text("Thank you for playing.")])

@@ -1,16 +1,13 @@
-"""Which phone plays for which player. This is stored with every row of the journal."""
+"""Which phone plays for which player. This is a part of the side state."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from faro_table.game.events import CashedOut
 from faro_table.game.history import Action
 
-MOST_LEFT = 64
+MAX_LEFT = 64
 """Enough for a full table to cash out at once."""
-
-Seats = tuple[tuple[str, str], ...]
-"""The hash of each admitted phone's token, with its player."""
 
 
 class Why(StrEnum):
@@ -36,31 +33,51 @@ class LeftSeat:
     chips: int | None = None
     counted: int | None = None
     player: str = ""
-    """Who was cashed out."""
+    """Whose seat it was."""
 
 
-Left = tuple[LeftSeat, ...]
-"""Oldest first."""
+@dataclass(frozen=True, slots=True)
+class Seating:
+    phones: bool = True
+    """Whether the dealer allows phones."""
+    seats: tuple[tuple[str, str], ...] = ()
+    """The hash of each admitted phone's token, with its player."""
+    left: tuple[LeftSeat, ...] = ()
+    """Oldest first."""
 
+    def player_of(self, key: str) -> str | None:
+        return dict(self.seats).get(key)
 
-def seats_after(action: Action, seats: Seats, left: Left) -> tuple[Seats, Left]:
-    """Phones follow their players out of the game, and back in."""
-    if action.undone and (paid := _cash_out(action.undone)):
-        back = [each for each in left if each.why is Why.CASHED_OUT and each.seq == action.undone.seq]
-        returning = tuple((each.key, paid.player) for each in back if each.key not in dict(seats))
-        return seats + returning, tuple(each for each in left if each not in back)
-    for key, player in seats:
-        if player not in action.after.players:
-            if paid := _cash_out(action):
-                leaving = LeftSeat(key, Why.CASHED_OUT, action.seq, paid.chips, paid.counted, player)
-            else:
-                leaving = LeftSeat(key, Why.UNDONE, action.seq)
-            seats, left = unseat(leaving, seats, left)
-    return seats, left
+    def on_phones(self, row: int) -> set[str]:
+        """The players who had a phone just before or after that row."""
+        return {player for _, player in self.seats} | {left.player for left in self.left if left.seq >= row}
 
+    def with_phone(self, key: str, player: str, row: int) -> "Seating":
+        """A player has one phone, so this one replaces any other."""
+        seating = self.without_phone(player, Why.REPLACED, row)
+        return replace(seating, seats=(*seating.seats, (key, player)))
 
-def unseat(leaving: LeftSeat, seats: Seats, left: Left) -> tuple[Seats, Left]:
-    return tuple(seat for seat in seats if seat[0] != leaving.key), (*left, leaving)[-MOST_LEFT:]
+    def without_phone(self, player: str, why: Why, row: int, paid: CashedOut | None = None) -> "Seating":
+        chips, counted = (paid.chips, paid.counted) if paid else (None, None)
+        gone = [LeftSeat(key, why, row, chips, counted, player) for key, name in self.seats if name == player]
+        seats = tuple((key, name) for key, name in self.seats if name != player)
+        return Seating(self.phones, seats, (*self.left, *gone)[-MAX_LEFT:])
+
+    def after(self, action: Action) -> "Seating":
+        """Phones follow their players out of the game, and back in."""
+        if action.undone and (paid := _cash_out(action.undone)):
+            back = [left for left in self.left if (left.why, left.seq) == (Why.CASHED_OUT, action.undone.seq)]
+            returning = tuple((left.key, paid.player) for left in back if not self.player_of(left.key))
+            still_away = tuple(left for left in self.left if left not in back)
+            return Seating(self.phones, self.seats + returning, still_away)
+        seating = self
+        for _, player in self.seats:
+            if player not in action.after.players:
+                paid = _cash_out(action)
+                seating = seating.without_phone(
+                    player, Why.CASHED_OUT if paid else Why.UNDONE, action.seq, paid
+                )
+        return seating
 
 
 def _cash_out(action: Action) -> CashedOut | None:

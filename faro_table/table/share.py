@@ -9,9 +9,8 @@ from faro_table.game.guests.events import EveningNamed, FaceSet
 from faro_table.game.history import Action
 from faro_table.journal.reader import JournalReader
 from faro_table.table.handovers import Handovers, handovers_after
-from faro_table.table.side_state import SideState
 
-MOST_PAST_RECORDS = 16
+MAX_PAST_RECORDS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,25 +32,35 @@ class Share:
     deals: int
 
 
+@dataclass(frozen=True, slots=True)
+class HallPart:
+    """The part of the side state that concerns the hall."""
+
+    record: str = ""
+    """A random id for this table's play in this event, by which the hall knows it. Empty until it has any."""
+    past_records: tuple[str, ...] = ()
+    handovers: Handovers = ()
+    followed: str = ""
+    """The hall's event that this table has joined. It counts only while the table's own has no name."""
+
+    def after(self, action: Action) -> "HallPart":
+        """Keep the id and the handovers in step with an action."""
+        part = replace(self, handovers=handovers_after(action, self.handovers)) if self.handovers else self
+        if part.record and isinstance(action.events[-1], ev.EveningBegun):
+            return replace(
+                part, record="", past_records=(*part.past_records, part.record)[-MAX_PAST_RECORDS:]
+            )
+        if not part.record and _is_on_paper(action):
+            return replace(part, record=secrets.token_hex(8))
+        return part
+
+
 def beginning_in(journal: JournalReader) -> Beginning:
     row = max((seq for seq, opens in journal.openings() if opens == "evening"), default=0)
     events = (event for entry in journal.entries(row, row) for event in entry.events)
     return next(
-        (Beginning(row, each.name) for each in events if isinstance(each, ev.EveningBegun)), Beginning()
+        (Beginning(row, event.name) for event in events if isinstance(event, ev.EveningBegun)), Beginning()
     )
-
-
-def share_after(action: Action, side_state: SideState) -> SideState:
-    """Keep the record's id and the handovers in step with an action."""
-    if side_state.handovers:
-        side_state = replace(side_state, handovers=handovers_after(action, side_state.handovers))
-    match action.events[-1]:
-        case ev.EveningBegun() if side_state.record:
-            past = (*side_state.past_records, side_state.record)[-MOST_PAST_RECORDS:]
-            return replace(side_state, record="", past_records=past)
-        case _ if not side_state.record and _is_on_paper(action):
-            return replace(side_state, record=secrets.token_hex(8))
-    return side_state
 
 
 def _is_on_paper(action: Action) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from faro_table.casekeeper.frame import LampFrame
-from faro_table.game.history import Action
 from faro_table.game.pictures import Pictures
 from faro_table.game.state import State
 from faro_table.language.catalogue import ENGLISH, Language
+from faro_table.table.lists import Lists
 from faro_table.table.view import public_view
 from faro_table.table.view_types import DealerView, StateView
 
@@ -39,8 +39,7 @@ class Public(_Serialised):
     frame: LampFrame
     seal: str | None
     phones: bool
-    listed: tuple[Action, ...]
-    """The actions whose chips are on the dealer's list, oldest first."""
+    lists: Lists
     in_doubt: bool = False
     """Whether a hold or a question about the cards is open. No chip is to be moved until it is answered."""
 
@@ -50,7 +49,7 @@ class Public(_Serialised):
             self.state,
             self.seq,
             self.frame,
-            self.listed,
+            self.lists,
             seal=self.seal,
             phones=self.phones,
             in_doubt=self.in_doubt,

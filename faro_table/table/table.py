@@ -10,31 +10,30 @@ from typing import Unpack
 
 from faro_table.errors import Refused, Unavailable
 from faro_table.game import commands as do
+from faro_table.game.decide import for_real_chips
 from faro_table.game.guests.book import GuestBook
 from faro_table.game.guests.standings import Standings
 from faro_table.game.rules import Rules
-from faro_table.game.script import format_line
 from faro_table.game.state import State
 from faro_table.journal.entry import Entry
 from faro_table.journal.writer import Journal
 from faro_table.language.text import Text
 from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
 from faro_table.table import again, moving, orders
-from faro_table.table.dealer_view import dealer_view
+from faro_table.table.dealer_view import Notices, dealer_view
 from faro_table.table.handovers import Handover
 from faro_table.table.intake import Intake
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import first_buy_in
-from faro_table.table.notices import Notices
-from faro_table.table.orders import Order, Sender
+from faro_table.table.orders import HOUSE, Order, Sender, Withdrawals
 from faro_table.table.phones import Phones
-from faro_table.table.questions import without_codes
+from faro_table.table.reconcile.late_bets import reversal
+from faro_table.table.reconcile.rulings import without_codes
 from faro_table.table.share import Share
 from faro_table.table.snapshot import Public, Snapshot
 from faro_table.table.travellers import Travellers
 from faro_table.table.view import lamp_frame
 from faro_table.table.view_types import DealerExtras, DealerView, SeatView
-from faro_table.table.withdrawals import Withdrawals
 
 Watcher = Callable[[Snapshot], None]
 
@@ -56,14 +55,12 @@ class Table:
         self._phones = Phones(self._ledger, clock)
         self._withdrawals = Withdrawals()
         self._watchers: list[Watcher] = []
-        self._configured = do.ChooseRules(rules or Rules())
+        self._ledger.assume(house=self._ledger.side_state.house.with_config(rules or Rules()))
         self._extras: DealerExtras = {}
         self.snapshot = Snapshot(self._public(), self._desk(), self._ledger.history.pictures)
         with suppress(Unavailable), self._changing():
             journal.probe()
-            self._intake.catch_up()
-            if not self.state.dealing:
-                self._take_up_configured_rules()
+            self._catch_up()
 
     @property
     def state(self) -> State:
@@ -79,23 +76,34 @@ class Table:
         """The event's guests, for every page and paper. Never ask in a watcher: a card would wait for it."""
         return self._ledger.guests.standings(self.state)
 
-    def hear(self, others: tuple[GuestBook, ...]) -> None:
+    @property
+    def chosen_rules(self) -> Rules:
+        """The house rules of the next deal. They differ from the state's while a change waits for it."""
+        return self._ledger.chosen_rules
+
+    def choose_rules(self, rules: Rules) -> None:
+        """Take the organiser's rules. They come into force between deals, and no undo takes them back."""
+        with self._changing():
+            self._ledger.keep(house=replace(self._ledger.side_state.house, waiting=rules))
+            self._catch_up_if_able()
+
+    def receive_books(self, others: tuple[GuestBook, ...]) -> None:
         """Take the newest books of the hall's other tables. It takes no lock, and writes nothing."""
-        self._ledger.guests.hear(others)
+        self._ledger.guests.receive(others)
 
     def share(self) -> Share:
         """What the hall is told. All of it is on disk."""
         with self._lock:
-            state, side, beginning = self._ledger.state, self._ledger.side_state, self._ledger.beginning
+            state, hall, beginning = self._ledger.state, self._ledger.side_state.hall, self._ledger.beginning
         deals = state.deal.number if state.deal else 0
         return Share(
-            beginning, side.followed, side.record, side.past_records, state.book, side.handovers, deals
+            beginning, hall.followed, hall.record, hall.past_records, state.book, hall.handovers, deals
         )
 
     def join_event(self, name: str) -> None:
         """Note the hall's event in the journal, so that a restored table is still at it."""
         with self._changing():
-            self._ledger.keep(replace(self._ledger.side_state, followed=name))
+            self._ledger.keep(hall=replace(self._ledger.side_state.hall, followed=name))
 
     def expect(self, travellers: Travellers | None) -> None:
         """Take the hall's news of who may come to this table. None if it is in no hall."""
@@ -122,16 +130,20 @@ class Table:
                     sender = replace(sender, who=self._phones.authorise(order, sender.token, sender.id))
                 if sender.id is None or not self._ledger.journal.has(sender.who, sender.id):
                     self._withdrawals.check(order, sender)
-                    self._intake.catch_up()
+                    self._catch_up()
                     self._check_fresh(order, sender.seen)
-                    self._obey(order, sender)
-                    self._catch_up_if_able()
+                    try:
+                        self._obey(order, sender)
+                    finally:
+                        self._catch_up_if_able()
             return self.snapshot
 
     def see(self, seen: Seen) -> Verdict:
         try:
             with self._changing():
-                return self._intake.see(seen)
+                verdict = self._intake.see(seen)
+                self._catch_up_if_able()
+                return verdict
         except Unavailable:
             return Verdict.UNSAVED
 
@@ -193,7 +205,7 @@ class Table:
             if self._notices.failing("disk"):
                 with suppress(Unavailable), self._changing():
                     self._ledger.journal.probe()
-                    self._intake.catch_up()
+                    self._catch_up()
                     self._notices.report("disk", True, Text("The journal is being written again."))
 
     def close(self) -> None:
@@ -203,7 +215,7 @@ class Table:
     def _check_fresh(self, order: Order, seen: int | None) -> None:
         if seen is None:
             return
-        if seen < self._ledger.side_state.moved:
+        if seen < self._ledger.side_state.timeline.moved:
             raise Refused(
                 Text("A card has shown since that tap, so it was not applied. Look again."), "stale"
             )
@@ -217,7 +229,7 @@ class Table:
             case do.DealCard() | do.BurnSoda():
                 self._intake.enter(order, sender)
             case orders.Dismiss():
-                self._intake.dismiss(sender)
+                self._dismiss(sender)
             case orders.Confirm():
                 self._intake.confirm(sender)
             case orders.Admit() | orders.Leave() | orders.Decline() | orders.Revoke() | orders.AllowPhones():
@@ -229,44 +241,59 @@ class Table:
                 self._play(bets, sender)
                 if left_out:
                     self._notices.notice(left_out)
+            case do.Undo():
+                self._undo(sender)
             case orders.Withdraw():
-                pass  # already answered, in `submit`
+                pass  # `submit` has answered it already.
             case _:
                 self._play(order, sender)
 
     def _play(self, command: do.Command, sender: Sender) -> None:
-        side_state, state = self._ledger.side_state, self._ledger.state
-        stakes_come_down = isinstance(command, do.CashOut) and state.player(command.player).bets
+        command = for_real_chips(command, tuple(self._extras.get("chip_sizes", ())))
+        stakes_come_down = isinstance(command, do.CashOut) and self._ledger.state.player(command.player).bets
         if self._ledger.held and (isinstance(command, do.Betting) or stakes_come_down):
             raise Refused(
                 Text("Bets are closed until the dealer has named the card that is showing."), "held"
             )
-        if isinstance(command, do.NewDeal) and not state.dealing:
-            self._take_up_configured_rules()
-            side_state = self._ledger.side_state
-        elif isinstance(command, do.ChooseRules):
-            side_state = replace(side_state, configured=format_line(self._configured))
-        elif (
-            isinstance(command, do.Undo)
-            and state.before
-            and state.before.rules != state.rules == self._configured.rules
-        ):
-            side_state = replace(side_state, configured="")  # the config's rules come back with the next deal
-        self._intake.play(command, sender, side_state)
+        self._ledger.act(command, sender)
         if isinstance(command, do.NewDeal):
             self._notices.notices.clear()
 
-    def _take_up_configured_rules(self) -> None:
-        if (line := format_line(self._configured)) != self._ledger.side_state.configured:
-            self._ledger.act(
-                self._configured, "house", None, replace(self._ledger.side_state, configured=line)
+    def _undo(self, sender: Sender) -> None:
+        """The organiser's rules are lifted off first. They wait, and `_catch_up` puts them in again."""
+        ledger = self._ledger
+        if (action := ledger.to_undo) is None:
+            raise Refused(Text("There is nothing to undo since the start of the deal."), "nothing_to_undo")
+        while ledger.history.standing[-1] is not action:
+            ledger.act(do.Undo(), HOUSE, house=replace(ledger.side_state.house, waiting=ledger.chosen_rules))
+        ledger.act(do.Undo(), sender)
+
+    def _dismiss(self, sender: Sender) -> None:
+        """If the hold is about late bets, this refuses them, and so puts the bets back as they were."""
+        if not (hold := self._intake.hold):
+            raise Refused(Text("The table is not held, so there is nothing to dismiss."), "not_held")
+        commands = reversal(hold.late_bets)
+        for name in [command.player for command in commands if not self._ledger.state.find(command.player)]:
+            raise Refused(
+                Text("{name} has cashed out since. Undo that first, or allow the changes.", name=name), "held"
             )
+        for command in commands:
+            self._ledger.act(command, Sender(sender.who))
+        self._intake.dismiss(hold, sender)
+
+    def _catch_up(self) -> None:
+        """Deal the reads that have waited. Between deals, give the game the organiser's rules."""
+        self._intake.catch_up()
+        state, waiting = self._ledger.state, self._ledger.side_state.house.waiting
+        if waiting and waiting != state.rules and not state.dealing:
+            self._ledger.act(do.ChooseRules(waiting), HOUSE)
 
     def _catch_up_if_able(self) -> None:
-        """The order is on disk and must be answered as done, even if the reads behind it have to wait."""
-        if self._ledger.held:
-            with suppress(Unavailable), self._changing():
-                self._intake.catch_up()
+        """What is on disk must be answered as done, even if the things behind it have to wait."""
+        try:
+            self._catch_up()
+        except Unavailable as error:
+            self._notices.report("disk", False, error.message)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -283,7 +310,7 @@ class Table:
         last = self.snapshot
         public = (
             last.public
-            if (last.public.seq, last.public.in_doubt) == (self._ledger.seq, self._in_doubt)
+            if (last.public.seq, last.public.in_doubt) == (self._ledger.seq, self._ledger.in_doubt)
             else self._public()
         )
         desk = self._desk()
@@ -292,13 +319,8 @@ class Table:
             for watcher in self._watchers:
                 try:
                     watcher(self.snapshot)
-                except Exception:  # the change is on disk, and the other watchers must hear of it
+                except Exception:  # The change is on disk, so the other watchers must still get it.
                     log.exception("A watcher of the table failed")
-
-    @property
-    def _in_doubt(self) -> bool:
-        deal = self._ledger.state.deal
-        return self._ledger.held or bool(self._ledger.side_state.shoe.question and deal and not deal.voided)
 
     def _public(self) -> Public:
         ledger = self._ledger
@@ -308,9 +330,9 @@ class Table:
             ledger.seq,
             frame,
             ledger.seal,
-            ledger.side_state.phones,
-            ledger.listed,
-            self._in_doubt,
+            ledger.side_state.seating.phones,
+            ledger.lists,
+            self._ledger.in_doubt,
         )
 
     def _desk(self) -> DealerView:

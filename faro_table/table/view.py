@@ -1,13 +1,11 @@
 """The state as the room may see it: the one object of `replay --json`, `/api/state` and the stream."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from faro_table.casekeeper.frame import CASE, LAMPS_PER_RANK, OFF, LampFrame
 from faro_table.game.bets import Bet, Outcome
 from faro_table.game.cards import Card, Rank
 from faro_table.game.deal import BEFORE_HOCK, BEFORE_LAST_TURN, Deal
-from faro_table.game.history import Action
 from faro_table.game.rules import Rules
 from faro_table.game.settlement import one_for_each_stake
 from faro_table.game.spots import Ranks
@@ -15,6 +13,7 @@ from faro_table.game.state import Player, State
 from faro_table.language.text import Text, joined
 from faro_table.table.branding_view import face_view
 from faro_table.table.cloth_view import Work, work_on_the_cloth
+from faro_table.table.lists import Lists
 from faro_table.table.moves_view import moves_view
 from faro_table.table.view_types import BetView, LastTurnView, OutcomeView, PlayerView, StateView
 from faro_table.wording.calls import WAIT, in_order_of_settling, to_do
@@ -26,6 +25,7 @@ COLOURS = (
     *(Text("Purple"), Text("Pink"), Text("Teal"), Text("Brown"), Text("Lime"), Text("Grey")),
 )
 _NO_DEAL = Deal(0, Rules())
+_NO_LISTS = Lists()
 
 
 def colour_name(seat: int) -> str:
@@ -53,7 +53,7 @@ def public_view(
     state: State,
     seq: int,
     frame: LampFrame,
-    listed: Sequence[Action] = (),
+    lists: Lists = _NO_LISTS,
     *,
     seal: str | None = None,
     phones: bool = True,
@@ -63,7 +63,7 @@ def public_view(
     tab = {rank: _fates(frame, rank) for rank in Rank}
     dead = deal.dead_ranks
     rules, corrected = state.rules_in_force, _just_corrected(state)
-    work = Work([WAIT]) if in_doubt else work_on_the_cloth(state.deal, listed, corrected=corrected)
+    work = Work([WAIT]) if in_doubt else work_on_the_cloth(state.deal, lists.due, corrected=corrected)
     return {
         "seq": seq,
         "phase": state.phase,
@@ -89,7 +89,8 @@ def public_view(
         "last_cloth": work.last_cloth,
         "cloth_change": work.change,
         "settle": [] if corrected or in_doubt else [_outcome(outcome) for outcome in _to_settle(deal)],
-        "moves": [] if in_doubt else moves_view(listed),
+        "moves": [] if in_doubt else moves_view(lists, state.deal),
+        "last_moves": [] if in_doubt else moves_view(lists, state.deal, earlier=True),
         "last_turn": _last_turn(deal),
         "corrections": deal.corrections,
         "seal": seal,

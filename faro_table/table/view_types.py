@@ -95,12 +95,17 @@ class LineView(TypedDict):
     transfers: list[TransferView]
 
 
+Status = Literal["due", "unsure", "done"]
+"""A list is unsure if something interrupted it, so that only the dealer knows whether it is done."""
+
+
 class GroupView(TypedDict):
     """The chips that one action moves."""
 
     number: int
     title: str
     note: str
+    status: Status
     lines: list[LineView]
 
 
@@ -205,6 +210,8 @@ class StateView(TypedDict):
     cloth_change: ClothChangeView | None
     settle: list[OutcomeView]
     moves: Annotated[list[GroupView], Field(max_length=MAX_GROUPS)]
+    last_moves: Annotated[list[GroupView], Field(max_length=MAX_GROUPS)]
+    """What the deal before has left to do, from New deal until the soda."""
     last_turn: LastTurnView | None
     corrections: int
     seal: str | None
@@ -224,6 +231,8 @@ class HoldView(TypedDict):
     guesses: list[str]
     picture: str | None
     behind: int
+    confirm: str | None
+    """The words on the button that sends `confirm`, if the hold has one. `dismiss` is likewise."""
     dismiss: str | None
     keys: bool
     accounts: AccountsView | None
@@ -310,7 +319,6 @@ class DealerView(PhonesView, DealerExtras):
 
     hold: HoldView | None
     question: QuestionView | None
-    confirm: bool
     undo: str | None
     notices: list[NoticeView]
     devices: dict[str, HealthView]

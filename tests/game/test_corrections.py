@@ -124,7 +124,7 @@ def test_corrections_that_cannot_be(game, action, code):
     assert refusal(game, action).code == code
 
 
-def test_undo_walks_back_to_the_start_of_the_deal():
+def test_undo_walks_back_through_the_whole_deal():
     game = dealing()
     states = [game.state]
     for action in ["bet Ann 10 9", "deal QS", "deal 9D", "fix 3 8D settle", "cashout Bo", "void"]:
@@ -134,7 +134,9 @@ def test_undo_walks_back_to_the_start_of_the_deal():
         game.undo()
         assert game.state == state
     game.undo()
-    assert (game.phase, refusal(game, "undo").code) == ("soda", "nothing_to_undo")
+    assert game.phase == "soda"
+    game.undo()
+    assert game.phase == "waiting"
 
 
 @pytest.mark.parametrize("ending", ["deal 5C", "insert 3 5C settle"])

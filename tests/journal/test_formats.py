@@ -12,7 +12,7 @@ from faro_table.game.events import Event
 from faro_table.journal.reader import read
 from faro_table.journal.verify import verify
 from faro_table.language.catalogue import find
-from faro_table.table.orders import Dismiss, Sender
+from faro_table.table.orders import Confirm, Dismiss, Sender
 from tests.tables import TestTable
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures/journal-format-1.sqlite3"
@@ -42,6 +42,7 @@ def test_format_2_opens_whole_and_plays_on(tmp_path):
     assert table.desk["hold"]["accounts"] == {"from": 2, "entered": ["K", "9"], "shoe": ["QS", "9D"]}
     table.play("deal QS")
     assert (table.view["cards"], table.desk["question"]["reasons"][0]) == (["3", "QS", "9"], "A blur.")
+    table.submit(Confirm())
     assert [line["words"] for group in table.view["moves"] for line in group["lines"]] == ["take 10"]
     assert verify(table.path).deals == 2
     table.close()
@@ -83,4 +84,16 @@ def test_format_3_keeps_its_face_its_habits_and_the_facts_of_a_question(tmp_path
     assert (face["name"], face["thanks"], table.view["rules"]["bets"]) == ("Gala", "Thank you all", "simple")
     assert find("de").translate(reason).startswith("Der Pik-König")
     assert len(table.state.habits) == verify(table.path).deals == 2
+    table.close()
+
+
+def test_format_4_keeps_its_lists_its_waiting_rules_and_a_hold_on_a_late_bet(tmp_path):
+    table = TestTable(Path(shutil.copy(FORMAT_3.with_name("journal-format-4.sqlite3"), tmp_path)))
+    assert (table.chosen_rules.max_bet, table.view["rules"]["smallest_chip"]) == (200, 25)
+    assert "Bo bets 25 on K" in table.desk["hold"]["reason"]
+    table.submit(Dismiss())
+    table.submit(Confirm())
+    assert (table.view["cards"], table.view["bank"]) == (["3H", "QS", "9D", "2C", "KD"], -50)
+    assert [player["staked"] for player in table.view["players"]] == [50, 0, 0]
+    assert (table.desk["on_phones"], verify(table.path).deals) == (["Bo"], 1)
     table.close()

@@ -39,7 +39,7 @@ def test_reloading_the_journal_gives_the_live_state(tmp_path_factory, rules, see
 def test_a_restart_between_loser_and_winner_resumes_on_the_same_card(table):
     table.play("buyin Ann 100; new; deal 3H; bet Ann 10 9; deal QS")
     table.restart()
-    assert (table.view["phase"], table.desk["confirm"]) == ("winner", True)
+    assert (table.view["phase"], table.view["in_doubt"]) == ("winner", True)
     table.play("deal 9D")
     assert table.view["bank"] == -10
 

@@ -1,4 +1,4 @@
-"""Undo takes back New deal until the first card shows."""
+"""Undo takes back New deal, and the deal before it."""
 
 import json
 import shutil
@@ -59,12 +59,11 @@ def test_the_first_deal_of_an_event_can_be_taken_back(table):
 
 
 @pytest.mark.parametrize("card", ["deal 5C", "insert 1 5C"])
-def test_a_card_makes_the_new_deal_final_even_if_it_is_undone(table, card):
-    table.play(f"{FIRST_DEAL}; new; {card}; undo")
-    for _ in range(2):
-        with pytest.raises(FaroError, match="nothing to undo"):
-            table.play("undo")
-        table.restart()
+def test_new_deal_can_be_undone_after_its_cards_are(table, card):
+    table.play(f"{FIRST_DEAL}; new; {card}; deal 6C 7C; undo; undo; undo")
+    table.restart()
+    table.play("undo")
+    assert (table.view["deal"], table.view["cards"], verify(table.path).deals) == (1, ["3H", "8S", "QS"], 1)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -89,13 +88,13 @@ def chain(state):
     return 1 + chain(state.before) if state.before else 0
 
 
-def test_only_the_latest_deal_is_kept_in_memory():
+def test_only_the_latest_two_deals_are_kept_in_memory():
     game = Game()
     game.play("new\ndeal 3H QS\nvoid\n" * 50)
-    assert chain(game.state) == game.state.depth == 3
+    assert chain(game.state) == game.state.depth == 7
 
 
-def test_a_format_1_journal_is_marked_3_with_the_first_write_and_not_by_a_failed_one(tmp_path):
+def test_a_format_1_journal_is_marked_4_with_the_first_write_and_not_by_a_failed_one(tmp_path):
     path = tmp_path / "journal.sqlite3"
     shutil.copyfile(FORMAT_1, path)
     with (
@@ -107,7 +106,7 @@ def test_a_format_1_journal_is_marked_3_with_the_first_write_and_not_by_a_failed
             journal.append(None, None, "# a row that cannot be stored", (), side_state)
         assert other.execute("PRAGMA user_version").fetchone() == (1,)
         journal.save_side_state("{}")
-        assert other.execute("PRAGMA user_version").fetchone() == (3,)
+        assert other.execute("PRAGMA user_version").fetchone() == (4,)
         assert journal.head() == (seq, journal.hash, "{}")
     assert verify(path).deals == 4
 
@@ -122,5 +121,5 @@ def test_a_restored_format_1_backup_opens_on_a_full_disk_and_is_marked_once_ther
     journal.probe()
     journal.close()
     with closing(sqlite3.connect(data.journal)) as other:
-        assert other.execute("PRAGMA user_version").fetchone() == (3,)
+        assert other.execute("PRAGMA user_version").fetchone() == (4,)
     assert verify(data.journal).hash == verify(FORMAT_1).hash

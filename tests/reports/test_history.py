@@ -72,6 +72,8 @@ def test_the_script_hides_the_soda_of_a_deal_that_undo_can_still_reopen(table):
     table.play("rules soda=hidden; new; deal 9S 2C; void; new")
     assert "9S" not in exported(table, "script")
     table.play("deal 4C")
+    assert "9S" not in exported(table, "script")
+    table.play("void; new; deal 4C")
     assert "9S" in exported(table, "script")
 
 

@@ -19,8 +19,9 @@ def test_undo_passes_over_the_cashier_and_is_not_stale_because_of_them(table):
     table.play("buyin Ann 100; new; bet Ann 10 9; deal 3H QS 9D")
     seen, moves, undo = table.view["seq"], table.view["moves"], table.desk["undo"]
     table.play("count Bo 70; rate 10; tickets Bo 7")
+    assert table.view["moves"] == moves
     table.restart()
-    assert (table.view["moves"], table.desk["undo"]) == (moves, undo)
+    assert table.desk["undo"] == undo
     table.submit(Undo(), Sender(seen=seen))
     assert (table.view["cards"], table.standings.find("Bo").handed) == (["3H", "QS"], 7)
     assert ["The cashier counts 70 for Bo."] in [row.lines for row in tell_deal(table.entries())[1]]
@@ -56,7 +57,7 @@ def test_any_evening_has_the_same_guests_live_restarted_reported_and_replayed(ta
 def test_a_raffle_over_several_tables_replays_from_one_tables_script(table):
     other, game = Game(), Game()
     other.play("count Far 900")
-    table.hear((other.state.book,))
+    table.receive_books((other.state.book,))
     table.play("rate 1; count Near 1; raffle; draw 7")
     game.play(exported(table, "script"))
     (raffle,) = standings([game.state.book]).raffles
@@ -66,7 +67,7 @@ def test_a_raffle_over_several_tables_replays_from_one_tables_script(table):
 def test_a_newcomer_is_not_offered_the_name_of_an_earlier_guest(table):
     other = Game()
     other.play('buyin "Red 2" 5')
-    table.hear((other.state.book,))
+    table.receive_books((other.state.book,))
     table.play("buyin Red 100; cashout Red; count Ann 5")
     table.ask_for_seat("ann", "phone")
     assert (table.desk["next_name"], table.desk["asking"][0]["free_name"]) == ("Red 3", "ann 2")

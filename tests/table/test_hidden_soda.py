@@ -6,16 +6,27 @@ import pytest
 
 from faro_table.errors import Refused
 from faro_table.game.cards import DECK, Card
-from faro_table.table.orders import Dismiss
+from faro_table.table.orders import Confirm, Dismiss
 from tests.table.shoes import Shoe, asked, cards
 
 
-def test_a_burnt_soda_that_passes_the_reader_is_taken_for_the_burnt_card_unseen(shoe, table):
+@pytest.mark.parametrize("seconds", [0.3, 6, 60])
+@pytest.mark.parametrize(("answer", "record"), [(Dismiss(), "None QS 9D"), (Confirm(), "None 3H QS 9D")])
+def test_the_first_read_after_burn_holds_unseen_until_the_dealer_says_what_it_was(
+    shoe, table, seconds, answer, record
+):
     table.play("rules classic soda=hidden; new; burn")
-    shoe.wait(5)
-    shoe.draw("3H QS 9D 3H")
-    assert (cards(table), "burnt soda" in asked(table)) == ("None QS 9D", True)
-    assert "three" not in json.dumps(table.desk) and "3" + Card.parse("3H").suit.symbol not in str(table.desk)
+    shoe.wait(seconds)
+    shoe.draw("3H")
+    assert (cards(table), table.view["open"], table.desk["hold"]["dismiss"]) == (
+        "None",
+        False,
+        "It was the soda",
+    )
+    assert "three" not in json.dumps(table.desk) and "3H" not in json.dumps(table.desk)
+    shoe.draw("QS 9D")
+    table.submit(answer)
+    assert (cards(table), table.view["in_doubt"]) == (record, False)
 
 
 def test_nothing_names_a_hidden_soda_that_comes_by_again(shoe, table):

@@ -27,9 +27,9 @@ def test_a_repeat_is_ignored_without_a_word(table):
 
 def test_an_old_card_is_a_notice_and_changes_nothing(table):
     table.read("QS")
-    before = table.view
+    before = table.state
     assert table.read("3H") is Verdict.STRAY
-    assert table.view == before
+    assert table.state is before
     assert "three of hearts" in table.desk["notices"][-1]["message"]
 
 
@@ -111,9 +111,10 @@ def test_a_card_read_and_then_tapped_counts_once(table, clock):
 
 
 def test_reads_that_waited_in_the_shoe_are_matched_to_the_hand_entries(table, clock):
+    clock.advance(2)
     table.play("deal Q 9 9")
     clock.advance(60)
-    verdicts = [table.read(card, late=True) for card in ("QS", "9H", "9S", "9D")]
+    verdicts = [table.read(card, age=61) for card in ("QS", "9H", "9S", "9D")]
     assert verdicts == [Verdict.REPEAT] * 3 + [Verdict.DEALT]
     assert cards(table) == "Q 9 9 9D"
 

@@ -13,7 +13,8 @@ from faro_table.game.cards import DECK
 from faro_table.game.decide import decide
 from faro_table.game.history import History
 from faro_table.game.script import parse_line
-from faro_table.table.moves_view import MAX_GROUPS, moves_view
+from faro_table.table.lists import has_a_list
+from faro_table.table.moves_view import MAX_GROUPS, lines_view
 from faro_table.table.orders import Confirm
 from faro_table.wording.moves import on_the_list
 from tests.evenings import HOUSE_RULES, random_command
@@ -22,10 +23,11 @@ SEATED = "buyin Ann 100; buyin Bo 100; new; deal 3H"
 
 
 def listed(table):
-    """Each group's title, followed by its lines."""
+    """The title of each group that is due, followed by its lines."""
     return [
         words
         for group in table.view["moves"]
+        if group["status"] == "due"
         for words in (group["title"], *("{player}: {words} | {detail}".format(**it) for it in group["lines"]))
     ]
 
@@ -49,7 +51,7 @@ def test_following_the_list_turns_the_real_chips_into_the_recorded_ones(rules, s
     for seq in range(400):
         with suppress(FaroError):
             action = history.follow(seq, command, decide(history.state, command))
-            lines = [line for group in moves_view([action]) for line in group["lines"]]
+            lines = lines_view(action) if has_a_list(action) else []
             chips, taken_from = real_chips(action.before), Counter()
             for index, line in enumerate(lines):
                 for transfer in line["transfers"]:
@@ -69,7 +71,7 @@ def test_following_the_list_turns_the_real_chips_into_the_recorded_ones(rules, s
 def test_a_turn_lists_takes_before_pays_and_bets_add_nothing(table):
     table.play(f"{SEATED}; bet Ann 10 9; bet Ann 2 6-7-8-9; bet Bo 4 Q; bet Bo 1 high; bet Bo 3 9-Q")
     assert listed(table) == []
-    table.play("deal QS 9D; bet Bo 5 K; deal 2C")
+    table.play("deal QS 9D; bet Bo 5 K")
     assert listed(table) == [
         "Turn 1",
         "Bo: take 5 | from the layout: Q, high card",
@@ -83,7 +85,7 @@ def test_a_turn_lists_takes_before_pays_and_bets_add_nothing(table):
     }
 
 
-def test_a_correction_is_the_only_list_and_follows_an_undo_and_a_restart(table):
+def test_a_correction_is_the_only_list_that_is_due_and_follows_an_undo_and_a_restart(table):
     table.play(f"{SEATED}; bet Ann 10 9; deal 9S QS; insert 2 8C settle")
     assert listed(table) == ["Correction", "Ann: pay 20 | to the rack, for 9"]
     assert table.view["settle"] == []

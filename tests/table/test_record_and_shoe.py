@@ -108,7 +108,8 @@ def test_the_dealer_is_told_which_bets_came_after_the_cards(shoe, table, restart
     if restart:
         shoe.restart()
     shoe.mend()
-    assert ("Ann bets 10 on 9" in asked(table), "Bo" in asked(table)) == (True, False)
+    reason = table.desk["hold"]["reason"]
+    assert ("Ann bets 10 on 9" in reason, "Bo" in reason) == (True, False)
 
 
 def test_turns_that_arrive_together_are_all_on_the_list(shoe, table):
@@ -118,7 +119,12 @@ def test_turns_that_arrive_together_are_all_on_the_list(shoe, table):
     shoe.draw("QS 9D 5C KD")
     shoe.mend()
     shoe.restart()
-    assert [group["title"] for group in table.view["moves"]] == ["Turn 2", "Turn 3"]
+    shoe.wait(2)
+    table.submit(Confirm())
+    assert [group["title"] for group in table.view["moves"] if group["status"] == "due"] == [
+        "Turn 2",
+        "Turn 3",
+    ]
     shoe.draw("7C 4D")
     assert [group["title"] for group in table.view["moves"]] == ["Turn 4"]
 

@@ -1,5 +1,7 @@
 """The views are types. Real answers must fit the description, and the pages' types, that are made of them."""
 
+import time
+
 import jsonschema_rs
 import pytest
 
@@ -71,8 +73,10 @@ def test_every_answer_of_a_troubled_deal_fits_the_description(api, served):
     api.do("admit", request=request, chips=100)
     assert api.get("seat", phone)["player"] == "Ann"
 
+    api.do("buyin", player="Bo", chips=100)
     api.do("new")
     api.see(Read(Card.parse("3H")))
+    api.do("bet", player="Bo", chips=10, spot="9")
     api.do("bet", player="Ann", chips=10, spot="9")
     api.do("bet", player="Ann", chips=5, spot="Q/K", copper=True)
     assert api.see(Doubt("Smudged.", (Card.parse("QS"),)))["hold"]["guesses"] == ["QS"]
@@ -85,8 +89,9 @@ def test_every_answer_of_a_troubled_deal_fits_the_description(api, served):
     assert api.post("preview", id="p", type="fix", position=3, card="8D", settle=True)["differences"]
     assert api.do("fix", position=3, card="8D", settle=True)["moves"]
     assert any(entry["corrected"] for entry in api.get("history")["entries"])
+    drawn = time.monotonic()
     api.do("deal", card="K")
-    assert api.see(Read(Card.parse("JS"), late=True))["hold"]["accounts"]
+    assert api.see(Read(Card.parse("JS"), age=time.monotonic() - drawn))["hold"]["accounts"]
     api.do("dismiss")
     api.do("undo")
 

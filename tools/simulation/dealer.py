@@ -20,8 +20,6 @@ class Dealer:
         """Beyond New deal and the players' business."""
         self.slips = 0.0
         """The chance that a card entered by hand goes wrong."""
-        self._done = 0
-        """He has done the list up to this `seq`."""
 
     def look(self) -> None:
         """Do all that the screen asks."""
@@ -67,16 +65,9 @@ class Dealer:
         return self.room.order(line)
 
     def move_chips(self) -> None:
-        room = self.room
-        room.judge_cards()
-        groups = room.screen.moves_after(self._done)
-        self._done = room.screen.snapshot.public.seq
-        for group in groups:
-            for line in group["lines"]:
-                room.say(f"  chips: {group['title']}: {line['player']}: {line['words']}")
-                for transfer in line["transfers"]:
-                    room.chips.move(transfer)
-        room.judge_chips(moved=bool(groups))
+        self.room.judge_cards()
+        self.room.follow_lists()
+        self.room.judge_chips()
 
     def _piles(self) -> tuple[list[str], list[str]]:
         """The ranks on the screen and on the table. A hidden soda is the same on both."""
@@ -128,7 +119,9 @@ class Dealer:
         start = hold["accounts"]["from"] - 1 if hold["accounts"] else len(shown)
         missing = room.drawn[start:]
         guessed = any(Card.parse(guess).could_be(card) for guess in hold["guesses"] for card in missing)
-        if shown[:start] != real[:start] or (hold["accounts"] and not missing):
+        if hold["confirm"]:
+            self._choose(hold)
+        elif shown[:start] != real[:start] or (hold["accounts"] and not missing):
             self._mend_once()
         elif not hold["keys"]:
             if not self.tap(f"deal {room.drawn[0].rank}"):
@@ -140,6 +133,14 @@ class Dealer:
                 self._mend_once(held=True)
         else:
             self.tap("dismiss")
+
+    def _choose(self, hold: HoldView) -> None:
+        """He knows whether the burnt soda passed the reader. Late bets he allows or refuses as he pleases."""
+        room = self.room
+        if "soda" in str(hold["dismiss"]):
+            self.tap("dismiss" if room.drawn and room.drawn[0] in room.pi.reported else "confirm")
+        elif room.chance.random() < 0.3 or not self.tap("dismiss"):
+            self.tap("confirm")
 
     def _mend_once(self, held: bool = False) -> None:
         """One correction, at the first card that differs."""

@@ -1,12 +1,13 @@
 """What goes wrong at a real table. Each fault happens in place of drawing the next card cleanly."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from faro_table.game.cards import Card
 from faro_table.sim.readers.faro import FaroTwin
 from tools.simulation import players
 from tools.simulation.camera import CAMERA, CameraPi
-from tools.simulation.chips import Violation
+from tools.simulation.chips import Stake, Violation
 from tools.simulation.dealer import Dealer
 from tools.simulation.equipment import Equipment
 from tools.simulation.room import Room
@@ -26,6 +27,7 @@ def fault(*protocols: str) -> Callable[[Fault], Fault]:
 
 
 def take_card(room: Room) -> Card:
+    room.follow_lists()
     room.drawn.append(card := room.deck[len(room.drawn)])
     room.say(f"draws {card}, card {len(room.drawn)}")
     room.pi.uncover(card)
@@ -43,6 +45,9 @@ def draw_cleanly(room: Room, dealer: Dealer) -> None:
     room.pi.sweep(card)
     if impossible and live and card in room.pi.reported and len(record) < len(room.drawn) and not room.asked:
         raise Violation(f"A fifth {card.rank} was read, and nobody is told")
+    first_loser = record == (None,) and len(room.drawn) == 2 and room.drawn[0] not in room.pi.reported
+    if first_loser and live and card in room.pi.reported and room.screen.bets_open:
+        raise Violation("The loser after a burnt soda was read, and the bets are still open")
 
 
 def draw_some(room: Room, dealer: Dealer, most: int) -> None:
@@ -255,16 +260,36 @@ def wire_cut(room: Room, dealer: Dealer) -> None:
 
 @fault("faro")
 def bet_on_a_seen_card(room: Room, dealer: Dealer) -> None:
+    """A player acts on a loser, or on a whole turn, whose reads are delayed for a moment or for long."""
+    pi, chance = room.pi, room.chance
     in_step = len(room.record) == len(room.drawn) and room.screen.phase == "loser" and not room.excuses
-    room.pi.wire_cut = True
-    draw_cleanly(room, dealer)
-    draw_cleanly(room, dealer)
-    bet = players.play(room)
-    room.pi.wait(1)
-    room.pi.wire_cut = False
-    room.pi.wait(0.3)
-    if in_step and bet and " bets " not in str(room.screen.question) and not room.screen.hold:
-        raise Violation("A bet came after its cards, and nobody is told")
+    in_step &= len(room.drawn) > 1 and not room.asked
+    pi.wire_cut = True
+    for _ in range(min(chance.randint(1, 2), 51 - len(room.drawn))):
+        draw_cleanly(room, dealer)
+    stakes, barred, record = +room.screen.chips.stakes, room.screen.barred, room.record
+    bet = sum(players.play(room) for _ in range(chance.choice([1, 1, 3])))
+    changed = (stakes, barred) != (+room.screen.chips.stakes, room.screen.barred)
+    pi.wait(chance.choice([0.01, 0.4, 2.5]))
+    pi.wire_cut = False
+    pi.wait(0.3)
+    if not (in_step and bet and changed):
+        return
+    if not room.screen.hold or room.record != record:
+        raise Violation("A bet came after its cards, and the table is not held")
+    alone = room.screen.hold["confirm"] and not room.screen.hold["behind"]
+    if alone and dealer.tap("dismiss") and (stakes, barred) != _without_claims(room, stakes, barred):
+        raise Violation(
+            f"Late bets were refused, and the layout has {room.screen.chips.stakes}, not {stakes}"
+        )
+
+
+def _without_claims(
+    room: Room, stakes: Counter[Stake], barred: set[Stake]
+) -> tuple[Counter[Stake], set[Stake]]:
+    """The layout now, with any dead bet put back that has been claimed since it had these stakes."""
+    claimed = Counter({stake: chips for stake, chips in stakes.items() if room.screen.is_dead(stake)})
+    return room.screen.chips.stakes | claimed, room.screen.barred | (barred & set(claimed))
 
 
 @fault("faro")
@@ -319,6 +344,26 @@ def undoes(room: Room, dealer: Dealer) -> None:
         if room.record and dealer.tap("undo"):
             room.excuse("the dealer's own change")
     dealer.check_piles()
+
+
+@fault()
+def slips_before_paying(room: Room, dealer: Dealer) -> None:
+    """With a turn's chips still to move, he taps New deal, Void or a rank, and then takes it back."""
+    draw_cleanly(room, dealer)
+    if room.asked or room.screen.phase not in ("loser", "over") or len(room.record) != len(room.drawn):
+        return
+    before, undos = room.screen.to_move, 1
+    if not room.order("new" if room.screen.phase == "over" else room.chance.choice(["void", "deal 7"])):
+        return
+    if not room.record and room.pi.protocol in TAGS and room.chance.random() < 0.5:
+        room.pi.wait(0.1)
+        room.pi.sweep(room.deck[-1])  # The old hock passes the reader.
+        undos += len(room.record)
+    for _ in range(undos):
+        if not room.order("undo"):
+            raise Violation("A slip cannot be undone")
+    if not room.asked and {action.seq for action in before} - {action.seq for action in room.screen.to_move}:
+        raise Violation("A slip and its undo lost a list of chips")
 
 
 @fault()

@@ -10,6 +10,7 @@ from faro_table.game.cards import Card
 from faro_table.game.script import parse_line
 from faro_table.sim.readers import TWINS
 from faro_table.sim.readers.talkers import LineTwin
+from faro_table.table.moves_view import group_view
 from faro_table.table.orders import Confirm, Dismiss, Order
 from tools.simulation.camera import CAMERA, CameraPi
 from tools.simulation.chips import Chips, Violation
@@ -35,6 +36,7 @@ class Room:
         self.pi = _pi_with(reader, chance, say)
         self._screen = Screen(self.pi.table.snapshot)
         self._players_counted: object = None
+        self._lists_followed: set[int] = set()
         self.chips = Chips()
         self.deck: list[Card] = []
         self.drawn: list[Card] = []
@@ -111,12 +113,31 @@ class Room:
         if soda.words in (words := str(self.screen.snapshot.desk)):
             raise Violation(f"The screen names the hidden soda: {words}")
 
-    def judge_chips(self, *, moved: bool) -> None:
-        """Called when the dealer has done all that the screen says."""
-        players = self.pi.table.state.players
-        if players == self._players_counted and not moved:
+    def follow_lists(self) -> None:
+        """The dealer does each list that is not marked as done, unless he remembers doing it."""
+        for action in self.screen.to_move:
+            if action.seq in self._lists_followed:
+                continue
+            self._lists_followed.add(action.seq)
+            undone = action.undone
+            if undone and undone.begins_list and undone.seq not in self._lists_followed:
+                continue  # Its note says that it is only for chips that were already moved.
+            if group := group_view(action, "due"):
+                self._players_counted = None
+                for line in group["lines"]:
+                    self.say(f"  chips: {group['title']}: {line['player']}: {line['words']}")
+                    for transfer in line["transfers"]:
+                        self.chips.move(transfer)
+
+    def judge_chips(self) -> None:
+        """Called when the dealer has done all that the screen says. In a doubt, the lists are held back."""
+        public = self.screen.snapshot.public
+        for action in public.lists.done:
+            if action.seq not in self._lists_followed:
+                raise Violation(f"The chips of row {action.seq} are marked as done, and were never moved")
+        if public.in_doubt or public.state.players == self._players_counted:
             return
-        self._players_counted = players
+        self._players_counted = public.state.players
         if (real := self.chips.counted()) != (recorded := self.screen.chips.counted()):
             raise Violation(f"The real chips are {real}, and the record has {recorded}")
 

@@ -1,9 +1,9 @@
 """What the dealer's screen shows. Each part is worked out only if he looks at it, which halves a long run."""
 
 from faro_table.game.deal import Deal
-from faro_table.table.moves_view import moves_view
+from faro_table.game.history import Action
+from faro_table.game.spots import parse_spot
 from faro_table.table.snapshot import Snapshot
-from faro_table.table.view_types import GroupView
 from tools.simulation.chips import Chips, Json, Stake
 
 
@@ -44,5 +44,12 @@ class Screen:
                 chips.stakes[name, str(bet.place.spot), bet.place.copper] = bet.chips
         return chips
 
-    def moves_after(self, seq: int) -> list[GroupView]:
-        return moves_view([action for action in self.snapshot.public.listed if action.seq > seq])
+    def is_dead(self, stake: Stake) -> bool:
+        return self._deal.is_dead(parse_spot(stake[1]))
+
+    @property
+    def to_move(self) -> list[Action]:
+        """The actions whose lists are on the screen and not marked as done, oldest first."""
+        public = self.snapshot.public
+        lists = () if public.in_doubt else public.lists.unsure + public.lists.due
+        return sorted(lists, key=lambda action: action.seq)

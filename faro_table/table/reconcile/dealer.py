@@ -1,4 +1,4 @@
-"""The next log, after the dealer enters a card, dismisses one, or changes the record."""
+"""The next log, after the dealer enters a card, answers a hold, or changes the record."""
 
 from dataclasses import replace
 from itertools import takewhile
@@ -6,6 +6,7 @@ from itertools import takewhile
 from faro_table.game import commands as do
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Deal, unseen
+from faro_table.game.history import Action
 from faro_table.language.text import Text
 from faro_table.table.reconcile.log import Draw, Loose, ShoeLog, Step, Tap
 from faro_table.table.reconcile.rulings import Hold, length_in_common
@@ -16,18 +17,23 @@ def enter(log: ShoeLog, deal: Deal, hold: Hold | None, command: do.DealCard | do
     card = command.card if isinstance(command, do.DealCard) else None
     if hold and hold.edit and card:
         return _end_dispute(log, deal, hold, card)
-    if card is None and hold is None and log.loose and log.loose.lying:  # the soda is on the reader
-        return Step(replace(log, burnt=log.loose.draw.card), command=command)
+    if card is None and hold is None and log.loose and log.loose.lying:
+        why = "the soda is burnt while it lies on the reader"
+        return Step(replace(log, burnt=log.loose.draw.card), command=command, why=why)
     if hold is None or deal.soda_to_name:
-        return Step(_with_suit(log, log.loose.draw, card) if log.loose else log, command=command)
+        log = _with_suit(log, log.loose.draw, card) if log.loose else log
+        return Step(log, command=command, why="a card is entered by hand")
     draw = log.waiting[0]
     if card is None and draw.card:
         log = replace(log, burnt=draw.card, last=draw)
-    return Step(_with_suit(log.one_card_named(), draw, card), command=command, draw=draw)
+    log = _with_suit(log.one_card_named(), draw, card)
+    return Step(log, command=command, draw=draw, why="the held card is named")
 
 
 def dismiss(log: ShoeLog, deal: Deal, hold: Hold) -> Step:
     """What holds the table is no new card. In a dispute, the dealer's own card stands."""
+    if hold.late_bets:
+        return _rule_on_bets(log, Text("The dealer refuses the bets that came late."))
     if hold.index is None or hold.edit == "insert":
         log = replace(log, waiting=log.waiting[1:])
     elif hold.edit == "remove":
@@ -36,7 +42,34 @@ def dismiss(log: ShoeLog, deal: Deal, hold: Hold) -> Step:
         log = log.matched(deal.cards, hold.index)
     if hold.edit and hold.index is not None:
         log = log.with_question(Text("You kept your own card against the shoe's."), hold.index)
-    return Step(log)
+    return Step(log, why=Text("The dealer dismisses the held card."))
+
+
+def confirm(log: ShoeLog, deal: Deal, hold: Hold | None) -> Step | None:
+    """The dealer's yes to whatever the screen asks. None if nothing is open that a yes can answer."""
+    if hold and hold.late_bets:
+        return _rule_on_bets(log, Text("The dealer allows the bets that came late."))
+    if hold and hold.maybe_burnt:
+        why = Text("The dealer says that the held card is not the burnt soda.")
+        return Step(log.reported_up_to(deal.cards, 0), why=why)
+    if log.question:
+        return Step(replace(log, question=None), why=Text("The dealer confirms the cards on record."))
+    return None
+
+
+def logs_after(
+    log: ShoeLog, last: ShoeLog | None, action: Action, now: float, draw: Draw | None
+) -> tuple[ShoeLog, ShoeLog | None]:
+    """This deal's log and the previous deal's, after any action of the game."""
+    before, after = action.before.deal, action.after.deal
+    if after is before:
+        return log, last
+    if before and after and before.number == after.number:
+        tap = Tap(now) if draw is None else Tap(now, at_hold=True) if draw.several else None
+        return record_changed(log, action.command, before, after, tap), last
+    if action.undone:
+        return for_another_deal(last or ShoeLog(), log), None
+    return for_another_deal(ShoeLog(began=now), log), log
 
 
 def for_another_deal(log: ShoeLog, was: ShoeLog) -> ShoeLog:
@@ -48,7 +81,7 @@ def for_another_deal(log: ShoeLog, was: ShoeLog) -> ShoeLog:
 def record_changed(log: ShoeLog, command: do.Command, before: Deal, after: Deal, tap: Tap | None) -> ShoeLog:
     """Cards have been added, corrected or taken back. `tap` stands for each that the shoe may yet report."""
     if isinstance(command, do.DealCard) and not (tap or log.taps or log.loose or before.soda_to_name):
-        return log  # a card from the shoe, with nothing to reconcile
+        return log  # It is a card from the shoe, with nothing to reconcile.
     burnt = log.burnt if log.burnt and after.cards[:1] in ((None,), (Card(log.burnt.rank),)) else None
     taps = _taps_after(log.taps, before.cards, after.cards, tap)
     log = replace(log, taps=taps, seen=_still_seen(log.seen, after.cards), burnt=burnt)
@@ -60,8 +93,13 @@ def record_changed(log: ShoeLog, command: do.Command, before: Deal, after: Deal,
         return replace(log, last=None, loose=Loose(log.last, corrected=isinstance(command, do.Correction)))
     loose = log.loose.draw.card if log.loose else None
     if loose and log.on_record(loose, after.cards):
-        return replace(log, loose=None, waiting=tuple(each for each in log.waiting if each.card != loose))
+        return replace(log, loose=None, waiting=tuple(draw for draw in log.waiting if draw.card != loose))
     return log
+
+
+def _rule_on_bets(log: ShoeLog, why: Text) -> Step:
+    draw, *behind = log.waiting
+    return Step(replace(log, waiting=(replace(draw, bets_ruled_on=True), *behind)), why=why)
 
 
 def _taken_back(card: Card, log: ShoeLog, before: Deal, after: Deal) -> bool:
@@ -90,7 +128,8 @@ def _end_dispute(log: ShoeLog, deal: Deal, hold: Hold, card: Card) -> Step:
         "remove": do.RemoveCard(position, settle=True),
     }
     edit = hold.edit if card.rank is read.rank else "fix"
-    return Step(log, command=corrections.get(edit, do.FixCard(position, card, settle=True)))
+    command = corrections.get(edit, do.FixCard(position, card, settle=True))
+    return Step(log, command=command, why="the record is corrected where the shoe and the dealer differed")
 
 
 def _taps_after(taps: tuple[Tap, ...], before: Cards, after: Cards, new: Tap | None) -> tuple[Tap, ...]:
@@ -98,9 +137,9 @@ def _taps_after(taps: tuple[Tap, ...], before: Cards, after: Cards, new: Tap | N
         return taps
     start = length_in_common(before, after)
     tail = length_in_common(before[start:][::-1], after[start:][::-1])
-    each: list[Tap | None] = [*[None] * (len(before) - len(taps)), *taps]
-    each[start : len(before) - tail] = [new] * (len(after) - tail - start)
-    return tuple(filter(None, takewhile(bool, reversed(each))))[::-1]
+    by_card: list[Tap | None] = [*[None] * (len(before) - len(taps)), *taps]
+    by_card[start : len(before) - tail] = [new] * (len(after) - tail - start)
+    return tuple(filter(None, takewhile(bool, reversed(by_card))))[::-1]
 
 
 def _still_seen(seen: tuple[Card, ...], cards: Cards) -> tuple[Card, ...]:

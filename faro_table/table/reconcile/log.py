@@ -1,6 +1,6 @@
 """What the shoe has seen of a deal, as far as the record does not say it. It is stored in the side state.
 
-Times are seconds on the ledger's clock.
+Times are seconds on the ledger's clock. Every class here but `Step` is stored, so its names must not change.
 """
 
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from faro_table.game.deal import Cards
 from faro_table.language.text import Text, as_text
 from faro_table.shoe.source import Verdict
 
-MOST_REASONS = 4
+MAX_REASONS = 4
 NO_DOUBT = as_text("")
 
 
@@ -36,6 +36,8 @@ class Draw:
     """How many of them the dealer has named so far."""
     was_there: bool = False
     """It lay in the shoe when the shoe began to watch."""
+    bets_ruled_on: bool = False
+    """The dealer has allowed or refused the bets that came after it."""
 
     @property
     def several(self) -> bool:
@@ -57,7 +59,7 @@ class Loose:
 
     draw: Draw
     lying: bool = False
-    """It has been heard again since, so it is lying on the reader."""
+    """The shoe has reported the same pass again, so the card is lying on the reader."""
     corrected: bool = False
     """The dealer replaced or removed it in a correction."""
 
@@ -95,7 +97,7 @@ class ShoeLog:
 
     def with_question(self, reason: str, since: int) -> "ShoeLog":
         was = self.question or Question((), since)
-        reasons = was.reasons if reason in was.reasons else (*was.reasons, as_text(reason))[-MOST_REASONS:]
+        reasons = was.reasons if reason in was.reasons else (*was.reasons, as_text(reason))[-MAX_REASONS:]
         return replace(self, question=Question(reasons, min(was.since, since)))
 
     def reported_up_to(self, cards: Cards, index: int) -> "ShoeLog":
@@ -127,3 +129,5 @@ class Step:
     command: Command | None = None
     draw: Draw | None = None
     """What the command puts on record."""
+    why: str = ""
+    """The reason, for the log file. If the dealer decided, it is also the journal's row."""

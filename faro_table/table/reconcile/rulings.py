@@ -1,14 +1,17 @@
 """Whether the first waiting draw is a new card, one that is on record already, or the dealer's to decide."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from typing import Literal
 
 from faro_table.game.card_words import the
 from faro_table.game.cards import Card
-from faro_table.game.deal import BEFORE_LAST_TURN, Cards, Deal, unseen
-from faro_table.language.text import Noun, Text
+from faro_table.game.deal import BEFORE_LAST_TURN, Cards, Deal, Phase, unseen
+from faro_table.language.text import Noun, Text, with_facts_changed
+from faro_table.table.reconcile.late_bets import LateBets
 from faro_table.table.reconcile.log import Draw, ShoeLog
 
 READER_LAG_SECONDS = 2.0
@@ -53,13 +56,31 @@ class Hold:
     """Where the card is on record, if the dealer says that it is no new one."""
     edit: Edit | None = None
     """Where the shoe and the dealer disagree: the correction at `index` that follows the shoe."""
+    maybe_burnt: bool = False
+    """The card is either the burnt soda or the card after it."""
+    late_bets: LateBets = ()
+    """If there are any, the dealer is asked about these bets and not about the card."""
 
 
 Ruling = New | Entered | Ignored | AfterTheDeal | Hold
 
 
-def rule(log: ShoeLog, deal: Deal) -> Ruling:
-    draw = log.waiting[0]
+def rule(log: ShoeLog, deal: Deal, late_bets: LateBets = ()) -> Ruling:
+    """`late_bets` are the changes to bets since the first waiting draw passed the shoe."""
+    draw, ruling = log.waiting[0], _what_it_is(log.waiting[0], log, deal)
+    if late_bets and deal.phase is Phase.LOSER and not draw.bets_ruled_on and _may_be_next(draw, ruling):
+        return Hold(Text("Bets changed after the losing card was drawn."), late_bets=late_bets)
+    return ruling
+
+
+def _may_be_next(draw: Draw, ruling: Ruling) -> bool:
+    """A card that has been lying on the reader is left out, since nobody knows when it was drawn."""
+    if isinstance(ruling, Hold):
+        return not (ruling.edit or ruling.maybe_burnt or (draw.doubt and draw.card))
+    return isinstance(ruling, New)
+
+
+def _what_it_is(draw: Draw, log: ShoeLog, deal: Deal) -> Ruling:
     if entered := _among_taps(draw, log, deal):
         return entered
     if deal.over:
@@ -98,6 +119,12 @@ def in_words(card: Card, log: ShoeLog, deal: Deal) -> Noun:
     return Noun("a card") if secret else the(card)
 
 
+def without_codes(message: str, deal: Deal | None) -> str:
+    """A message quotes what the reader sent. Until a card has been read, that may spell a hidden soda."""
+    due = deal is not None and deal.soda_hidden and not any(deal.cards) and not deal.voided
+    return with_facts_changed(message, partial(re.sub, r'".*"', '"…"')) if due else message
+
+
 def length_in_common(one: Sequence[object], other: Sequence[object]) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 
@@ -121,7 +148,9 @@ def _among_taps(draw: Draw, log: ShoeLog, deal: Deal) -> Ruling | None:
         return _dispute(after[0], log, deal) if after and after[0] < same else Entered(same)
     just_burnt = len(deal.cards) == 1 or 0 in about_then or all(tap.at_hold for tap in log.taps)
     if first == 0 and deal.cards[0] is None and just_burnt and not (draw.certain or log.burnt):
-        return Entered(0, Text("The card that the shoe read was taken for the burnt soda."), unsure=True)
+        return Hold(
+            Text("The shoe has read its first card since you tapped Burn."), index=0, maybe_burnt=True
+        )
     for index in (*after[:1], *(index for index in about_then if index not in after)):
         if card.could_be(deal.cards[index]):
             entered = Noun("the soda") if index == 0 else the(card.rank)
@@ -149,7 +178,7 @@ def _dispute(index: int, log: ShoeLog, deal: Deal) -> Hold:
         "remove": agreeing(1, 0),
     }
     card = log.waiting[0].card
-    if card and card.suit and card in deal.cards:  # it was entered further on, and cannot be on record twice
+    if card and card.suit and card in deal.cards:  # It was entered further on, and cannot be on record twice.
         del edits["fix"], edits["insert"]
     reason = Text("The shoe read other cards than you entered. Which are on the table?")
     return Hold(reason, (), index, max(edits, key=edits.__getitem__))
@@ -179,8 +208,10 @@ def _maybe_passed_again(card: Card, draw: Draw, log: ShoeLog, deal: Deal) -> Hol
     taps = enumerate(log.taps, len(deal.cards) - len(log.taps))
     places = [index for index, tap in taps if index == last or tap.at_hold or draw.late]
     soda_turned_up = len(deal.cards) == BEFORE_LAST_TURN and deal.rules.soda == "hidden"
-    if soda_turned_up and not (log.burnt or draw.certain):  # it may brush a reader, but never lies in the box
-        places.append(0)
+    if soda_turned_up and not (log.burnt or draw.certain):
+        places.append(
+            0
+        )  # The soda may brush a reader as it is turned up, but it never lies in a camera's box.
     index = next((index for index in places if card.could_be(deal.cards[index])), None)
     corrected = log.loose and log.loose.corrected and log.loose.draw.card == card
     if index is None and not corrected:
@@ -193,7 +224,7 @@ def _maybe_passed_again(card: Card, draw: Draw, log: ShoeLog, deal: Deal) -> Hol
 
 
 def _hock(card: Card, log: ShoeLog, deal: Deal) -> Ruling:
-    if _is_last(card, log, deal) and not log.waiting[0].id:  # under a new id, it may be the next soda
+    if _is_last(card, log, deal) and not log.waiting[0].id:  # Under a new id, it may be the next soda.
         return Ignored()
     if deal.hock_to_read and card.suit and card == deal.cards[-2] and not log.loose:
         return _again(card, False, log, deal)

@@ -1,5 +1,7 @@
 """Holds and questions on the dealer's screen."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,9 +14,12 @@ from tests.web.dealer.screen import Screen, button, key
 
 @pytest.mark.parametrize("size", [LANDSCAPE, UPRIGHT])
 def test_two_accounts_are_shown_and_one_tap_takes_the_shoes_and_mends_the_chips(served, browser, size):
-    served.play("buyin Ann 100; new; bet Ann 10 Q; deal 3 K 9")
+    served.play("buyin Ann 100; new; bet Ann 10 Q")
+    drawn = time.monotonic()
+    time.sleep(0.2)
+    served.play("deal 3 K 9")
     for card in ("3H", "QS", "9D", "5C"):
-        served.table.see(Read(Card.parse(card), late=True))
+        served.table.see(Read(Card.parse(card), age=time.monotonic() - drawn - 0.01))
     screen = Screen(browser, served, size)
     expect(screen['[data-account="shoe"] .card']).to_have_count(3)
     expect(screen['[data-account="entered"] .card >> nth=0']).to_have_accessible_name("king")

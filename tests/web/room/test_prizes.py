@@ -54,7 +54,7 @@ def test_a_cashier_counts_corrects_tells_namesakes_apart_and_merges(served, brow
 
 
 def test_three_tables_are_closed_up_and_the_report_repeats_the_draw(served, browser, tmp_path):
-    served.table.hear(
+    served.table.receive_books(
         (book_of("buyin Ann 500; cashout Ann; count Zoë 900"), book_of("buyin <i>Cy 500; cashout <i>Cy 700"))
     )
     served.play("rate 100 500; buyin Ann 500; buyin Bo 500; count Ann 2000")
@@ -101,7 +101,7 @@ def test_a_dealer_may_count_but_only_the_organiser_sets_the_rate_and_draws(serve
 
 
 def test_a_long_list_is_cut_and_any_guest_is_found(served):
-    served.table.hear((book_of(";".join(f"count {number} {number}" for number in range(1, 1001))),))
+    served.table.receive_books((book_of(";".join(f"count {number} {number}" for number in range(1, 1001))),))
     everyone, one = (
         served.dealer.get("/api/guests", params={"find": typed}).json() for typed in ("", "0777")
     )

@@ -170,6 +170,7 @@ type DealerStateView = {
   cloth_change: ClothChangeView | null;
   settle: OutcomeView[];
   moves: GroupView[];
+  last_moves: GroupView[];
   last_turn: LastTurnView | null;
   corrections: number;
   seal: string | null;
@@ -191,7 +192,6 @@ type DealerView = {
   losses?: LossView[];
   hold: HoldView | null;
   question: QuestionView | null;
-  confirm: boolean;
   undo: string | null;
   notices: NoticeView[];
   devices: Record<string, HealthView>;
@@ -266,6 +266,7 @@ type GroupView = {
   number: number;
   title: string;
   note: string;
+  status: "due" | "unsure" | "done";
   lines: LineView[];
 };
 
@@ -370,6 +371,8 @@ type HoldView = {
   guesses: string[];
   picture: string | null;
   behind: number;
+  /** The words on the button that sends `confirm`, if the hold has one. `dismiss` is likewise. */
+  confirm: string | null;
   dismiss: string | null;
   keys: boolean;
   accounts: AccountsView | null;
@@ -705,6 +708,8 @@ type StateView = {
   cloth_change: ClothChangeView | null;
   settle: OutcomeView[];
   moves: GroupView[];
+  /** What the deal before has left to do, from New deal until the soda. */
+  last_moves: GroupView[];
   last_turn: LastTurnView | null;
   corrections: number;
   seal: string | null;

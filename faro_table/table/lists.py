@@ -1,0 +1,152 @@
+"""Which of the dealer's lists of chips to move are done. A turn's map of the cloth counts as its list.
+
+The dealer never says that a list is done. Drawing the next card says it, if the list was on the screen then.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from faro_table.game import commands as do
+from faro_table.game.deal import BEFORE_HOCK
+from faro_table.game.history import Action
+from faro_table.table.view_types import MAX_GROUPS
+from faro_table.wording.moves import on_the_list
+
+MAX_CARDS_BACK = 3
+"""A done list is kept until this many cards have finished lists, because an undo may bring it back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """One action's list. Each field is the number of a row of the journal."""
+
+    row: int
+    shown: int | None = None
+    """When it came on the screen. None while a hold or a question has hidden it from the start."""
+    done_by: int | None = None
+    unsure_by: int | None = None
+    """What interrupted the dealer. Nobody else knows how much of the list was done by then."""
+
+
+class Lists(NamedTuple):
+    """The actions whose lists are on the screen, each kind with the oldest first."""
+
+    due: tuple[Action, ...] = ()
+    unsure: tuple[Action, ...] = ()
+    done: tuple[Action, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far the dealer has come with the lists."""
+
+    listed: tuple[Listed, ...] = ()
+
+    def after(
+        self, action: Action, seen: int | None = None, *, asked: bool = False, held: bool = False
+    ) -> "Progress":
+        """`seen` is the newest row at the moment when a card was drawn, if its read came late.
+
+        `asked` and `held` say whether a question or a hold is open.
+        """
+        row, command, listed = action.seq, action.command, self.listed
+        seen = row if seen is None else seen
+        if isinstance(command, do.NewEvening):
+            return Progress()
+        if undone := action.undone:
+            listed = _after_undo(listed, undone, row)
+            if undone.begins_list and any(it.row == undone.seq and it.shown is None for it in self.listed):
+                return Progress(listed)  # The dealer never saw those chips, so there are none to put back.
+        elif _is_a_draw(action):
+            listed = _interrupted(listed, row, seen) if asked else _finished(listed, row, seen)
+        elif isinstance(command, do.Correction) and not command.settle:
+            listed = _finished(listed, row, seen)  # The dealer has chosen to leave the chips as they are.
+        elif isinstance(command, do.Correction | do.Void):
+            listed = _interrupted(listed, row, seen)
+        if has_a_list(action, held=held):
+            listed = (*listed, Listed(row))[-MAX_GROUPS:]
+        return self if listed == self.listed else Progress(listed)
+
+    def on_show(self, row: int) -> "Progress":
+        """No doubt is open at this row, so the screen has every list."""
+        if all(it.shown is not None for it in self.listed):
+            return self
+        return Progress(
+            tuple(Listed(it.row, row, None, it.unsure_by) if it.shown is None else it for it in self.listed)
+        )
+
+    def with_actions(self, known: Mapping[int, Action], *new: Action) -> dict[int, Action]:
+        """The actions that `lists` may need, by their rows. The others can be let go."""
+        actions = {**known, **{action.seq: action for action in new}}
+        return {it.row: actions[it.row] for it in self.listed if it.row in actions}
+
+    def lists(self, actions: Mapping[int, Action]) -> Lists:
+        """`actions` gives the action of each row. A done list stays until a newer one takes its place."""
+        due, unsure, done, newest = list[Action](), list[Action](), list[Action](), 0
+        for it in reversed(self.listed):
+            if action := actions.get(it.row):
+                if it.done_by is None:
+                    (due if it.unsure_by is None else unsure).append(action)
+                elif it.done_by > newest:
+                    done.append(action)
+                newest = max(newest, it.row * action.begins_list)
+        return Lists(tuple(due[::-1]), tuple(unsure[::-1]), tuple(done[::-1]))
+
+
+def has_a_list(action: Action, *, held: bool = False) -> bool:
+    """New deal counts, since it parts two deals' lists. So does the refusal of a late bet, during a hold."""
+    if on_the_list(action):
+        return action.begins_list or action.before.players != action.after.players
+    return isinstance(action.command, do.NewDeal) or (held and isinstance(action.command, do.Betting))
+
+
+def _is_a_draw(action: Action) -> bool:
+    """The hock does not count, since it can pass the reader while the last turn is being paid."""
+    if not isinstance(action.command, do.DealCard | do.BurnSoda):
+        return False
+    before, after = action.before.deal, action.after.deal
+    return bool(before and after and len(before.cards) < len(after.cards) <= BEFORE_HOCK)
+
+
+def _is_open(it: Listed, seen: int) -> bool:
+    return it.done_by is None and it.shown is not None and it.shown <= seen
+
+
+def _finished(listed: tuple[Listed, ...], row: int, seen: int) -> tuple[Listed, ...]:
+    if not any(_is_open(it, seen) for it in listed):
+        return listed
+    kept = sorted({it.done_by for it in listed if it.done_by})[1 - MAX_CARDS_BACK :]
+    return tuple(
+        Listed(it.row, it.shown, row, it.unsure_by) if _is_open(it, seen) else it
+        for it in listed
+        if it.done_by is None or it.done_by in kept
+    )
+
+
+def _interrupted(listed: tuple[Listed, ...], row: int, seen: int) -> tuple[Listed, ...]:
+    """Such a list counts as new on the screen, so only a card that is drawn after this finishes it."""
+    return tuple(
+        Listed(it.row, None, None, it.unsure_by or row) if _is_open(it, seen) else it for it in listed
+    )
+
+
+def _after_undo(listed: tuple[Listed, ...], undone: Action, row: int) -> tuple[Listed, ...]:
+    """The lists that the undone action had finished or interrupted come back.
+
+    After a void or a soda they are as they were. Any other card may have been a slip or a misread, so the
+    table cannot know whether the dealer had moved the chips before it.
+    """
+    before = undone.before.deal
+    as_it_was = isinstance(undone.command, do.Void) or not (before and before.cards)
+
+    def restored(it: Listed) -> Listed:
+        if undone.seq not in (it.done_by, it.unsure_by):
+            return it
+        unsure_by = None if it.unsure_by == undone.seq else it.unsure_by
+        return replace(it, done_by=None, unsure_by=unsure_by if as_it_was else unsure_by or row)
+
+    earlier = tuple(restored(it) for it in listed if it.row < undone.seq)
+    if not undone.begins_list:
+        return (*earlier, *(it for it in listed if it.row >= undone.seq))
+    return (*earlier, *_interrupted(tuple(it for it in listed if it.row > undone.seq), row, row))
