@@ -1,5 +1,6 @@
 """A whole table on simulated hardware, with a simulated dealer and crowd."""
 
+import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -14,7 +15,8 @@ from faro_table.devices.supervisor import Supervisor
 from faro_table.errors import Malformed
 from faro_table.hall.broker import Broker
 from faro_table.hall.settings import HallSettings
-from faro_table.journal.folder import DataFolder, new_pin
+from faro_table.journal.folder import DataFolder
+from faro_table.settings.pins import new_pin
 from faro_table.shoe.mock import MockShoe
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.sim.box import Box, MockBox
@@ -78,7 +80,7 @@ def running_hall(
         folder = Path(stack.enter_context(_scratch()))
         hall = HallSettings(broker=stack.enter_context(Broker(folder)).address)
         # A browser sends one cookie to every port of a host, so one login must be good at all the tables.
-        web, cookie_key = WebSettings(pin=new_pin()), DataFolder(folder).cookie_key()
+        web, cookie_key = WebSettings(pin=new_pin()), secrets.token_hex()
         apps = []
         for number, (name, guests) in enumerate(list(SALOONS.items())[:count]):
             (data := folder / str(number)).mkdir()

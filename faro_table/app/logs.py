@@ -1,4 +1,7 @@
-"""The log, on standard error and in the data folder. It hides secrets, and limits repeated lines."""
+"""The log, on standard error and in the data folder. It limits repeated lines.
+
+Never log a PIN or a password. Blanking one would not help, because the place of a blank gives it away.
+"""
 
 import atexit
 import logging
@@ -12,7 +15,6 @@ from dataclasses import dataclass
 from logging.handlers import RotatingFileHandler
 from queue import Full, Queue
 
-from faro_table.web.api.backups import blanked
 from faro_table.web.site import Site
 
 QUIET_SECONDS = 600.0
@@ -27,7 +29,7 @@ _sites: dict[Site, bool] = {}
 
 @contextmanager
 def keeping_log_of(site: Site, *, stand_in: bool = False) -> Iterator[None]:
-    """Keep its secrets out of the log, and copy the log to its data folder, where a page can read it."""
+    """Keep its hidden soda out of the log, and copy the log to its data folder, where a page can read it."""
     file = RotatingFileHandler(
         site.folder.log_files[0], maxBytes=LOG_FILE_BYTES, backupCount=1, encoding="utf-8", delay=True
     )
@@ -46,14 +48,14 @@ def keeping_log_of(site: Site, *, stand_in: bool = False) -> Iterator[None]:
 
 
 class SecretKeeper(logging.Formatter):
-    """Blanks the PINs. While the soda may be hidden, it omits an error's text, which might name it."""
+    """While the soda may be hidden, this leaves out an error's text, which might name the soda."""
 
     def format(self, record: logging.LogRecord) -> str:
         text, sites = self.formatMessage(self._first_line(record)), dict(_sites)
         if record.exc_info and (error := record.exc_info[1]):
             hidden = any(stand_in or _hides_soda(site) for site, stand_in in sites.items())
             text += "\n" + "".join(_wordless(error) if hidden else traceback.format_exception(error)).rstrip()
-        return blanked(text, [pin for site in sites for pin in site.access.pins.values()])
+        return text
 
     def _first_line(self, record: logging.LogRecord) -> logging.LogRecord:
         record.message = record.getMessage() + getattr(record, "repeats", "")

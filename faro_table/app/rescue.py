@@ -17,10 +17,11 @@ from faro_table.config import DEFAULT_PORT, Config, WebSettings
 from faro_table.errors import FaroError, Unavailable
 from faro_table.journal.entry import Damaged
 from faro_table.journal.writer import Journal
+from faro_table.settings.pins import Pins
 from faro_table.settings.stored import settings_file
 from faro_table.table.table import Table
 from faro_table.web.app import create_app
-from faro_table.web.auth.access import Access
+from faro_table.web.auth.access import Access, Guesses
 from faro_table.web.failures import Trouble
 from faro_table.web.server.serving import WebServer, listen
 from faro_table.web.site import Site
@@ -39,8 +40,9 @@ class Rescue:
         self._launch = launch
         self._stop = stop
         self._stamps: Stamps = {}
-        self._access: dict[object, Access] = {}
-        """Kept from try to try, or each would give a stranger new guesses at the PIN."""
+        self._cookie_key = secrets.token_hex()
+        self._guesses = Guesses()
+        """They are kept from try to try, or each try would give a stranger new guesses at the PIN."""
         self._logged: object = None
 
     def read(self) -> StartConfig:
@@ -52,7 +54,7 @@ class Rescue:
         return start
 
     def started(self) -> None:
-        self._access, self._logged = {}, None
+        self._logged = None
 
     def show(self, error: Exception, start: StartConfig) -> None:
         """Returns when the table is worth trying again, or the process is told to stop."""
@@ -60,8 +62,8 @@ class Rescue:
         with ExitStack() as stack:
             listener, elsewhere = self._listen(settings.web, stack)
             trouble = diagnose(error, self._launch, start, elsewhere)
-            self._stamps |= _stamps([self._launch.folder.pin_file])
             access = self._access_for(settings)
+            self._stamps |= _stamps([self._launch.folder.pin_file])
             site = Site(Table(Journal.in_memory()), access, self._launch.folder, settings, trouble=trouble)
             stack.callback(site.table.close)
             stack.enter_context(logs.keeping_log_of(site, stand_in=True))
@@ -89,17 +91,14 @@ class Rescue:
         return None, None
 
     def _access_for(self, config: Config) -> Access:
-        folder, web = self._launch.folder, config.web
-        key = web.pin, web.organiser_pin, self._stamps[folder.pin_file]
-        if key not in self._access:
-            nobody = secrets.token_hex()  # with no PIN to be had, nobody gets in
-            access = Access(web.pin or nobody, secrets.token_hex(), organiser_pin=web.organiser_pin)
-            with suppress(FaroError, OSError), folder.locked():
-                access = Access.to(folder, config)
-            self._stamps |= _stamps([folder.pin_file])  # it may just have been made
-            key = web.pin, web.organiser_pin, self._stamps[folder.pin_file]
-            self._access = {key: access}
-        return self._access[key]
+        """If the disk cannot keep a new first PIN, nobody can learn that PIN, and so nobody gets in."""
+        folder = self._launch.folder
+        access = Access(pins := Pins(folder, config.web), self._cookie_key)
+        with suppress(FaroError, OSError), folder.locked():
+            pins.store()
+            access = Access.to(folder, pins)
+        access.guesses = self._guesses
+        return access
 
     def _log(self, trouble: Trouble, error: Exception) -> None:
         if self._logged != (words := (trouble.title, trouble.details)):

@@ -19,6 +19,7 @@ from faro_table.journal.folder import DataFolder
 from faro_table.journal.opening import open_journal
 from faro_table.journal.receipts import SYNC_SECONDS, Receipts
 from faro_table.settings.live import LiveSettings
+from faro_table.settings.pins import Pins
 from faro_table.settings.stored import load_stored
 from faro_table.table.orders import Sender
 from faro_table.table.table import Table
@@ -26,6 +27,7 @@ from faro_table.table.view_types import TaskView
 from faro_table.web.api.losses import show_losses
 from faro_table.web.app import create_app
 from faro_table.web.auth.access import Access
+from faro_table.web.pages.first_start import progress_file
 from faro_table.web.routes import Routes
 from faro_table.web.server.serving import WebServer, listen
 from faro_table.web.site import Site
@@ -61,6 +63,8 @@ class App:
     ) -> None:
         factory = DeviceFactory(folder, rig, self._press, lambda *run: self.site.hall.attend(*run))
         stack.enter_context(folder.locked())
+        pins = Pins(folder, file.web)
+        pins.store()
         stored = load_stored(file, folder)
         config = stored.over(file)
         devices = factory.make(config)
@@ -71,13 +75,13 @@ class App:
         self.table = Table(open_journal(config.backup.of(folder), receipts), config.rules)
         stack.callback(self.table.close)
         stack.enter_context(_repeating(receipts.sync, SYNC_SECONDS, "receipts"))
-        self.site = Site(self.table, Access.to(folder, config), folder, config, skip_pin, devices)
+        self.site = Site(self.table, Access.to(folder, pins), folder, config, skip_pin, devices)
         stack.enter_context(logs.keeping_log_of(self.site))
 
         self.supervisor = Supervisor(self.table)  # made before the server, so lamps change before screens
         stack.callback(self.supervisor.stop)
         self.site.settings = LiveSettings(
-            file, stored, devices, factory, self.supervisor, self.table, self._use
+            file, stored, pins, devices, factory, self.supervisor, self.table, self._use
         )
         self._use(config, devices)
         self.supervisor.start(**devices.by_name(), power=VoltageWatch())
@@ -93,6 +97,7 @@ class App:
 
         extra_routes = extra(self.table, self.supervisor) if extra else ()
         self.server = WebServer(create_app(self.site, extra_routes), listener)
+        progress_file(folder).load()  # so that the dealer is told at once if it is damaged
         show_losses(self.site)
         stack.enter_context(_repeating(lambda: show_losses(self.site), LOSSES_SECONDS, "losses"))
         self.server.start()
@@ -104,7 +109,7 @@ class App:
 
     def _use(self, config: Config, devices: Devices) -> None:
         site = self.site
-        site.access.set_pins(config.web.pin or site.folder.pin(), config.web.organiser_pin)
+        site.access.note_pins()
         site.config, site.devices = config, devices
         site.hall.use(config.table.name, config.hall)
         self.table.show_dealer(

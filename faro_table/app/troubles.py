@@ -8,7 +8,6 @@ from faro_table.devices.shoe import make_shoe
 from faro_table.errors import FaroError
 from faro_table.journal import losses as lost_rows
 from faro_table.journal.entry import Damaged
-from faro_table.journal.folder import BadPin
 from faro_table.journal.receipts import Receipts
 from faro_table.journal.summary import Summary, losses, summarise
 from faro_table.settings.keys import written_values
@@ -25,14 +24,6 @@ def diagnose(
 ) -> Trouble:
     """`address` is where the page is shown, if that is not where the table should listen."""
     try:
-        if not launch.settings_of(start).web.pin:  # every way out needs a PIN, so that comes first
-            with launch.folder.locked():
-                launch.folder.pin()
-    except BadPin as lost:
-        error = lost
-    except (FaroError, OSError):
-        pass
-    try:
         return _diagnose(error, launch, start, address)
     except (FaroError, OSError) as further:
         return _diagnose(further, launch, start, address)
@@ -44,8 +35,6 @@ def _diagnose(
     match error:
         case BadConfig():
             return _config(launch, start)
-        case BadPin():
-            return _pin(launch)
         case Damaged() | FaroError(code="newer_format"):
             return _journal(launch, start, error.code)
         case FaroError(code="disk") | OSError():
@@ -83,20 +72,6 @@ def _config(launch: Launch, start: StartConfig) -> Trouble:
     return Trouble(
         BadConfig.code, "The config file has a mistake in it", tuple(start.fault.splitlines()), way
     )
-
-
-def _pin(launch: Launch) -> Trouble:
-    """Nobody can prove anything with a PIN that is lost, so the new one is never shown here."""
-    folder = launch.folder
-    with folder.locked():
-        folder.set_aside(folder.pin_file.name)
-        folder.pin()
-    details = (
-        "So is its spare copy. A new PIN has been made, and the damaged file is kept.",
-        f"Whoever installed the table can read the new PIN: sudo cat {folder.pin_file}",
-    )
-    way = WayOut("start", "Start the table", "The record is not touched.", lambda: None)
-    return Trouble(BadPin.code, "The file with the dealer’s PIN is damaged", details, way)
 
 
 def _journal(launch: Launch, start: StartConfig, code: str) -> Trouble:

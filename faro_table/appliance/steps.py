@@ -10,6 +10,7 @@ from pathlib import Path
 from faro_table.errors import Unavailable
 from faro_table.files import write_atomically
 from faro_table.journal.folder import DataFolder
+from faro_table.settings.pins import first_pin
 
 Runner = Callable[[Sequence[str]], object]
 
@@ -118,7 +119,7 @@ class MakeDataFolder:
     def do(self, machine: Machine) -> None:
         folder = machine.file(self.path)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        DataFolder(folder).pin()
+        first_pin(DataFolder(folder))
 
 
 @dataclass(frozen=True)
@@ -138,14 +139,18 @@ class WritePinNote:
             pin = machine.read(self.data_folder / "pin")
         except PermissionError:  # a dry run needs no sudo
             return True
-        return pin is None or not machine.holds(self.path, _pin_note(pin.decode(errors="replace").strip()))
+        if pin is None and not machine.file(self.data_folder / "pins.json").exists():
+            return True
+        return not machine.holds(self.path, _pin_note(pin.decode(errors="replace").strip() if pin else None))
 
     def do(self, machine: Machine) -> None:
-        pin = DataFolder(machine.file(self.data_folder)).pin()
+        pin = first_pin(DataFolder(machine.file(self.data_folder)))
         write_atomically(machine.file(self.path), _pin_note(pin), self.mode)
 
 
-def _pin_note(pin: str) -> bytes:
+def _pin_note(pin: str | None) -> bytes:
+    if pin is None:
+        return b"This Faro Table's PIN has been chosen. If it is lost: sudo faro-table reset-pin\r\n"
     return f"This Faro Table's first PIN is {pin}\r\nIt works until another is chosen.\r\n".encode()
 
 

@@ -17,9 +17,10 @@ from faro_table.appliance.own_addresses import own_addresses
 from faro_table.appliance.steps import InstallStep, Machine, execute
 from faro_table.appliance.wifi import Status
 from faro_table.config import DEFAULT_PORT, Config, WebSettings, load
-from faro_table.errors import Malformed, Refused, Unavailable
+from faro_table.errors import Refused, Unavailable
 from faro_table.journal.folder import DataFolder
-from faro_table.settings.stored import with_stored
+from faro_table.settings.pins import Pins
+from faro_table.settings.stored import Role
 from faro_table.web.addresses import USUAL_PORT, url_of
 
 THIS_MACHINE = Path("/")
@@ -126,9 +127,10 @@ def _extras(machine: Machine, options: dict[parts.Part, bool | None]) -> list[pa
 
 
 def _pin(config: Config, folder: DataFolder) -> str:
-    with suppress(Malformed):  # the table sets unusable settings aside when it starts
-        config = with_stored(config, folder)
-    return config.web.pin or folder.pin()
+    pins = Pins(folder, config.web)
+    if pins.first and not folder.pin_file.exists():
+        pins.store()
+    return pins.readable(Role.DEALER) or "the one chosen in Settings"
 
 
 def _wifi(

@@ -12,6 +12,7 @@ from faro_table.app.service import Service
 from faro_table.cli.options import config_option, data_option, host_option, port_option
 from faro_table.cli.serving import announce
 from faro_table.journal.folder import DataFolder
+from faro_table.settings.stored import Role
 
 
 @click.command()
@@ -36,10 +37,8 @@ def run(
 
 
 def _announce(app: App) -> None:
-    site = app.site
-    logged = "JOURNAL_STREAM" in os.environ  # systemd's log is no place for a PIN
-    made = f"in {site.folder.pin_file}" if logged else site.access.pin
-    chosen = (
-        "the one chosen in Settings" if site.settings.source_of("web.pin") == "tablet" else "in the config"
-    )
-    announce(app, chosen if site.config.web.pin else made)
+    pins, logged = app.site.access.pins, "JOURNAL_STREAM" in os.environ
+    if pins.first:  # systemd's log is no place for a PIN
+        announce(app, f"in {app.site.folder.pin_file}" if logged else pins.first)
+    else:
+        announce(app, "in the config" if pins.readable(Role.DEALER) else "the one chosen in Settings")

@@ -1,31 +1,32 @@
 """The data folder: where each thing is kept, and the lock that keeps a second table out."""
 
-import logging
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from faro_table.errors import Malformed, Refused, Unavailable
-from faro_table.files import folder_lock, make_folder, move_durably, read_text, sync, write_atomically
+from faro_table.errors import Refused, Unavailable
+from faro_table.files import folder_lock, make_folder, move_durably, sync
 from faro_table.language.text import Text, joined
 from faro_table.state_file import set_aside_beside
 
 SERVICE_DATA = Path("/var/lib/faro-table")
-SHORTEST_PIN = 4
-SHORTEST_KEY = 32
 
+_PIN_COPY = Text("The table has other copies of its PINs. Nothing needs to be done.")
 STATE_FILES = {
     "settings.json": Text("What was set on the tablet is lost. Ask the organiser to check the settings."),
     "last-good-config.json": Text("Nothing needs to be done."),
     "first-start.json": Text("Nothing needs to be done."),
     "losses.json": Text("It listed actions that the record once lost."),
+    "pins.json": _PIN_COPY,
+    "pins-spare.json": _PIN_COPY,
+    "pin": _PIN_COPY,
+    "pin-spare": _PIN_COPY,
     "logins.json": Text("Everyone must log in again."),
     "cookie-key": Text("Everyone must log in again."),
     "hall.json": Text("The table learns about the other tables again by itself."),
@@ -33,12 +34,6 @@ STATE_FILES = {
     "camera/aim.json": Text("The camera watches its whole picture. Aim it again."),
 }
 """Every small state file in the data folder, and what it means for the dealer when the file is unusable."""
-
-log = logging.getLogger(__name__)
-
-
-class BadPin(Malformed):
-    code = "bad_pin"
 
 
 @dataclass(frozen=True)
@@ -146,50 +141,3 @@ class DataFolder:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
         return kept
-
-    def pin(self) -> str:
-        """The dealer's PIN for a config that gives none. It is made when first asked for.
-
-        Nobody at a venue could learn a new one, so a damaged file is mended from a spare copy.
-        """
-        path, copy = self.pin_file, self.path / "pin-spare"
-        pin, spare = _secret_in(path, SHORTEST_PIN), _secret_in(copy, SHORTEST_PIN)
-        if not os.path.lexists(path):
-            pin = _keep(path, new_pin())
-        elif spare and (pin is None or (pin != spare and spare.encode().startswith(path.read_bytes()))):
-            log.warning("%s was damaged, and is mended from its spare copy", path)
-            pin = spare
-            with suppress(OSError):
-                _keep(path, spare)
-        elif pin is None:
-            raise BadPin(f"{path} is damaged. Delete it, and a new PIN will be made; or set web.pin.")
-        if pin != spare:
-            with suppress(OSError):
-                _keep(copy, pin)
-        return pin
-
-    def cookie_key(self) -> str:
-        """One that is cut short or cannot be read is replaced, which only logs everyone out."""
-        return _secret_in(self.cookie_key_file, SHORTEST_KEY) or _keep(
-            self.cookie_key_file, secrets.token_hex()
-        )
-
-
-def _secret_in(path: Path, shortest: int) -> str | None:
-    try:
-        secret = read_text(path).strip()
-    except Malformed:
-        return None
-    with suppress(OSError):
-        if path.stat().st_mode & 0o077:
-            path.chmod(0o600)
-    return secret if len(secret) >= shortest and secret.isprintable() else None
-
-
-def _keep(path: Path, secret: str) -> str:
-    write_atomically(path, f"{secret}\n".encode(), 0o600)
-    return secret
-
-
-def new_pin() -> str:
-    return f"{secrets.randbelow(10**6):06}"

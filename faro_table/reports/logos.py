@@ -4,6 +4,7 @@ import hashlib
 import io
 import threading
 from contextlib import suppress
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,13 +15,15 @@ from faro_table.journal.folder import DataFolder
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_BYTES = 20 * MIB
-LIMIT = f"{MOST_BYTES // MIB} MiB for a logo"
-MOST_PIXELS = 20_000_000
-MOST_JPEG_PIXELS = 65_000_000
-"""A JPEG can be decoded at an eighth of its size, so a phone's largest photo takes little memory."""
+MAX_BYTES = 20 * MIB
+LIMIT = f"{MAX_BYTES // MIB} MiB for a logo"
+MAX_PIXELS = 65_000_000
+MAX_SIDE = 65_535
+MAX_DECODING_BYTES = 80_000_000
+"""A small file can hold a huge picture, so the limit is on the memory that decoding it would take."""
 KEPT_SIZE = 800, 480
 
+_WORKING_SIDE = 2000
 _FOLDER = "logos-1"
 """The number is the format: an sRGB JPEG, named by the first 16 digits of its SHA-256."""
 _FORMATS = "PNG", "JPEG", "WEBP", "GIF", "BMP"
@@ -48,33 +51,63 @@ def keep_logo(folder: DataFolder, upload: bytes) -> str:
 
 
 def _decoded(upload: bytes) -> "Image":
-    """Upright, in sRGB with an alpha channel, and no larger than twice the size that is kept."""
+    """Upright, in sRGB with an alpha channel, and a few times the size that is kept at most."""
     from PIL import Image, ImageOps, UnidentifiedImageError
 
-    room = 2 * max(KEPT_SIZE)
     try:
-        picture: Image.Image = Image.open(io.BytesIO(upload), formats=_FORMATS)
-        most = MOST_JPEG_PIXELS if picture.format in ("JPEG", "MPO") else MOST_PIXELS
-        if picture.width * picture.height > most:
-            raise Image.DecompressionBombError
-        picture.draft(None, KEPT_SIZE)
-        ImageOps.exif_transpose(picture, in_place=True)
-        if picture.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-            picture = picture.convert("I").point(lambda level: level / 257)
-        if picture.mode not in ("RGBA", "CMYK"):
-            picture = picture.convert("RGBA")
-        picture.thumbnail((room, room))
-        return _in_srgb(picture)
+        picture = Image.open(stream := io.BytesIO(upload), formats=_FORMATS)
+        pixels, side = picture.width * picture.height, max(picture.size)
+        max_pixels = min(MAX_PIXELS, MAX_DECODING_BYTES / _bytes_a_pixel(picture, upload[: stream.tell()]))
+        if pixels > max_pixels or side > MAX_SIDE:
+            raise _too_large(max_pixels)
+        scale = max(1, side // max(KEPT_SIZE))
+        picture.draft(None, (max(1, picture.width // scale), max(1, picture.height // scale)))
+        return _in_srgb(ImageOps.exif_transpose(_shrunk(picture)))
+    except Malformed:
+        raise
     except Image.DecompressionBombError:
-        raise Malformed(
-            f"That picture is over the limit of {MOST_PIXELS // 10**6} megapixels, or "
-            f"{MOST_JPEG_PIXELS // 10**6} for a JPEG. Make it smaller, or take a screenshot of it.",
-            "too_large",
-        ) from None
+        raise _too_large(MAX_PIXELS) from None
     except UnidentifiedImageError:
         raise Malformed(f"{_what_it_is(upload)} {_REMEDY}", "not_a_picture") from None
     except Exception:  # Pillow's decoders raise errors of many kinds for a damaged file
         raise Malformed(f"That picture is damaged or cut short. {_REMEDY}", "damaged") from None
+
+
+def _bytes_a_pixel(picture: "Image", header: bytes) -> float:
+    """The memory that decoding takes for each pixel. A JPEG's `header` ends with that of its first scan."""
+    from PIL.JpegImagePlugin import get_sampling
+
+    if picture.format not in ("JPEG", "MPO"):
+        return 16 if picture.format == "WEBP" else 4  # the WebP decoder keeps four copies
+    bands = len(picture.getbands())
+    one_scan = header[-8 - 2 * bands :].startswith(bytes([0xFF, 0xDA, 0, 6 + 2 * bands, bands]))
+    if one_scan and not picture.info.get("progressive"):
+        return 1  # it is shrunk while it is decoded
+    return 2 * {1: 2, 2: 1.5}.get(get_sampling(picture), bands)  # every sample is held until the last scan
+
+
+def _too_large(max_pixels: float) -> Malformed:
+    return Malformed(
+        f"The limit for this kind of picture is {max_pixels // 10**6:.0f} megapixels, and {MAX_SIDE:,} "
+        "pixels a side. Make it smaller, or take a screenshot of it.",
+        "too_large",
+    )
+
+
+def _shrunk(picture: "Image") -> "Image":
+    """This works strip by strip, because converting a whole picture would take several copies of it."""
+    from PIL import Image
+
+    factor, mode = ceil(max(picture.size) / _WORKING_SIDE), "CMYK" if picture.mode == "CMYK" else "RGBA"
+    small = Image.new(mode, (ceil(picture.width / factor), ceil(picture.height / factor)))
+    for row, top in enumerate(range(0, picture.height, factor)):
+        strip = picture.crop((0, top, picture.width, min(top + factor, picture.height)))
+        if strip.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+            strip = strip.convert("I").point(lambda level: level / 257)
+        small.paste(strip.convert(mode).reduce(factor), (0, row))
+    small.info = {key: picture.info[key] for key in ("exif", "xmp", "icc_profile") if key in picture.info}
+    picture.close()
+    return small
 
 
 def _what_it_is(upload: bytes) -> str:

@@ -1,7 +1,7 @@
 """The settings of a running table. A change is checked, stored and put in force as one step."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from threading import RLock
 from typing import Literal
 
@@ -23,7 +23,8 @@ from faro_table.settings.keys import (
     written_values,
 )
 from faro_table.settings.paths import READ_FILES, check_paths
-from faro_table.settings.stored import Change, Stored, settings_file, values_of
+from faro_table.settings.pins import Pins
+from faro_table.settings.stored import PIN_KEYS, Change, Chosen, Stored, settings_file, values_of
 from faro_table.shoe.source import SHOE
 from faro_table.table.table import Table
 
@@ -39,6 +40,7 @@ class LiveSettings:
         self,
         file: Config,
         stored: Stored,
+        pins: Pins,
         devices: Devices,
         factory: DeviceFactory,
         supervisor: Supervisor,
@@ -46,7 +48,7 @@ class LiveSettings:
         on_change: Callable[[Config, Devices], None],
     ) -> None:
         self._file, self._written = file, written_values(file)
-        self._stored, self._devices = stored, devices
+        self._stored, self._pins, self._devices = stored, pins, devices
         self._factory, self._folder = factory, factory.folder
         self._supervisor, self._table, self._on_change = supervisor, table, on_change
         self._state_file = settings_file(factory.folder)
@@ -80,14 +82,16 @@ class LiveSettings:
             self.catch_up()
             before = all_values(self.chosen)
             asked = _flattened(sections, before[RULES])
+            asked_pins = {key: asked.pop(key) for key in PIN_KEYS if key in asked}
+            pins = self._pins.chosen_after(asked_pins)
             check_paths(
                 {key: value for key, value in asked.items() if value != before.get(key)}, self._folder
             )
             config = config_of(before | asked)
             changes = {key: value for key, value in all_values(config).items() if value != before[key]}
-            if changes:
-                self._check(config, changes)
-                self._take_up(config, changes)
+            if changes or pins is not None:
+                self._check(changes)
+                self._take_up(config, changes, pins)
 
     def catch_up(self) -> None:
         """Call often, and before a deal is begun. It makes the changes whose deal has ended."""
@@ -112,7 +116,7 @@ class LiveSettings:
             rules = {key: each for key, each in self._stored.waiting.items() if key == RULES}
             self._commit(Stored(in_force=self._stored.after_waiting().in_force, waiting=rules))
 
-    def _check(self, config: Config, changes: Values) -> None:
+    def _check(self, changes: Values) -> None:
         for section in kinds():
             if f"{section}.type" in changes:
                 check_kind(section, changes[f"{section}.type"])
@@ -122,13 +126,8 @@ class LiveSettings:
                 "Set it in the config file, and restart.",
                 key,
             )
-        if (pin := changes.get("web.pin")) and (pin != pin.strip() or not pin.isprintable()):
-            raise BadSetting("web.pin must be one line, with no space at either end.", "web.pin")
-        if config.web.organiser_pin == (config.web.pin or self._folder.pin()):
-            key = "web.organiser_pin" if "web.organiser_pin" in changes else "web.pin"
-            raise BadSetting("The organiser's PIN and the dealer's must differ.", key)
 
-    def _take_up(self, config: Config, changes: Values) -> None:
+    def _take_up(self, config: Config, changes: Values, pins: Chosen | None) -> None:
         devices, state = self._remade(config), self._table.state
         shoe_waits = state.dealing and self._disturbs_the_deal(config)
         shoe_sections = ["shoe", *(kind.section for kind in kinds()["shoe"].values())]
@@ -143,7 +142,7 @@ class LiveSettings:
             elif key != RULES:
                 in_force[key] = change
         stored = Stored(in_force=in_force, waiting=waiting)
-        self._commit(stored, None if state.dealing else config.rules, None if shoe_waits else devices)
+        self._commit(stored, None if state.dealing else config.rules, None if shoe_waits else devices, pins)
 
     def _disturbs_the_deal(self, config: Config) -> bool:
         """A shoe that is not working has nothing to lose."""
@@ -151,11 +150,17 @@ class LiveSettings:
         mends = health and not health["ok"] and _can_join_a_deal(config)
         return SHOE in changed(self._devices.settings, config) and not mends
 
-    def _commit(self, stored: Stored, rules: Rules | None = None, devices: Devices | None = None) -> None:
+    def _commit(
+        self,
+        stored: Stored,
+        rules: Rules | None = None,
+        devices: Devices | None = None,
+        pins: Chosen | None = None,
+    ) -> None:
         stored = self._without_echoes(stored)
         config, old = stored.over(self._file), self._devices
         new = devices or self._remade(config)
-        self._save(stored, rules)
+        self._save(stored, rules, pins)
         kept = old.named.values()
         self._supervisor.start(**{name: device for name, device in new.named.items() if device not in kept})
         self._on_change(config, new)
@@ -163,24 +168,26 @@ class LiveSettings:
         if new.header is not old.header:
             old.header.close()
 
-    def _save(self, stored: Stored, rules: Rules | None) -> None:
+    def _save(self, stored: Stored, rules: Rules | None, pins: Chosen | None) -> None:
         """Store all of a change or none of it, even if the power goes.
 
-        House rules belong in the journal, which is another file. So they are first stored as waiting, in the
-        same write as the other settings. After a power cut, `catch_up` then finishes the change.
+        House rules belong in the journal, and PINs in a file of their own. So both are first stored in the
+        same write as the other settings. After a power cut, the next start finishes the change from there.
         """
-        if rules is None or rules == self._table.state.rules:
-            self._state_file.save(stored)
-            return
-        change = Change(value=rules_value(rules), file=self._written.get(RULES))
-        self._state_file.save(stored.model_copy(update={"waiting": stored.waiting | {RULES: change}}))
+        rules = None if rules == self._table.state.rules else rules
+        waiting = {RULES: Change(value=rules_value(rules), file=self._written.get(RULES))} if rules else {}
+        whole = Stored(in_force=stored.in_force, waiting=stored.waiting | waiting, new_pins=pins)
+        self._state_file.save(whole)
         outcome = self._stored
         try:
-            self._table.submit(ChooseRules(rules))
+            with nullcontext() if pins is None else self._pins.taking(pins):
+                if rules:
+                    self._table.submit(ChooseRules(rules))
             outcome = stored
         finally:
-            with suppress(Unavailable):
-                self._state_file.save(outcome)
+            if outcome != whole:
+                with suppress(Unavailable):
+                    self._state_file.save(outcome)
 
     def _without_echoes(self, stored: Stored) -> Stored:
         """A key that is set back to the file's value is the file's again."""

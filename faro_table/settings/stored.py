@@ -5,6 +5,7 @@ the config file gave at the time. If the file now gives something else, it has b
 """
 
 import logging
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -20,6 +21,28 @@ Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")]
 log = logging.getLogger(__name__)
 
 
+class Role(StrEnum):
+    DEALER = "dealer"
+    ORGANISER = "organiser"
+
+
+PIN_KEYS = {"web.pin": Role.DEALER, "web.organiser_pin": Role.ORGANISER}
+
+
+class Choice(BaseModel):
+    """A PIN that was chosen on the tablet."""
+
+    hash: str | None
+    """None if the choice was to do without the organiser's PIN."""
+    digits: bool = True
+    """Whether a keypad is enough to type it."""
+    config_hash: str | None = None
+    """The config's PIN at the time. If the config gives another PIN later, that one wins."""
+
+
+Chosen = dict[Role, Choice]
+
+
 class Change(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -31,11 +54,17 @@ class Change(BaseModel):
 class Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     in_force: dict[Key, Change] = {}
     """Never the house rules: once they are in force, the journal has them."""
     waiting: dict[Key | Literal["rules"], Change] = {}
     """For the end of the deal."""
+    new_pins: Chosen | None = None
+    """Only while a change is being stored. After that, `pins.json` has them."""
+
+    def without_pins(self) -> "Stored":
+        in_force = {key: change for key, change in self.in_force.items() if key not in PIN_KEYS}
+        return Stored(in_force=in_force, waiting=self.waiting)
 
     def over(self, file: Config) -> Config:
         return config_of(written_values(file) | values_of(self.in_force))
@@ -86,7 +115,7 @@ def settings_file(folder: DataFolder) -> StateFile[Stored]:
 def load_stored(file: Config, folder: DataFolder) -> Stored:
     """The settings of a table that is starting. Settings that fit no config are set aside as damaged."""
     try:
-        return (settings_file(folder).load() or Stored()).since_edits_to(file)
+        return (settings_file(folder).load() or Stored()).without_pins().since_edits_to(file)
     except BadSetting as error:
         log.warning("The settings made on the tablet cannot be used. %s", error.message)
         settings_file(folder).set_aside()
@@ -95,7 +124,7 @@ def load_stored(file: Config, folder: DataFolder) -> Stored:
 
 def with_stored(file: Config, folder: DataFolder) -> Config:
     """The settings that a table on this folder runs with. Nothing is written."""
-    return (settings_file(folder).read() or Stored()).since_edits_to(file).over(file)
+    return (settings_file(folder).read() or Stored()).without_pins().since_edits_to(file).over(file)
 
 
 def load_settings(config_path: Path | None, folder: DataFolder) -> Config:

@@ -33,7 +33,8 @@ from typing_extensions import TypedDict
 
 from faro_table.errors import Forbidden, Malformed, quote
 from faro_table.language.text import Text
-from faro_table.web.auth.access import DEALER_COOKIE, SEAT_COOKIE, NotLoggedIn, Role
+from faro_table.settings.stored import Role
+from faro_table.web.auth.access import DEALER_COOKIE, SEAT_COOKIE, NotLoggedIn
 from faro_table.web.language import choose_language
 from faro_table.web.site import site
 

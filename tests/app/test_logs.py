@@ -19,7 +19,7 @@ from faro_table.web.pages import dealer
 from faro_table.web.site import site
 
 def leak(*_, **__):
-    raise KeyError(f"{site().access.pin} {site().table.state.deal.cards[0]}")
+    raise KeyError(f"{site().table.state.deal.cards[0]}")
 
 dealer._screen = leak
 Apa102.write = lambda self, colours: self.no_such_thing

@@ -15,7 +15,6 @@ import pytest
 from playwright.sync_api import expect
 
 from faro_table.journal.backups import Backups
-from faro_table.journal.folder import BadPin, DataFolder
 from tests.browser import PHONE, serious_violations, small_targets
 from tests.processes import FARO_TABLE
 from tests.served import PIN
@@ -186,40 +185,6 @@ def test_a_newer_journal_asks_for_an_upgrade_and_offers_the_backup(played):
     change(played.folder.journal, "PRAGMA user_version = 99")
     assert "Upgrade Faro Table" in played.start().trouble()["message"]
     assert played.take_way_out()["seq"] == 4
-
-
-@pytest.mark.parametrize(
-    "damage", [lambda pin: b"\0" * 7, lambda pin: pin[:1], lambda pin: pin[:5], lambda _: b""]
-)
-def test_a_damaged_pin_is_mended_from_its_spare(tmp_path, damage):
-    folder = DataFolder(tmp_path)
-    pin = folder.pin()
-    folder.pin_file.write_bytes(damage(folder.pin_file.read_bytes()))
-    assert folder.pin() == pin == folder.pin_file.read_text().strip()
-
-
-def test_a_cookie_key_full_of_nuls_is_replaced(tmp_path):
-    folder = DataFolder(tmp_path)
-    folder.cookie_key_file.write_bytes(b"\0" * 65)
-    assert re.fullmatch("[0-9a-f]{64}", folder.cookie_key())
-
-
-def test_a_pin_that_was_changed_by_hand_is_not_mended(tmp_path):
-    folder = DataFolder(tmp_path)
-    folder.pin_file.write_text(f"{(shorter := folder.pin()[:4])}\n")
-    assert folder.pin() == shorter
-
-
-def test_a_lost_pin_is_replaced_by_one_that_only_the_owner_can_read(service):
-    service.config.write_text(service.web.replace(f'pin = "{PIN}"', ""))
-    service.folder.path.mkdir()
-    service.folder.pin_file.write_text("4")
-    with pytest.raises(BadPin, match="Delete it"):
-        service.folder.pin()
-    page = service.start().stranger.get("/").text
-    pin = service.folder.pin_file.read_text().strip()
-    assert ("sudo cat" in page, pin in page) == (True, False)
-    service.take_way_out(pin)
 
 
 def test_an_unexpected_error_gives_a_page_and_its_traceback_is_in_the_logs(service):

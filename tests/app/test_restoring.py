@@ -55,7 +55,9 @@ def test_a_backup_is_the_whole_journal_as_of_now_and_only_the_organiser_s(serve,
     (file := tmp_path / "download").write_bytes(backup)
     assert verify(file).state == served.table.state
     assert not [
-        secret for secret in (PIN, ORGANISER_PIN, served.folder.cookie_key()) if secret.encode() in backup
+        secret
+        for secret in (PIN, ORGANISER_PIN, served.folder.cookie_key_file.read_text().strip())
+        if secret.encode() in backup
     ]
 
 
@@ -187,9 +189,13 @@ def test_the_bundle_has_the_logs_and_no_secret(serve, monkeypatch):
     monkeypatch.setattr(Hotspot, "load", lambda path: Hotspot("Faro", "wifi-password", "US"))
     served.play("new; deal QS")
     phone, organiser = served.phone("Ann"), served.caller().log_in(ORGANISER_PIN)
-    known = [PIN, ORGANISER_PIN, served.folder.cookie_key(), "wifi-password"]
+    known = [PIN, ORGANISER_PIN, served.folder.cookie_key_file.read_text().strip(), "wifi-password"]
     log = logging.getLogger("faro_table.test")
-    log.error("A careless line: %s", known, exc_info=KeyError("QS, the queen of spades"))
+    served.folder.log_files[1].write_text("certifi [secret].10.19\n")
+    for pin in (f"{PIN} ", ORGANISER_PIN, PIN * 20):
+        organiser.post("/api/settings", json={"web": {"pin": pin}})
+        served.stranger.post("/api/login", json={"pin": pin, "more": pin})
+    log.error("A careless line", exc_info=KeyError("QS, the queen of spades"))
 
     def bundle():
         archive = zipfile.ZipFile(io.BytesIO(organiser.get("/api/logs").content))
@@ -197,5 +203,7 @@ def test_the_bundle_has_the_logs_and_no_secret(serve, monkeypatch):
 
     text = wait_until(lambda: "A careless line" in (text := bundle()) and text)
     cookies = [value for caller in (phone, served.dealer, organiser) for value in caller.cookies.values()]
-    assert [secret for secret in (*known, *cookies, "QS", "queen", "918273") if secret in text] == []
+    assert [
+        secret for secret in (*known, *cookies, "QS", "queen", "918273", "[secret]") if secret in text
+    ] == []
     assert all(words in text.lower() for words in ("python 3.", "flask 3.", "faro-table 0.", "shoe.type"))

@@ -129,7 +129,7 @@ def taken_over(pi):
 def test_a_first_install_starts_the_service_and_tells_the_pin(pi):
     assert pi.apt_install("1")
     assert pi.releases.in_service() == PYTHON
-    assert DataFolder(pi.file(places.DATA)).pin() in "".join(pi.said)
+    assert pi.file(places.DATA / "pin").read_text().strip() in "".join(pi.said)
     assert not pi.file(copies.FOLDER).exists()
 
 

@@ -14,13 +14,15 @@ from faro_table.appliance import boot_config, parts, places, plan, wifi
 from faro_table.appliance.hotspot import Hotspot
 from faro_table.appliance.steps import Run
 from faro_table.cli import main
-from faro_table.config import load
+from faro_table.config import WebSettings, load
 from faro_table.errors import Unavailable
+from faro_table.journal.folder import DataFolder
+from faro_table.settings.pins import Pins
 from tests import needs
 from tests.scratch_pi import BOOT, HOTSPOT, Pi
 from tests.served import Caller
 
-PIN_FILES = {places.DATA / "pin", places.DATA / "pin-spare"}
+PIN_FILES = {places.DATA / name for name in ("pin", "pin-spare", "pins.json", "pins-spare.json")}
 
 
 @pytest.fixture
@@ -130,19 +132,20 @@ def test_the_organiser_is_told_the_pin_and_the_card_is_not(pi, config):
     assert holders == {*PIN_FILES, places.PIN_NOTE}
     pi.file(places.DATA / "pin").write_text("271828\n")
     pi.install()
-    assert b"PIN is 271828" in pi.disk[places.PIN_NOTE]
+    assert f"PIN is {pin}".encode() in pi.disk[places.PIN_NOTE]
     assert "PIN is tiger-1914" in pi.install("--config", config('[web]\npin = "tiger-1914"'))
     assert b"tiger-1914" not in pi.disk[places.CARD]
     assert pi.mode(places.CONFIG) == 0o640
 
 
-def test_a_repeat_tells_the_pin_that_was_chosen_on_the_tablet(pi, serve):
-    served = serve()
-    served.dealer.post("/api/settings", json={"web": {"pin": "tiger-1914"}}).raise_for_status()
+def test_a_repeat_does_not_bring_back_the_first_pin_once_another_is_chosen(pi):
     pi.install()
-    pi.file(places.CONFIG).write_text('[web]\npin = "482913"\n')
-    pi.file(places.DATA / "settings.json").write_bytes((served.folder.path / "settings.json").read_bytes())
-    assert "PIN is tiger-1914" in pi.install()
+    first, pins = pi.disk[places.DATA / "pin"].strip(), Pins(DataFolder(pi.file(places.DATA)), WebSettings())
+    with pins.taking(pins.chosen_after({"web.pin": "tiger-1914"})):
+        pass
+    assert "PIN is the one chosen in Settings" in pi.install()
+    assert b"reset-pin" in pi.disk[places.PIN_NOTE]
+    assert [path for path, data in pi.disk.items() if first in data or b"tiger-1914" in data] == []
 
 
 def test_a_terminal_that_cannot_draw_a_qr_code_still_gets_the_pin(pi):

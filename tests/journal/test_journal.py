@@ -8,12 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from faro_table.config import WebSettings
 from faro_table.errors import FaroError, Malformed, Refused
 from faro_table.journal.entry import FIRST_HASH, Damaged, Entry
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.verify import verify
 from faro_table.journal.writer import Journal
+from faro_table.settings.pins import Pins
 from faro_table.table.orders import Confirm
+from faro_table.web.auth.access import Access
 from tests.evenings import HOUSE_RULES, random_command
 from tests.tables import FOSTER, TestTable
 
@@ -136,8 +139,10 @@ def test_secrets_are_made_once_and_kept_private(tmp_path):
     folder = DataFolder(tmp_path / "data")
     with folder.locked():
         Journal.open(folder.journal).close()
-        assert (folder.pin(), folder.cookie_key()) == (folder.pin(), folder.cookie_key())
-    assert len(folder.pin()) == 6
+        (pins := Pins(folder, WebSettings())).store()
+        cookie = Access.to(folder, pins).cookie()
+        assert Access.to(folder, Pins(folder, WebSettings())).is_dealer(cookie)
+    assert len(pins.first) == 6
     assert [path for path in (folder.path, *folder.path.iterdir()) if path.stat().st_mode & 0o077] == []
 
 

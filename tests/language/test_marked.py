@@ -11,7 +11,7 @@ from tools.catalogues import PACKAGE
 TRANSLATED = """
     game/* table/* wording/* hall/* shoe/* decks/* casekeeper/* devices/*
     app/running.py app/service.py appliance/card.py appliance/power.py appliance/voltage.py
-    web/auth/access.py web/pages/dealer.py web/auth/login_record.py
+    web/auth/access.py web/pages/dealer.py web/api/login.py
     web/api/losses.py web/pages/room.py web/routes.py web/server/streams.py
 """
 """Their words go to the board, the phones or the dealer's screen, except for those below."""
@@ -19,6 +19,7 @@ TRANSLATED = """
 FOR_PROGRAMMERS = """
     game/arguments.py game/cards.py game/game.py game/script.py game/spots.py game/rules.py
     game/odds.py:warnings hall/broker.py shoe/mock.py shoe/printout.py table/ledger.py
+    app/service.py:_with_remedy
     web/routes.py:__call__ web/routes.py:malformed
 """
 FOR_THE_ORGANISER = """

@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import struct
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -142,6 +143,12 @@ def test_a_transparent_logo_is_trimmed_and_gets_a_background_that_it_shows_on(se
     assert dark.height < 260
 
 
+def claiming(width, height, **options):
+    """A small JPEG whose header gives it this size."""
+    jpeg = saved(Image.new("RGB", (0x123, 0x45)), "JPEG", **options)
+    return jpeg.replace(struct.pack(">HH", 0x45, 0x123), struct.pack(">HH", height, width), 1)
+
+
 def test_what_cannot_be_a_logo_is_refused_with_the_remedy_and_changes_nothing(served):
     upload(served, logo())
     before = served.stranger.state()
@@ -156,7 +163,12 @@ def test_what_cannot_be_a_logo_is_refused_with_the_remedy_and_changes_nothing(se
         (logo()[:900], 400, "cut short"),
         (saved(Image.new("RGBA", (9, 9)), "PNG"), 400, "wholly transparent"),
         (saved(Image.new("1", (5000, 4001)), "PNG"), 413, "20 megapixels"),
-        (bytes(logos.MOST_BYTES + 1), 413, "20 MiB"),
+        (saved(Image.new("1", (70000, 1)), "PNG"), 413, "65,535 pixels a side"),
+        (saved(Image.new("RGB", (2500, 2001)), "WEBP"), 413, "5 megapixels"),
+        (claiming(8000, 8000, progressive=True), 413, "26 megapixels"),
+        (claiming(4000, 4000, progressive=True, subsampling=0), 413, "13 megapixels"),
+        (claiming(9000, 8000), 413, "65 megapixels"),
+        (bytes(logos.MAX_BYTES + 1), 413, "20 MiB"),
     ):
         answer = upload(served, content)
         assert (answer.status_code, words in answer.text) == (status, True), answer.text

@@ -1,6 +1,5 @@
 """The organiser and the dealer, changing a PIN, and logging out."""
 
-import hmac
 import shutil
 from pathlib import Path
 
@@ -110,17 +109,12 @@ def test_the_dealers_pin_buys_no_more_guesses_at_the_organisers(two_roles):
     assert statuses == [401] * 5 + [429]
 
 
-def test_a_cookie_of_the_first_release_works_until_format_1_says_that_it_has_ended(served, monkeypatch):
-    def signed(login):
-        key = f"{served.folder.cookie_key()}/{PIN}".encode()
-        return holding(served, f"{login}.{hmac.digest(key, login.encode(), 'sha256').hex()}")
-
-    assert deals(signed("0123456789abcdef"))
-    monkeypatch.setattr("faro_table.journal.folder.SHORTEST_KEY", 1)  # the fixture was made with a short key
-    (served.folder.path / "cookie-key").write_text("fixture")
+def test_a_login_that_format_1_lists_as_ended_stays_ended(served, monkeypatch):
     shutil.copy(FIXTURES / "logins-format-1.json", served.folder.path / "logins.json")
     served.restart()
-    assert (deals(signed("0123456789abcdef")), deals(signed("fedcba9876543210"))) == (False, True)
+    for login, good in (("0123456789abcdef", False), ("fedcba9876543210", True)):
+        monkeypatch.setattr("secrets.token_hex", lambda _, login=login: login)
+        assert deals(served.caller().log_in()) == good
 
 
 def test_a_damaged_record_of_logins_logs_everyone_out(served):

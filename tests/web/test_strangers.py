@@ -6,8 +6,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from faro_table.config import WebSettings
 from faro_table.errors import TooMany
-from faro_table.web.auth.access import Access, NotLoggedIn
+from faro_table.journal.folder import DataFolder
+from faro_table.settings.pins import Pins
+from faro_table.web.auth.access import Access, Guesses, NotLoggedIn
 from faro_table.web.restoring import Restoring
 from faro_table.web.server import connection, front
 from tests.served import PIN
@@ -31,6 +34,10 @@ STREAM = b"GET /api/stream HTTP/1.1\r\nHost: faro.test\r\n\r\n"
 POST = b"POST /api/login HTTP/1.1\r\nHost: faro.test\r\nContent-Type: application/json\r\n"
 
 
+def access_by(pin, key, folder):
+    return Access(Pins(DataFolder(folder), WebSettings(pin=pin)), key)
+
+
 def test_guessing_is_throttled_while_the_dealer_carries_on(served):
     guesses = [served.stranger.post("/api/login", json={"pin": f"{n:06}"}).status_code for n in range(7)]
     assert guesses == [401] * 5 + [429] * 2
@@ -38,8 +45,9 @@ def test_guessing_is_throttled_while_the_dealer_carries_on(served):
     assert served.dealer.do("new")["seq"] == 1
 
 
-def test_many_addresses_share_one_allowance_that_spares_the_dealers_tablet(clock):
-    access = Access(PIN, "key", clock)
+def test_many_addresses_share_one_allowance_that_spares_the_dealers_tablet(clock, tmp_path):
+    access = access_by(PIN, "key", tmp_path)
+    access.guesses = Guesses(clock)
     access.log_in(PIN, "tablet")
     for address in range(30):
         with pytest.raises(NotLoggedIn):
@@ -51,12 +59,12 @@ def test_many_addresses_share_one_allowance_that_spares_the_dealers_tablet(clock
     assert access.is_dealer(access.log_in(PIN, "another"))
 
 
-def test_a_cookie_is_good_for_one_pin_and_one_table():
-    cookie = Access(PIN, "key").cookie()
-    assert Access(PIN, "key").is_dealer(cookie)
-    assert not Access("1234", "key").is_dealer(cookie)
-    assert not Access(PIN, "other").is_dealer(cookie)
-    assert not any(map(Access(PIN, "key").is_dealer, [None, "", ".", "é", "0" + cookie]))
+def test_a_cookie_is_good_for_one_pin_and_one_table(tmp_path):
+    cookie = access_by(PIN, "key", tmp_path).cookie()
+    assert access_by(PIN, "key", tmp_path).is_dealer(cookie)
+    assert not access_by("1234", "key", tmp_path).is_dealer(cookie)
+    assert not access_by(PIN, "other", tmp_path).is_dealer(cookie)
+    assert not any(map(access_by(PIN, "key", tmp_path).is_dealer, [None, "", ".", "é", "0" + cookie]))
 
 
 def test_the_cookie_is_kept_from_scripts_and_other_sites(served):

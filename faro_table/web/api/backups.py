@@ -4,7 +4,6 @@ import io
 import json
 import platform
 import zipfile
-from contextlib import suppress
 from importlib.metadata import distributions
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +13,7 @@ from flask import Response, request, send_file
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from faro_table.appliance import places
-from faro_table.appliance.hotspot import Hotspot
-from faro_table.config import SECRETS
-from faro_table.errors import FaroError, Refused, Unavailable
+from faro_table.errors import Refused, Unavailable
 from faro_table.journal import portable
 from faro_table.journal.summary import summarise
 from faro_table.settings.keys import all_values, without_secrets
@@ -92,29 +88,19 @@ def download_logs() -> Annotated[Response, "application/zip"]:
         "versions.txt": _versions(),
         "settings.json": json.dumps(settings, indent=1, ensure_ascii=False),
         "devices.json": json.dumps(here.table.snapshot.desk["devices"], indent=1, ensure_ascii=False),
-        "table.log": "".join(map(_text_of, reversed(here.folder.log_files))),
+        "table.log": _log_of(here),
     }
     with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in texts.items():
-            archive.writestr(name, blanked(text, _secrets(here)))
+            archive.writestr(name, text)
     bundle.seek(0)
     return send_file(bundle, "application/zip", as_attachment=True, download_name="faro-table-logs.zip")
 
 
-def blanked(text: str, secrets: list[str]) -> str:
-    for secret in sorted(filter(None, secrets), key=len, reverse=True):
-        text = text.replace(secret, "[secret]")
-    return text
-
-
-def _secrets(here: Site) -> list[str]:
-    values = all_values(here.config)
-    found = [*here.access.pins.values(), *(values[key] for key in SECRETS)]
-    found += [_text_of(path).strip() for path in (here.folder.pin_file, here.folder.cookie_key_file)]
-    with suppress(FaroError, OSError):
-        if hotspot := Hotspot.load(places.HOTSPOT):
-            found.append(hotspot.password)
-    return [secret for secret in found if secret and len(secret) >= 4]
+def _log_of(here: Site) -> str:
+    """Nothing logs a secret. An old log may have a blank for one, and where the blank is gives it away."""
+    lines = "".join(map(_text_of, reversed(here.folder.log_files))).splitlines(keepends=True)
+    return "".join(line for line in lines if "[secret]" not in line)
 
 
 def _versions() -> str:

@@ -8,9 +8,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from faro_table.errors import Unavailable
+from faro_table.language.text import Text
+from faro_table.settings.stored import Role
 from faro_table.table.view_types import SeatView
 from faro_table.web.auth.access import DEALER_COOKIE, SEAT_COOKIE
-from faro_table.web.auth.login_record import Role
 from faro_table.web.routes import (
     Body,
     Routes,
@@ -56,9 +57,9 @@ def login_page(next: str = "", role: str = "") -> ResponseReturnValue:
     return render_template(
         "login.html",
         next_page=next_page,
-        numeric=site().access.numeric,
+        numeric=site().access.pins.digits_only,
         for_organiser=for_organiser,
-        first_pin=site().config.web.pin is None and not for_organiser,
+        first_pin=site().access.pins.first is not None and not for_organiser,
         dealing=caller_is(Who.DEALER),
     )
 
@@ -92,8 +93,8 @@ def _logged_in(cookie: str) -> LoginView:
 def _end_login() -> None:
     try:
         site().access.log_out(login_cookie())
-    except Unavailable as error:
-        site().table.notice(error.message)
+    except Unavailable:
+        site().table.notice(Text("A log out could not be saved. It holds only until the table restarts."))
 
 
 @routes.get("/api/seat", Who.ANYONE)

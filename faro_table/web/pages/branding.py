@@ -27,7 +27,7 @@ def page() -> str:
         last=last,
         longest_name=MAX_NAME,
         longest_thanks=MAX_THANKS,
-        upload={"bytes": logos.MOST_BYTES, "limit": logos.LIMIT},
+        upload={"bytes": logos.MAX_BYTES, "limit": logos.LIMIT},
     )
 
 
@@ -38,7 +38,7 @@ def face() -> FaceView:
     return face_view(site().table.state.face)
 
 
-@routes.post("/api/face/logo", Who.ORGANISER, upload=Upload(logos.MOST_BYTES, logos.LIMIT))
+@routes.post("/api/face/logo", Who.ORGANISER, upload=Upload(logos.MAX_BYTES, logos.LIMIT))
 def upload_logo() -> FaceView:
     """Make the body, a PNG, JPEG, WebP, GIF or BMP picture, the event's logo."""
     logo = logos.keep_logo(site().folder, request.get_data())

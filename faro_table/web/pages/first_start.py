@@ -6,7 +6,7 @@ from threading import Lock
 from typing import Annotated, Literal
 
 from flask import render_template
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from faro_table.casekeeper.by_sight import COLOURS, MOST_ANSWERS, Question, work_out
@@ -14,8 +14,7 @@ from faro_table.casekeeper.colours import WALK_WORDS
 from faro_table.casekeeper.settings import BACKWARDS, UNUSED
 from faro_table.config import Config, whole_config
 from faro_table.decks.deck_store import LABELS
-from faro_table.errors import FaroError, Malformed, Refused, Unavailable
-from faro_table.files import read_text, write_atomically
+from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.cards import RANKS
 from faro_table.game.commands import MAX_NAME, NewEvening, check_name
 from faro_table.game.state import State
@@ -26,6 +25,7 @@ from faro_table.reports.evenings import UNNAMED, find_evening
 from faro_table.settings.keys import all_values
 from faro_table.settings.live import FIXED
 from faro_table.shoe.source import SHOE
+from faro_table.state_file import StateFile
 from faro_table.web.routes import (
     Body,
     Routes,
@@ -35,7 +35,6 @@ from faro_table.web.site import Site, site
 
 routes = Routes("first_start")
 
-FILE_NAME = "first-start.json"
 
 _writing = Lock()
 
@@ -64,6 +63,8 @@ TITLES = dict(zip(StepName, ("PIN", "Names", "Shoe", "Lamps", "Deck", "Ready"), 
 
 
 class Progress(BaseModel):
+    """`first-start.json`: how far first start has come. It holds no setting."""
+
     model_config = ConfigDict(frozen=True)
 
     format: Literal[1] = 1
@@ -73,21 +74,17 @@ class Progress(BaseModel):
     """While the lamps' order is being set: what has been seen so far."""
 
 
-def read_progress(folder: DataFolder) -> Progress:
-    """A file that is missing or damaged loses only the place."""
-    try:
-        return Progress.model_validate_json(read_text(folder.path / FILE_NAME))
-    except (ValidationError, Malformed):
-        return Progress()
+def progress_file(folder: DataFolder) -> StateFile[Progress]:
+    return StateFile(folder.path / "first-start.json", Progress)
 
 
-def save_progress(folder: DataFolder, **changes: object) -> None:
+def read_progress() -> Progress:
+    return progress_file(site().folder).load() or Progress()
+
+
+def save_progress(**changes: object) -> None:
     with _writing:
-        progress = read_progress(folder).model_copy(update=changes)
-        try:
-            write_atomically(folder.path / FILE_NAME, progress.model_dump_json().encode() + b"\n")
-        except OSError as error:
-            raise Unavailable(f"That cannot be saved: {error.strerror}. Check the disk.") from None
+        progress_file(site().folder).save(read_progress().model_copy(update=changes))
 
 
 class StandingView(TypedDict):
@@ -120,7 +117,7 @@ class FirstStartView(TypedDict):
 @routes.blueprint.app_template_global()
 def first_start_offer() -> str | None:
     """The words with which the dealer's screen offers first start, if it does."""
-    match read_progress(site().folder).stage:
+    match read_progress().stage:
         case "begun":
             return Text("Carry on setting up")
         case "new" if is_new(site()):
@@ -156,7 +153,7 @@ def state() -> FirstStartView:
 def go_to(body: StepToShow) -> FirstStartView:
     """Go to a step. First start is then offered until it is finished."""
     _leave_step()
-    save_progress(site().folder, stage="begun", step=body.step)
+    save_progress(stage="begun", step=body.step)
     return _view()
 
 
@@ -164,7 +161,7 @@ def go_to(body: StepToShow) -> FirstStartView:
 def finish() -> FirstStartView:
     """Stop offering first start. It can still be run again."""
     _leave_step()
-    save_progress(site().folder, stage="finished", step=StepName.PIN)
+    save_progress(stage="finished", step=StepName.PIN)
     return _view()
 
 
@@ -193,7 +190,7 @@ def _event_name() -> str:
 def _view() -> FirstStartView:
     return FirstStartView(
         offered=first_start_offer() is not None,
-        step=read_progress(site().folder).step,
+        step=read_progress().step,
         steps=standings(site()),
         can_name_event=not has_had_play(site().table.state),
         shoe=way_of_reading(site()),
@@ -207,7 +204,9 @@ def is_new(site: Site) -> bool:
     """Nothing has been played, and nothing set but the address."""
     usual = all_values(whole_config()())
     changed = {key for key, value in all_values(site.config).items() if value != usual[key]}
-    return site.table.snapshot.public.seq == 0 and changed <= set(FIXED)
+    pins = site.access.pins
+    only_first_pin = pins.first is not None and len(pins.roles) == 1
+    return site.table.snapshot.public.seq == 0 and changed <= set(FIXED) and only_first_pin
 
 
 def has_had_play(state: State) -> bool:
@@ -238,9 +237,9 @@ def standings(site: Site) -> list[StandingView]:
 
 
 def _pin(site: Site) -> tuple[bool, str]:
-    web = site.config.web
-    dealer = "The dealer's PIN is chosen." if web.pin else "The first PIN is still in use."
-    return bool(web.pin), f"{dealer} The organiser has one apart." if web.organiser_pin else dealer
+    pins = site.access.pins
+    dealer = "The first PIN is still in use." if pins.first else "The dealer's PIN is chosen."
+    return not pins.first, f"{dealer} The organiser has a separate one." if len(pins.roles) > 1 else dealer
 
 
 def _names(site: Site) -> tuple[bool, str]:
@@ -306,7 +305,7 @@ def answer_about_lamps(body: LampAnswers) -> LampOrderView:
     _check_lamps()
     outcome = work_out(site().config.casekeeper, answers)
     if isinstance(outcome, Question):
-        save_progress(site().folder, lamp_answers=answers)
+        save_progress(lamp_answers=answers)
         site().devices.lamps.ask(outcome)
     else:
         site().settings.change({"casekeeper": outcome.as_settings()})
@@ -323,7 +322,7 @@ def stop_lamp_order() -> LampOrderView:
 
 def stop_asking() -> None:
     site().devices.lamps.ask(None)
-    save_progress(site().folder, lamp_answers=None)
+    save_progress(lamp_answers=None)
 
 
 def _check_lamps() -> None:
@@ -336,7 +335,7 @@ def _check_lamps() -> None:
 
 
 def _lamp_order() -> LampOrderView:
-    answers = read_progress(site().folder).lamp_answers
+    answers = read_progress().lamp_answers
     question = None if answers is None else _question_after(answers)
     return LampOrderView(
         answers=list(answers or ()), question=question, lit=site().devices.lamps.question is not None

@@ -61,7 +61,7 @@ def page_view() -> SettingsPageView:
             "backup.folder": _offered(sticks()),
         },
         "devices": site().table.snapshot.desk["devices"],
-        "two_pins": site().config.web.organiser_pin is not None,
+        "two_pins": len(site().access.pins.roles) > 1,
     }
 
 
