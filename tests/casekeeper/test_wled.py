@@ -31,7 +31,7 @@ def strip():
 def hurried(monkeypatch):
     monkeypatch.setattr(worker, "REFRESH_SECONDS", 0.02)
     monkeypatch.setattr(worker, "ERROR_SECONDS", 0.2)
-    monkeypatch.setattr(wled, "LOOKUP_SECONDS", 0.02)
+    monkeypatch.setattr(wled, "ASK_SECONDS", 0.2)
     monkeypatch.setattr(wled, "ERROR_SECONDS", 0.2)
 
 
@@ -41,8 +41,8 @@ def by_name(strip):
 
 
 def test_a_frame_is_one_ddp_packet_in_rgb_whatever_the_colour_order():
-    with socket.socket(type=socket.SOCK_DGRAM) as listener:
-        listener.bind(("127.0.0.1", 0))
+    with socket.create_server(("127.0.0.1", 0)) as api, socket.socket(type=socket.SOCK_DGRAM) as listener:
+        listener.bind(api.getsockname())
         listener.settimeout(20)
         address = f"127.0.0.1:{listener.getsockname()[1]}"
         settings = CasekeeperSettings(type="wled", address=address, brightness=1, colour_order="grb")
@@ -118,6 +118,35 @@ def test_a_name_is_looked_up_until_it_is_found_and_again_when_the_strip_moves(st
         monkeypatch.setattr(socket, "gethostbyname", lambda name: asked_again.set() or "127.0.0.1")
         strip.unplug()
         assert asked_again.wait(20)
+
+
+@pytest.mark.parametrize(
+    ("setting", "wrong", "words"),
+    [
+        ("dmx_address", 7, "along the strip, by 2"),
+        ("realtime_offset", -3, "along the strip, by -3"),
+        ("overridden", True, "not showing"),
+        ("count", 30, "too few LEDs"),
+        ("frozen", True, "cannot be reached"),
+    ],
+)
+def test_a_controller_that_shows_the_wrong_lamps_or_none_is_a_fault_until_it_is_mended(
+    strip, hurried, setting, wrong, words
+):
+    driver = wled.Wled(strip.settings, Header())
+    with closing(driver):
+        wait_until(lambda: driver.write([WHITE] * 52) is None and driver._status)
+        right = getattr(strip, setting)
+        setattr(strip, setting, wrong)
+        wait_until(lambda: words in (driver.write([WHITE] * 52) or ""))
+        setattr(strip, setting, right)
+        wait_until(lambda: driver.write([WHITE] * 52) is None)
+
+
+def test_each_packet_leaves_from_the_address_that_the_pi_has_at_that_moment(strip):
+    with closing(wled.Wled(strip.settings, Header())) as driver:
+        wait_until(lambda: driver.write([WHITE] * 52) is None and strip.wire)
+        assert driver._socket.getsockname()[0] == "0.0.0.0"
 
 
 def test_the_order_is_set_by_sight_with_no_question_about_colours():

@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -17,6 +18,7 @@ from faro_table.shoe.camera import feeds
 from faro_table.shoe.camera.feeds import VideoFrame, mjpeg_pictures, usb_frames
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import TOO_SLOW, CameraShoe
+from faro_table.shoe.ports import usb_cameras
 from faro_table.sim.camera import SimulatedCamera
 from faro_table.sim.camera_scene import SIZE, Mount, Scene
 from tests.filming import Dealer, art, photo
@@ -163,6 +165,117 @@ def test_the_ribbon_camera_is_read_through_rpicam_vid_which_ends_with_the_shoe(t
     assert "--codec mjpeg" in arguments
     assert "--lens-position 6.25" in arguments
     wait_until(lambda: not os.access(f"/proc/{pid}", os.F_OK))
+
+
+def test_a_ribbon_camera_that_is_slow_to_start_raises_no_alarm(table, tmp_path, rpicam_vid, monkeypatch):
+    monkeypatch.setattr(feeds, "SILENCE_SECONDS", 0.1)
+    (tmp_path / "frame.jpg").write_bytes(jpeg("3H"))
+    rpicam_vid(f"time.sleep(1); os.write(1, open({str(tmp_path / 'frame.jpg')!r}, 'rb').read()); time.sleep(9)")
+    healths = []
+    table.watch(lambda now: healths.append(now.desk["devices"].get("shoe", {}).get("ok")))
+    with running(CameraShoe(CameraSettings(type="pi"), tmp_path), table):
+        wait_until(lambda: True in healths)
+    assert False not in healths[: healths.index(True)]
+
+
+class Webcams:
+    """A /dev with udev's links in it, and OpenCV's way with a webcam: one user, and reads that time out."""
+
+    def __init__(self, dev):
+        self.dev, self.opened, self.busy, self.stalled = dev, [], set(), False
+
+    def plug(self, model, number, socket):
+        for index in (0, 1):
+            (node := self.dev / f"video{number + index}").touch()
+            for name in (f"by-id/usb-{model}", f"by-path/platform-usb-0:{socket}"):
+                (link := self.dev / "v4l" / f"{name}-video-index{index}").parent.mkdir(parents=True, exist_ok=True)
+                link.unlink(missing_ok=True)
+                link.symlink_to(node)
+
+    def unplug(self, number):
+        nodes = [self.dev / f"video{number + index}" for index in (0, 1)]
+        for path in [*(link for link in self.dev.glob("v4l/*/*") if link.resolve() in nodes), *nodes]:
+            path.unlink()
+
+    def capture(self, path, backend):
+        webcams, name, picture = self, os.path.basename(path), photo(None)  # noqa: PTH119
+        mine = name not in self.busy
+        self.busy.add(name)
+        self.opened.append(name)
+
+        class Capture:
+            def isOpened(self):
+                return mine
+
+            def set(self, *_):
+                pass
+
+            def read(self):
+                timeout = int(os.environ.get("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", 10))
+                time.sleep(timeout if webcams.stalled else 0.03)
+                return not webcams.stalled and os.access(path, os.F_OK), picture
+
+            def release(self):
+                if mine:
+                    webcams.busy.discard(name)
+
+        return Capture()
+
+
+@pytest.fixture
+def webcams(tmp_path, monkeypatch):
+    (dev := tmp_path / "dev").mkdir()
+    webcams = Webcams(dev)
+    monkeypatch.setattr(feeds, "DEV", dev)
+    monkeypatch.setattr(cv2, "VideoCapture", webcams.capture)
+    monkeypatch.setattr(CameraShoe, "retry_seconds", 0.05)
+    monkeypatch.delenv("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", raising=False)
+    return webcams
+
+
+def test_a_stalled_webcam_is_opened_again_and_no_other_program_is_blamed(table, tmp_path, webcams, monkeypatch):
+    monkeypatch.setattr(feeds, "SILENCE_SECONDS", 0.3)
+    webcams.plug("Acme", 0, 1)
+    said = set()
+    table.watch(lambda now: said.add(now.desk["devices"].get("shoe", {}).get("message", "")))
+    with running(CameraShoe(CameraSettings(), tmp_path), table):
+        wait_until(lambda: health(table)["ok"])
+        webcams.stalled = True
+        wait_until(lambda: len(webcams.opened) > 2)
+        webcams.stalled = False
+        wait_until(lambda: health(table)["ok"])
+    assert os.environ["OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT"] == "1"
+    assert feeds.HUNG in said
+    assert not any("program" in words for words in said)
+
+
+def test_a_replugged_webcam_is_found_under_its_new_number_and_no_other_takes_its_place(table, tmp_path, webcams):
+    webcams.plug("Acme", 0, 1)
+    webcams.plug("Other", 2, 2)
+    with running(CameraShoe(CameraSettings(device=0), tmp_path), table):
+        wait_until(lambda: health(table)["ok"])
+        webcams.unplug(0)
+        wait_until(lambda: "There is no camera" in health(table)["message"])
+        webcams.plug("Acme", 4, 3)
+        wait_until(lambda: health(table)["ok"])
+    assert set(webcams.opened) == {"video0", "video4"}
+
+
+def test_a_number_never_means_a_metadata_node(webcams):
+    def node(device):
+        return os.path.realpath(feeds.webcam_path(device, webcams.dev)).rpartition("video")[2]
+
+    webcams.plug("Acme", 0, 1)
+    assert [node(0), node(1), node("1"), node(str(webcams.dev / "video1")), node(9)] == ["0", "0", "0", "0", "9"]
+    webcams.plug("Other", 2, 2)
+    assert [node(0), node(1), node(2), node(3)] == ["0", "2", "2", "2"]
+    webcams.unplug(0)
+    assert node(0) == "2"
+    webcams.plug("Other", 0, 1)  # twins share one by-id name
+    assert [camera.path.rpartition(":")[2] for camera in usb_cameras(webcams.dev)] == [
+        "1-video-index0",
+        "2-video-index0",
+    ]
 
 
 def test_rpicam_vid_missing_or_failing_is_explained(table, tmp_path, rpicam_vid):
