@@ -84,7 +84,7 @@ class App:
             file, stored, pins, devices, factory, self.supervisor, self.table, self._use
         )
         self._use(config, devices)
-        self.supervisor.start(**devices.by_name(), power=VoltageWatch())
+        self.supervisor.start(**devices.named, power=VoltageWatch())
         self.site.settings.catch_up()
         stack.enter_context(_repeating(self._tick, TICK_SECONDS, "supervisor"))
         self.site.reader_search = ReaderSearch(
@@ -119,8 +119,8 @@ class App:
     def _tick(self) -> None:
         self.supervisor.tick()
         self.site.settings.catch_up()
-        self.devices.shoe.extras.tasks.keep()
-        summary = self.devices.shoe.extras.tasks.summary()
+        self.devices.shoe.tasks.keep()
+        summary = self.devices.shoe.tasks.summary()
         task = TaskView(words=summary.words, page=summary.page) if summary else None
         if task != self.table.snapshot.desk.get("task"):
             self.table.show_dealer(task=task)

@@ -4,7 +4,7 @@ import os
 from functools import partial
 
 from faro_table.app.launch import BadConfig, Launch, StartConfig
-from faro_table.devices.shoe import make_shoe
+from faro_table.devices.factory import DeviceFactory
 from faro_table.errors import FaroError
 from faro_table.journal import losses as lost_rows
 from faro_table.journal.entry import Damaged
@@ -118,7 +118,7 @@ def _shoe(launch: Launch, start: StartConfig) -> Trouble | None:
     """None if the shoe can be made."""
     shoe = launch.settings_of(start).shoe
     try:
-        make_shoe(launch.settings_of(start), launch.folder.path)
+        DeviceFactory(launch.folder).make(launch.settings_of(start))
     except FaroError as error:
         cause = error.message
     except Exception as error:

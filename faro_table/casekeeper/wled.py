@@ -43,7 +43,7 @@ ERROR_SECONDS = 4.0
 
 
 class Status(BaseModel):
-    """What WLED says of itself in `/json/si` and `/json/cfg`. Anything that it leaves out is taken as right."""
+    """What WLED says of itself in `/json/si` and `/json/cfg`. What it leaves out is taken as right."""
 
     live: bool = Field(True, validation_alias=AliasPath("info", "live"))
     overridden: int = Field(0, validation_alias=AliasPath("state", "lor"))

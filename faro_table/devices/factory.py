@@ -38,9 +38,6 @@ class Devices:
     header: Header
     named: dict[str, Device]
 
-    def by_name(self) -> dict[str, Device]:  # SHIM
-        return self.named
-
     @property
     def shoe(self) -> Shoe:
         return cast(Shoe, self.named[SHOE])

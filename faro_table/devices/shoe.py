@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any
 
 from faro_table.decks.reader_tasks import CodeRouter
@@ -26,6 +25,8 @@ class Shoe(Device):
     has_camera = False
     router: CodeRouter
     """Set by a shoe that reads codes. Any other shoe is given one that can only import and list decks."""
+    learnt: dict[str, Any] | None = None
+    """Keys of `[shoe]` that the shoe has found out, and already works by. The table stores them."""
     _game: State | None = None
 
     @cached_property
@@ -36,10 +37,6 @@ class Shoe(Device):
     @cached_property
     def trial(self) -> "ShoeTrial":
         return ShoeTrial()
-
-    @property
-    def extras(self) -> Any:  # SHIM
-        return SimpleNamespace(tasks=self.tasks, camera=self if self.has_camera else None)
 
     def new_deal(self) -> None:
         """The dealer has begun a deal. This must not wait."""
@@ -139,8 +136,3 @@ class ShoeTrial:
     def _show(self, words: str) -> None:
         if not self._dealing:
             self.heard, self.count = words, self.count + 1
-
-
-def make_shoe(settings: Any, data: Any) -> object:  # SHIM
-    kind = settings.shoe_kind
-    return kind.make and kind.make(settings, data, *settings.of_plug_in(kind))

@@ -95,6 +95,7 @@ class LiveSettings:
 
     def catch_up(self) -> None:
         """Call often, and before a deal is begun. It makes the changes whose deal has ended."""
+        self._keep_what_the_shoe_learnt()
         state = self._table.state
         deal = state.deal.number if state.deal else 0
         if self._stored.waiting and not state.dealing and self._failed_after != deal:
@@ -107,6 +108,16 @@ class LiveSettings:
                     self._table.notice(
                         Text("The new settings are still waiting. {cause}", cause=error.message)
                     )
+
+    def _keep_what_the_shoe_learnt(self) -> None:
+        """The shoe already works by those keys. So they are noted as its own first, and it runs on."""
+        if self._devices.shoe.learnt and not self._stored.waiting:
+            with self._lock, suppress(FaroError):  # if they cannot be stored, they are found again next time
+                devices = self._devices
+                learnt, devices.shoe.learnt = devices.shoe.learnt or {}, None
+                shoe = devices.settings.shoe.model_copy(update=learnt)
+                devices.settings = devices.settings.model_copy(update={"shoe": shoe})
+                self.change({"shoe": learnt})
 
     def change_shoe_now(self) -> None:
         """For a shoe that reads nothing, though it seems well. The house rules go on waiting."""

@@ -1,6 +1,5 @@
 """Working out which protocol a reader speaks, and how fast."""
 
-import json
 import re
 import time
 from collections.abc import Callable, Iterable
@@ -8,6 +7,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import cycle
 
+import tomlkit
+
+from faro_table.devices.contract import STOP_SECONDS
 from faro_table.shoe.finder import CodeFinder
 from faro_table.shoe.link import PHANTOM
 from faro_table.shoe.ports import Port, open_serial
@@ -22,9 +24,11 @@ BAUDS = (9600, 38400, 2400, 115200, 19200, 57600, 4800)
 PROBE_SECONDS = 0.6
 SAMPLE_SECONDS = 1.2
 """Long enough for the end of a frame that began before we listened, and a heartbeat after it."""
+PAUSE_SECONDS = 0.1
+"""A pause this long ends a burst of bytes."""
 NEXT_BYTES_SECONDS = 5
 """How long to wait for the next bytes, once a reader is known to be there."""
-MOST_SAMPLE_BYTES = 16384
+MAX_SAMPLE_BYTES = 16384
 NOISE_ALLOWED = 0.05
 """The share of a sample that may be no text: a board that has just been reset sends a few such bytes."""
 
@@ -39,62 +43,127 @@ class Found:
     code: str | None = None
     """What was read. A PN532 and the faro shoe make themselves known without a card."""
 
+    @property
+    def settings(self) -> dict[str, str | int | None]:
+        """The keys of `[shoe]` that say so. The protocol's own speed is left out."""
+        return {
+            "protocol": self.protocol,
+            "baud": None if self.baud == PROTOCOLS[self.protocol].baud else self.baud,
+        }
+
     def toml(self, port: str) -> str:
-        """The config section for this reader."""
-        lines = [
-            "[shoe]",
-            'type = "serial"',
-            f"port = {json.dumps(port, ensure_ascii=False)}",
-            f'protocol = "{self.protocol}"',
-        ]
-        if self.baud != PROTOCOLS[self.protocol].baud:
-            lines.append(f"baud = {self.baud}")
-        return "\n".join(lines)
+        keys = {"type": "serial", "port": port, **self.settings}
+        return tomlkit.dumps({"shoe": {key: value for key, value in keys.items() if value}}).strip()
 
 
-def detect(path: str, seconds: float = 30, ask: Callable[[str], object] = lambda _: None) -> Found | None:
-    """Listen for one card. `ask` gets a sentence whenever the user should present it.
-
-    A reader that sends each code once needs the card again for each wrong guess at its speed.
-    """
-    end = time.monotonic() + seconds
+def detect(
+    path: str,
+    seconds: float = 30,
+    ask: Callable[[str], object] = lambda request: None,
+    stopped: Callable[[], bool] = lambda: False,
+) -> Found | None:
     with closing(open_serial(path, Pn532.baud)) as port:
-        if found := _probe_pn532(port):
+        return Detector(port, stopped).find(seconds, ask)
+
+
+@dataclass(frozen=True)
+class Detector:
+    """Listens to an open port. Every wait ends soon after `stopped` becomes true."""
+
+    port: Port
+    stopped: Callable[[], bool]
+    clock: Callable[[], float] = time.monotonic
+
+    def find(self, seconds: float, ask: Callable[[str], object]) -> Found | None:
+        """Listen for one card. `ask` gets a sentence whenever the user should present it.
+
+        A reader that sends each code once needs the card again for each wrong guess at its speed.
+        """
+        end = self.clock() + seconds
+        if found := self.probe_pn532():
             return found
-        request = "Present a card to the reader, and leave it there."
-        for attempt, baud in enumerate(cycle(BAUDS)):
-            if (left := end - time.monotonic()) <= 0:
+        request, patience = "Present a card to the reader, and leave it there.", seconds
+        for baud in cycle(BAUDS):
+            if self.stopped() or self.clock() >= end:
                 break
-            port.retune(baud)
+            self.port.retune(baud)
             ask(request)
-            sample = _sample(port, baud, min(left, NEXT_BYTES_SECONDS) if attempt else left)
-            while not (found := recognise(sample, baud)) and _is_chatter(sample) and time.monotonic() < end:
-                sample = _sample(port, baud, end - time.monotonic())  # the speed is right: wait for the card
+            sample = self._sample(baud, min(end, self.clock() + patience))
+            while not (found := recognise(sample, baud)) and is_chatter(sample):
+                sample = self._sample(baud, end)  # the speed is right, so wait for the card
             if found:
                 return found
             request = "Trying another speed. If the reader beeps only once for a card, present it again."
-    return None
+            patience = NEXT_BYTES_SECONDS
+        return None
+
+    def burst(self, baud: int, wait_seconds: float) -> bytes:
+        """The next bytes, up to the end of a frame, the end of a line that is no frame, or a pause."""
+        burst, end = self.port.read(wait_seconds), self.clock() + SAMPLE_SECONDS / 2
+        while 0 < len(burst) < MAX_SAMPLE_BYTES and not _recognise_frames(burst, baud) and self.clock() < end:
+            in_a_frame = burst.rfind(b"\x02") > burst.rfind(b"\x03")  # after STX, and before its ETX
+            line_ended = burst.endswith((b"\r", b"\n")) and burst.strip()
+            more = b"" if line_ended and not in_a_frame else self.port.read(PAUSE_SECONDS)
+            if not (more or in_a_frame):
+                break
+            burst += more
+        return burst
+
+    def probe_pn532(self) -> Found | None:
+        self.port.retune(Pn532.baud)
+        protocol, now = Pn532(), self.clock()
+        events, end = list(protocol.start(now)), now + PROBE_SECONDS
+        while now < end and not self.stopped():
+            if any(isinstance(event, Health) and event.ok for event in events):
+                return Found(Pn532.name, Pn532.baud, _code(events))
+            for event in events:
+                if isinstance(event, Send):
+                    self.port.write(event.data)
+            deadline = protocol.deadline or end
+            data, now = self._read_by(min(deadline, end)), self.clock()
+            events = list(protocol.feed(data, now) if data or now < deadline else protocol.tick(now))
+        return None
+
+    def _sample(self, baud: int, deadline: float) -> bytes:
+        """Wait for a first byte, and then gather what follows it."""
+        sample = self._read_by(deadline)
+        end = self.clock() + SAMPLE_SECONDS
+        while 0 < len(sample) < MAX_SAMPLE_BYTES and not _recognise_frames(sample, baud):
+            if not (more := self._read_by(end)):
+                break
+            sample += more
+        return sample
+
+    def _read_by(self, deadline: float) -> bytes:
+        while (left := deadline - self.clock()) > 0 and not self.stopped():
+            if data := self.port.read(min(left, STOP_SECONDS)):
+                return data
+        return b""
 
 
 def recognise(sample: bytes, baud: int) -> Found | None:
-    """The protocol of bytes heard at one speed. `line` is tried last, as the others look like text too."""
+    """The protocol of bytes received at one speed. `line` is tried last, as the others look like text too."""
     if found := _recognise_frames(sample, baud):
         return found
     finder = CodeFinder(lambda code: None)
-    codes = [code for line in _lines(sample) if isinstance(code := finder.find(line), str) and len(code) > 1]
+    codes = [
+        code for line in _clean_lines(sample) if isinstance(code := finder.find(line), str) and len(code) > 1
+    ]
     return Found(LineProtocol.name, baud, max(codes, key=len)) if codes else None
 
 
-def _lines(sample: bytes) -> list[str]:
-    """There are none at the wrong speed, where text comes mixed with bytes that are not text."""
-    text = sample.replace(GM65_ACK, b"").decode(errors="replace")
-    if len(_NOT_TEXT.findall(text)) > len(text) * NOISE_ALLOWED:
-        return []
+def lines_in(sample: bytes) -> list[str]:
     return [event.code for event in LineProtocol().feed(sample + b"\r", 0) if isinstance(event, Scan)]
 
 
-def _is_chatter(sample: bytes) -> bool:
-    return any(_WORD.search(line) for line in _lines(sample))
+def is_chatter(sample: bytes) -> bool:
+    return any(_WORD.search(line) for line in _clean_lines(sample))
+
+
+def _clean_lines(sample: bytes) -> list[str]:
+    """There are none at the wrong speed, where text comes mixed with bytes that are not text."""
+    text = sample.replace(GM65_ACK, b"").decode(errors="replace")
+    return [] if len(_NOT_TEXT.findall(text)) > len(text) * NOISE_ALLOWED else lines_in(sample)
 
 
 def _recognise_frames(sample: bytes, baud: int) -> Found | None:
@@ -114,29 +183,3 @@ def _attempt(protocol: Protocol, sample: bytes, baud: int) -> Found | None:
 def _code(events: Iterable[Event]) -> str | None:
     codes = [event.code for event in events if isinstance(event, Scan) and not PHANTOM.fullmatch(event.code)]
     return max(codes, key=len, default=None)
-
-
-def _sample(port: Port, baud: int, wait_seconds: float) -> bytes:
-    """Wait for a first byte, then gather what follows it."""
-    sample = port.read(wait_seconds)
-    end = time.monotonic() + SAMPLE_SECONDS
-    while (
-        0 < len(sample) < MOST_SAMPLE_BYTES and not _recognise_frames(sample, baud) and time.monotonic() < end
-    ):
-        sample += port.read(end - time.monotonic())
-    return sample
-
-
-def _probe_pn532(port: Port) -> Found | None:
-    protocol, now = Pn532(), time.monotonic()
-    events, end = list(protocol.start(now)), now + PROBE_SECONDS
-    while now < end:
-        if any(isinstance(event, Health) and event.ok for event in events):
-            return Found(Pn532.name, Pn532.baud, _code(events))
-        for event in events:
-            if isinstance(event, Send):
-                port.write(event.data)
-        deadline = protocol.deadline or end
-        data, now = port.read(min(deadline, end) - now), time.monotonic()
-        events = list(protocol.feed(data, now) if data or now < deadline else protocol.tick(now))
-    return None

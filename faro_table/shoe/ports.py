@@ -20,8 +20,8 @@ from faro_table.language.text import Text, joined
 
 DEV = Path("/dev")
 EVIOCGRAB = 0x40044590
-CHUNK = 4096
-PORTS_NAMED = 4
+MAX_READ_BYTES = 4096
+MAX_PORTS_NAMED = 4
 
 
 class PortInfo(NamedTuple):
@@ -108,6 +108,9 @@ class Port(ABC):
         with self._unplugging():
             self._write(data)
 
+    def retune(self, baud: int) -> None:  # noqa: B027
+        """Change the speed without opening the port again, which would reset an Arduino."""
+
     @abstractmethod
     def close(self) -> None: ...
 
@@ -131,17 +134,17 @@ class SerialPort(Port):
         self._device = device
 
     def retune(self, baud: int) -> None:
-        """Change speed without opening the port again, which would reset an Arduino."""
-        with self._unplugging():
-            self._device.baudrate = baud
-            self._device.reset_input_buffer()
+        if baud != self._device.baudrate:
+            with self._unplugging():
+                self._device.baudrate = baud
+                self._device.reset_input_buffer()
 
     def close(self) -> None:
         with suppress(OSError, termios.error):
             self._device.close()
 
     def _read(self) -> bytes:
-        return self._device.read(CHUNK)
+        return self._device.read(MAX_READ_BYTES)
 
     def _write(self, data: bytes) -> None:
         self._device.write(data)
@@ -152,7 +155,7 @@ class KeyboardPort(Port):
         os.close(self._descriptor)
 
     def _read(self) -> bytes:
-        if data := os.read(self._descriptor, CHUNK):
+        if data := os.read(self._descriptor, MAX_READ_BYTES):
             return data
         raise OSError(errno.ENODEV, "end of input")
 
@@ -214,7 +217,7 @@ def _missing(path: str, ports: list[PortInfo]) -> str:
     """The reader may be there under another name. A Pi's own ports are always there, so USB comes first."""
     others = [port for port in ports if port.path != path]
     others = [port for port in others if port.usb] or others
-    names = ", ".join(f"{port.path} ({port.description})" for port in others[:PORTS_NAMED])
+    names = ", ".join(f"{port.path} ({port.description})" for port in others[:MAX_PORTS_NAMED])
     offer = Text("If it is one of these, choose it in Settings: {names}.", names=names)
     return joined([_unplugged(path), offer if names else ""])
 

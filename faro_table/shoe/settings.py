@@ -14,7 +14,8 @@ class ShoeSettings(BaseModel):
 
     port: str | None = Field(None, min_length=1, pattern=r"^[^\x00]*$")
     """The reader's device. Left out for a serial reader: the only USB serial port."""
-    protocol: Literal["line", "rdm6300", "id12", "parallax", "pn532", "faro"] = "line"
+    protocol: Literal["auto", "line", "rdm6300", "id12", "parallax", "pn532", "faro"] = "auto"
+    """`auto` first looks for a PN532, which is silent until it is asked. It then begins as `line`."""
     baud: int | None = Field(None, ge=300, le=4_000_000, strict=True)
     """Left out: the protocol's own."""
     linger: float | None = Field(None, ge=0, le=60, strict=True)

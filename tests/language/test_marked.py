@@ -29,7 +29,7 @@ FOR_THE_ORGANISER = """
     shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim
     casekeeper/by_sight.py casekeeper/colours.py devices/contract.py devices/shoe.py
     devices/*:*check* casekeeper/*:*check*
-    devices/listening.py devices/reader_search.py hall/parts.py:disputed_counts
+    devices/reader_search.py hall/parts.py:disputed_counts
 """
 """Each is `FILE`, or `FILE:NAME` for one function or constant."""
 

@@ -75,4 +75,6 @@ def test_lookalikes_are_told_apart(sample, found):
 
 def test_what_is_found_can_be_pasted_into_the_config():
     section = tomllib.loads(Found("line", 19200).toml('/dev/a "b"'))["shoe"]
-    assert ShoeSettings(**section) == ShoeSettings(type="serial", port='/dev/a "b"', baud=19200)
+    assert ShoeSettings(**section) == ShoeSettings(
+        type="serial", port='/dev/a "b"', protocol="line", baud=19200
+    )

@@ -76,6 +76,7 @@ def _shoe() -> Panel:
     lens, pi, video = ({**camera, "camera.type": types} for types in (("usb", "pi"), ("pi",), ("file",)))
     mock: When = {"shoe.type": ("mock",)}
     readers = {
+        "auto": "Find it by itself",
         "line": "Barcode scanner, or an Arduino sketch",
         "rdm6300": "RDM6300, or Seeed 125 kHz",
         "id12": "ID-12LA or ID-20LA",

@@ -170,7 +170,9 @@ def test_the_ribbon_camera_is_read_through_rpicam_vid_which_ends_with_the_shoe(t
 def test_a_ribbon_camera_that_is_slow_to_start_raises_no_alarm(table, tmp_path, rpicam_vid, monkeypatch):
     monkeypatch.setattr(feeds, "SILENCE_SECONDS", 0.1)
     (tmp_path / "frame.jpg").write_bytes(jpeg("3H"))
-    rpicam_vid(f"time.sleep(1); os.write(1, open({str(tmp_path / 'frame.jpg')!r}, 'rb').read()); time.sleep(9)")
+    rpicam_vid(
+        f"time.sleep(1); os.write(1, open({str(tmp_path / 'frame.jpg')!r}, 'rb').read()); time.sleep(9)"
+    )
     healths = []
     table.watch(lambda now: healths.append(now.desk["devices"].get("shoe", {}).get("ok")))
     with running(CameraShoe(CameraSettings(type="pi"), tmp_path), table):
@@ -188,7 +190,9 @@ class Webcams:
         for index in (0, 1):
             (node := self.dev / f"video{number + index}").touch()
             for name in (f"by-id/usb-{model}", f"by-path/platform-usb-0:{socket}"):
-                (link := self.dev / "v4l" / f"{name}-video-index{index}").parent.mkdir(parents=True, exist_ok=True)
+                (link := self.dev / "v4l" / f"{name}-video-index{index}").parent.mkdir(
+                    parents=True, exist_ok=True
+                )
                 link.unlink(missing_ok=True)
                 link.symlink_to(node)
 
@@ -233,7 +237,9 @@ def webcams(tmp_path, monkeypatch):
     return webcams
 
 
-def test_a_stalled_webcam_is_opened_again_and_no_other_program_is_blamed(table, tmp_path, webcams, monkeypatch):
+def test_a_stalled_webcam_is_opened_again_and_no_other_program_is_blamed(
+    table, tmp_path, webcams, monkeypatch
+):
     monkeypatch.setattr(feeds, "SILENCE_SECONDS", 0.3)
     webcams.plug("Acme", 0, 1)
     said = set()
@@ -249,7 +255,9 @@ def test_a_stalled_webcam_is_opened_again_and_no_other_program_is_blamed(table, 
     assert not any("program" in words for words in said)
 
 
-def test_a_replugged_webcam_is_found_under_its_new_number_and_no_other_takes_its_place(table, tmp_path, webcams):
+def test_a_replugged_webcam_is_found_under_its_new_number_and_no_other_takes_its_place(
+    table, tmp_path, webcams
+):
     webcams.plug("Acme", 0, 1)
     webcams.plug("Other", 2, 2)
     with running(CameraShoe(CameraSettings(device=0), tmp_path), table):
@@ -266,7 +274,13 @@ def test_a_number_never_means_a_metadata_node(webcams):
         return os.path.realpath(feeds.webcam_path(device, webcams.dev)).rpartition("video")[2]
 
     webcams.plug("Acme", 0, 1)
-    assert [node(0), node(1), node("1"), node(str(webcams.dev / "video1")), node(9)] == ["0", "0", "0", "0", "9"]
+    assert [node(0), node(1), node("1"), node(str(webcams.dev / "video1")), node(9)] == [
+        "0",
+        "0",
+        "0",
+        "0",
+        "9",
+    ]
     webcams.plug("Other", 2, 2)
     assert [node(0), node(1), node(2), node(3)] == ["0", "2", "2", "2"]
     webcams.unplug(0)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from faro_table.devices import listening, reader_search
+from faro_table.devices import reader_search
 from faro_table.shoe import ports
 from faro_table.shoe.protocols.keys import RECORD
 from faro_table.sim.readers.reader import SimulatedReader
@@ -31,7 +31,7 @@ def reading(served):
 
 
 def holding(serve, reader):
-    served = serve(f'[shoe]\ntype = "serial"\nport = "{reader.port}"')
+    served = serve(f'[shoe]\ntype = "serial"\nport = "{reader.port}"\nprotocol = "line"')
     wait_until(lambda: reading(served))
     return served, Described(served)
 
@@ -83,7 +83,7 @@ def test_a_shoe_that_is_chosen_during_a_search_is_the_one_that_runs_after_it(ser
 
 
 def test_a_port_that_is_silent_missing_or_no_device_changes_nothing(served, scanner, tmp_path, monkeypatch):
-    monkeypatch.setattr(listening, "LISTEN_SECONDS", 0.1)
+    monkeypatch.setattr(reader_search, "LISTEN_SECONDS", 0.1)
     api, before = Described(served), served.dealer.get("/api/settings").json()
     for port, words in ((scanner.port, "No card was heard"), (tmp_path / "gone", "There is no reader on")):
         api.post("reader/search", port=str(port))
