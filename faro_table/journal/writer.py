@@ -53,6 +53,7 @@ class Journal(JournalReader):
         super().__init__(db)
         self._path = path
         self._receipts = receipts
+        self._format = format_of(db)
         self._origin = self.hash_of(1)
         self.seq, self.hash, _ = self.head()
 
@@ -128,10 +129,11 @@ class Journal(JournalReader):
         with _disk():
             try:
                 self._db.execute("BEGIN IMMEDIATE")
-                if format_of(self._db) < FORMAT:  # an older release must not open what this one has written
+                if self._format < FORMAT:  # An older release must not open what this one has written.
                     self._db.execute(f"PRAGMA user_version = {FORMAT}")
                 yield
                 self._db.execute("COMMIT")
+                self._format = FORMAT
             except BaseException:
                 with suppress(sqlite3.Error):
                     self._db.rollback()

@@ -14,7 +14,6 @@ from faro_table.game.betting import check_live, from_the_rack, open_deal
 from faro_table.game.state import Player, State
 from faro_table.game.trail import stake_of
 from faro_table.language.text import Text, joined
-from faro_table.table.ledger import Ledger
 from faro_table.table.view_types import AgainView, UsualStakeView
 
 MAX_EXPLAINED = 3
@@ -79,10 +78,10 @@ def bet_again(state: State, taken_up: Iterable[Offer]) -> Again:
     return Again(tuple(placed), tuple(left_out))
 
 
-def again_view(ledger: Ledger) -> list[AgainView]:
+def again_view(state: State, on_phones: Collection[str]) -> list[AgainView]:
     """An offer stays listed once it is used, so that no other moves under the dealer's finger."""
-    deal, views = ledger.state.deal, list[AgainView]()
-    for player, bets, wanted in _offers(ledger):
+    deal, views = state.deal, list[AgainView]()
+    for player, bets, wanted in offers(state, but=on_phones):
         assert deal is not None
         if live := [bet for bet in bets if not deal.is_dead(bet.place.spot)]:
             waiting = [bet for bet in wanted if not deal.is_dead(bet.place.spot)]
@@ -108,21 +107,16 @@ def usual_stakes(state: State) -> list[UsualStakeView]:
     ]
 
 
-def bets_for(ledger: Ledger, player: str | None) -> tuple[do.PlaceBets, str]:
+def bets_for(state: State, on_phones: Collection[str], player: str | None) -> tuple[do.PlaceBets, str]:
     """The one action that bets again for a player or for all, and words for whatever it leaves out."""
-    state = ledger.state
     name = player and state.player(player).name
     placed, left_out = bet_again(
-        state, (offer for offer in _offers(ledger) if name in (None, offer.player.name))
+        state, (offer for offer in offers(state, but=on_phones) if name in (None, offer.player.name))
     )
     words = _left_out_in_words(left_out)
     if not placed:
         raise Refused(words or Text("There is nothing to bet again."), "nothing_to_repeat")
     return do.PlaceBets(placed), words
-
-
-def _offers(ledger: Ledger) -> list[Offer]:
-    return offers(ledger.state, but={player for _, player in ledger.side_state.seating.seats})
 
 
 def _left_out_in_words(left_out: tuple[tuple[Bet, Refused], ...]) -> str:

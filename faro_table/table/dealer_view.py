@@ -4,15 +4,19 @@ import logging
 from collections import deque
 from functools import lru_cache
 from itertools import count
+from typing import NamedTuple
 
 from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Deal
 from faro_table.game.history import Action
+from faro_table.game.pictures import Pictures
 from faro_table.game.script import format_line
 from faro_table.game.slip import chip_sizes
+from faro_table.game.state import State
 from faro_table.language.text import Text, joined, plural
 from faro_table.table.again import again_view, usual_stakes
+from faro_table.table.guests import Guests
 from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import next_name
 from faro_table.table.phones import Phones
@@ -25,6 +29,7 @@ from faro_table.table.view_types import (
     HealthView,
     HoldView,
     NoticeView,
+    PhonesView,
     QuestionView,
 )
 from faro_table.wording.calls import position_in_words
@@ -67,32 +72,56 @@ class Notices:
         return device in self.devices and not self.devices[device]["ok"]
 
 
-def dealer_view(
-    ledger: Ledger, hold: Hold | None, notices: Notices, phones: Phones, extras: DealerExtras
-) -> DealerView:
-    state, shoe = ledger.state, ledger.side_state.shoe
-    question = None if hold else _question_view(shoe.question, state.deal)
-    return {
-        "hold": _hold_view(hold, shoe, state.deal),
-        "question": question,
-        "undo": _safe_headline(action) if (action := ledger.to_undo) else None,
-        "notices": list(notices.notices),
-        "devices": notices.devices,
-        "next_name": next_name(ledger),
-        "pictures": _pictures(ledger),
-        "again": again_view(ledger),
-        "usual_stakes": usual_stakes(state),
-        **phones.for_dealer(),
-        **extras,
-        "chip_sizes": chip_sizes(extras.get("chip_sizes", ()), state.rules_in_force),
-    }
+class Desk(NamedTuple):
+    """All that the `desk` is made from. The view is built when a screen asks, outside the table's lock."""
 
+    hold: HoldView | None
+    question: QuestionView | None
+    notices: list[NoticeView]
+    devices: dict[str, HealthView]
+    phones: PhonesView
+    extras: DealerExtras
+    state: State
+    to_undo: Action | None
+    pictures: Pictures
+    guests: Guests
 
-def _pictures(ledger: Ledger) -> list[str | None]:
-    pictures, deal = list(ledger.history.pictures), ledger.state.deal
-    if pictures and deal and deal.soda_hidden:
-        pictures[0] = None
-    return pictures if any(pictures) else []
+    @staticmethod
+    def of(
+        ledger: Ledger, hold: Hold | None, notices: Notices, phones: Phones, extras: DealerExtras
+    ) -> "Desk":
+        state, shoe = ledger.state, ledger.side_state.shoe
+        return Desk(
+            _hold_view(hold, shoe, state.deal),
+            None if hold else _question_view(shoe.question, state.deal),
+            list(notices.notices),
+            notices.devices,
+            phones.for_dealer(),
+            extras,
+            state,
+            ledger.to_undo,
+            ledger.history.pictures,
+            ledger.guests,
+        )
+
+    def view(self) -> DealerView:
+        state, pictures = self.state, list(self.pictures)
+        if pictures and state.deal and state.deal.soda_hidden:
+            pictures[0] = None
+        return {
+            "hold": self.hold,
+            "question": self.question,
+            "undo": _safe_headline(self.to_undo) if self.to_undo else None,
+            "notices": self.notices,
+            "devices": self.devices,
+            "next_name": next_name(state, self.guests),
+            "pictures": pictures if any(pictures) else [],
+            "again": again_view(state, self.phones["on_phones"]),
+            "usual_stakes": usual_stakes(state),
+            **self.phones,
+            **self.extras,
+            "chip_sizes": chip_sizes(self.extras.get("chip_sizes", ()), state.rules_in_force),
+        }
 
 
 def _hold_view(hold: Hold | None, shoe: ShoeLog, deal: Deal | None) -> HoldView | None:

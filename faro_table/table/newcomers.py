@@ -6,25 +6,24 @@ from itertools import count
 from faro_table.errors import Refused
 from faro_table.game.commands import MAX_NAME, BuyIn
 from faro_table.game.names import name_key
+from faro_table.game.state import State
 from faro_table.language.catalogue import languages
 from faro_table.language.text import Text
-from faro_table.table.ledger import Ledger
+from faro_table.table.guests import Guests
 from faro_table.table.orders import Seat
 from faro_table.table.view import COLOURS, colour_name
 
 
-def next_name(ledger: Ledger) -> str:
+def next_name(state: State, guests: Guests) -> str:
     """What a seat is called if the dealer gives it no name: its colour."""
-    state = ledger.state
     return free_name(
-        ledger, next(name for name in map(colour_name, state.free_seats()) if not state.find(name))
+        state, guests, next(name for name in map(colour_name, state.free_seats()) if not state.find(name))
     )
 
 
-def free_name(ledger: Ledger, name: str) -> str:
+def free_name(state: State, guests: Guests, name: str) -> str:
     """A name that no guest of this event has had, here or at another table."""
-    state = ledger.state
-    return numbered(name, lambda other: state.find(other) or ledger.guests.know(state, other))
+    return numbered(name, lambda other: state.find(other) or guests.know(state, other))
 
 
 def numbered(name: str, taken: Callable[[str], object]) -> str:
@@ -36,15 +35,15 @@ def numbered(name: str, taken: Callable[[str], object]) -> str:
     return free
 
 
-def first_buy_in(ledger: Ledger, order: Seat) -> BuyIn:
-    if seated := ledger.state.find(order.player):
+def first_buy_in(state: State, guests: Guests, order: Seat) -> BuyIn:
+    if seated := state.find(order.player):
         raise Refused(
             Text("{name} is seated already. Give another name, or top up from their rack.", name=seated.name),
             "name_taken",
         )
-    name = free_name(ledger, order.player) if order.rename else order.player
+    name = free_name(state, guests, order.player) if order.rename else order.player
     return BuyIn(
-        name, order.chips, nameless=_is_a_colour(name) if order.rename else name == next_name(ledger)
+        name, order.chips, nameless=_is_a_colour(name) if order.rename else name == next_name(state, guests)
     )
 
 

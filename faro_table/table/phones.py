@@ -85,7 +85,7 @@ class Phones:
             "request": request.id,
             "name": name,
             "seated": seated.name if (seated := state.find(name)) else None,
-            "free_name": free_name(self._ledger, name),
+            "free_name": free_name(state, self._ledger.guests, name),
         }
         if self.travellers and (arrival := self.travellers.arrival(name)):
             view["arrival"] = arrival
@@ -169,7 +169,7 @@ class Phones:
         if rack:
             name = rack.player  # Under any other name, the standings would count the chips twice.
         elif order.rename and state.find(name):
-            name = free_name(self._ledger, name)
+            name = free_name(state, self._ledger.guests, name)
         seated = state.find(name)
         if seated and order.player is None:
             raise Refused(

@@ -8,8 +8,9 @@ from faro_table.casekeeper.frame import LampFrame
 from faro_table.game.pictures import Pictures
 from faro_table.game.state import State
 from faro_table.language.catalogue import ENGLISH, Language
+from faro_table.table.dealer_view import Desk
 from faro_table.table.lists import Lists
-from faro_table.table.view import public_view
+from faro_table.table.view import lamp_frame, public_view
 from faro_table.table.view_types import DealerView, StateView
 
 
@@ -36,12 +37,16 @@ class Public(_Serialised):
 
     state: State
     seq: int
-    frame: LampFrame
+    held: bool
     seal: str | None
     phones: bool
     lists: Lists
     in_doubt: bool = False
     """Whether a hold or a question about the cards is open. No chip is to be moved until it is answered."""
+
+    @cached_property
+    def frame(self) -> LampFrame:
+        return lamp_frame(self.state, held=self.held)
 
     @cached_property
     def view(self) -> StateView:
@@ -62,10 +67,17 @@ class Public(_Serialised):
 @dataclass(frozen=True)
 class Snapshot(_Serialised):
     public: Public
-    desk: DealerView
-    """For the dealer alone: the hold, notices, devices and phones."""
-    pictures: Pictures = ()
-    """For devices alone: unlike the desk, it has a hidden soda's."""
+    dealer: Desk
+
+    @cached_property
+    def desk(self) -> DealerView:
+        """For the dealer alone: the hold, notices, devices and phones."""
+        return self.dealer.view()
+
+    @property
+    def pictures(self) -> Pictures:
+        """For devices alone: unlike the desk, it has a hidden soda's."""
+        return self.dealer.pictures
 
     def _serialise(self, language: Language) -> bytes:
         """The public state with one more key, `desk`."""

@@ -20,7 +20,7 @@ from faro_table.journal.writer import Journal
 from faro_table.language.text import Text
 from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
 from faro_table.table import again, moving, orders
-from faro_table.table.dealer_view import Notices, dealer_view
+from faro_table.table.dealer_view import Desk, Notices
 from faro_table.table.handovers import Handover
 from faro_table.table.intake import Intake
 from faro_table.table.ledger import Ledger
@@ -32,8 +32,7 @@ from faro_table.table.reconcile.rulings import without_codes
 from faro_table.table.share import Share
 from faro_table.table.snapshot import Public, Snapshot
 from faro_table.table.travellers import Travellers
-from faro_table.table.view import lamp_frame
-from faro_table.table.view_types import DealerExtras, DealerView, SeatView
+from faro_table.table.view_types import DealerExtras, SeatView
 
 Watcher = Callable[[Snapshot], None]
 
@@ -57,7 +56,7 @@ class Table:
         self._watchers: list[Watcher] = []
         self._ledger.assume(house=self._ledger.side_state.house.with_config(rules or Rules()))
         self._extras: DealerExtras = {}
-        self.snapshot = Snapshot(self._public(), self._desk(), self._ledger.history.pictures)
+        self.snapshot = Snapshot(self._public(), self._desk())
         with suppress(Unavailable), self._changing():
             journal.probe()
             self._catch_up()
@@ -235,9 +234,11 @@ class Table:
             case orders.Admit() | orders.Leave() | orders.Decline() | orders.Revoke() | orders.AllowPhones():
                 self._phones.obey(order, sender)
             case orders.Seat():
-                self._play(first_buy_in(self._ledger, order), sender)
+                self._play(first_buy_in(self._ledger.state, self._ledger.guests, order), sender)
             case orders.BetAgain(player):
-                bets, left_out = again.bets_for(self._ledger, player)
+                bets, left_out = again.bets_for(
+                    self._ledger.state, self._phones.for_dealer()["on_phones"], player
+                )
                 self._play(bets, sender)
                 if left_out:
                     self._notices.notice(left_out)
@@ -307,33 +308,23 @@ class Table:
                 self._publish()
 
     def _publish(self) -> None:
-        last = self.snapshot
-        public = (
-            last.public
-            if (last.public.seq, last.public.in_doubt) == (self._ledger.seq, self._ledger.in_doubt)
-            else self._public()
-        )
-        desk = self._desk()
-        if public is not last.public or desk != last.desk:
-            self.snapshot = Snapshot(public, desk, self._ledger.history.pictures)
-            for watcher in self._watchers:
-                try:
-                    watcher(self.snapshot)
-                except Exception:  # The change is on disk, so the other watchers must still get it.
-                    log.exception("A watcher of the table failed")
+        public, desk = self.snapshot.public, self._desk()
+        if (public.seq, public.in_doubt) != (self._ledger.seq, self._ledger.in_doubt):
+            public = self._public()
+        elif desk == self.snapshot.dealer:
+            return
+        self.snapshot = Snapshot(public, desk)
+        for watcher in self._watchers:
+            try:
+                watcher(self.snapshot)
+            except Exception:  # The change is on disk, so the other watchers must still get it.
+                log.exception("A watcher of the table failed")
 
     def _public(self) -> Public:
-        ledger = self._ledger
-        frame = lamp_frame(ledger.state, held=ledger.held)
+        ledger, phones = self._ledger, self._ledger.side_state.seating.phones
         return Public(
-            ledger.state,
-            ledger.seq,
-            frame,
-            ledger.seal,
-            ledger.side_state.seating.phones,
-            ledger.lists,
-            self._ledger.in_doubt,
+            ledger.state, ledger.seq, ledger.held, ledger.seal, phones, ledger.lists, ledger.in_doubt
         )
 
-    def _desk(self) -> DealerView:
-        return dealer_view(self._ledger, self._intake.hold, self._notices, self._phones, self._extras)
+    def _desk(self) -> Desk:
+        return Desk.of(self._ledger, self._intake.hold, self._notices, self._phones, self._extras)

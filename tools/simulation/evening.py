@@ -52,7 +52,7 @@ def play_evening(seed: int, say: Callable[[str], None] = lambda _: None, camera:
     return Outcome(evening.room.counts)
 
 
-def _compare(seen: list[str], twin: "Evening") -> None:
+def _compare(seen: list[object], twin: "Evening") -> None:
     """The same deal with soda and hock exchanged must look the same until the soda is turned up."""
     twin.play_deal()
     for one, other in zip(seen, twin.room.seen_by_all or (), strict=False):

@@ -37,16 +37,15 @@ def take_card(room: Room) -> Card:
 def draw_cleanly(room: Room, dealer: Dealer) -> None:
     """A card that the record says cannot be in the box gives any earlier fault away."""
     record, card = room.record, take_card(room)
-    impossible = (
-        sum(each is not None and each.rank is card.rank for each in record) == 4 and card not in record
-    )
     live = room.screen.phase != "over" and not room.pi.disk_full
     room.pi.reported.discard(card)
     room.pi.sweep(card)
-    if impossible and live and card in room.pi.reported and len(record) < len(room.drawn) and not room.asked:
+    was_read = live and card in room.pi.reported
+    fifth = [other and other.rank for other in record].count(card.rank) == 4 and card not in record
+    if fifth and was_read and len(record) < len(room.drawn) and not room.asked:
         raise Violation(f"A fifth {card.rank} was read, and nobody is told")
     first_loser = record == (None,) and len(room.drawn) == 2 and room.drawn[0] not in room.pi.reported
-    if first_loser and live and card in room.pi.reported and room.screen.bets_open:
+    if first_loser and was_read and room.screen.bets_open:
         raise Violation("The loser after a burnt soda was read, and the bets are still open")
 
 

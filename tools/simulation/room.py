@@ -36,13 +36,14 @@ class Room:
         self.pi = _pi_with(reader, chance, say)
         self._screen = Screen(self.pi.table.snapshot)
         self._players_counted: object = None
+        self._found_right: tuple[list[Card], tuple[Card | None, ...]] = [], ()
         self._lists_followed: set[int] = set()
         self.chips = Chips()
         self.deck: list[Card] = []
         self.drawn: list[Card] = []
         self.excuses: list[Excuse] = []
         self.counts: Counter[str] = Counter()
-        self.seen_by_all: list[str] | None = None
+        self.seen_by_all: list[object] | None = None
         """Each screen so far, while it must not depend on the hidden soda."""
         self.soda_is_secret = False
 
@@ -80,20 +81,19 @@ class Room:
         self.counts[f"unsensed: {kind}"] += 1
         self.soda_is_secret = False  # a wrong record can clash with the soda, and must then be refused
 
-    def note_seen(self, what: object) -> None:
+    def note_seen(self, what: str) -> None:
         if self.soda_is_secret and self.seen_by_all is not None:
-            self.seen_by_all.append(str(what))
+            self.seen_by_all.append(what)
 
     def judge_cards(self) -> None:
         """Called whenever the dealer looks at the screen, before any chip is moved."""
         record = self.record
         self.soda_is_secret &= len(record) < 49 and len(self.drawn) < 49
         if self.soda_is_secret and self.seen_by_all is not None:
-            snapshot = self.screen.snapshot  # the seal is a hash over the wall clock, so it always differs
-            self.note_seen((snapshot.public.view | {"seal": None}, snapshot.desk))
+            self.seen_by_all.append(self.screen.everything)
         if self.soda_is_secret and record[:1] == (self.deck[0],) and (self.asked or self.screen.notices):
             self._judge_words(self.deck[0])
-        if all(card is None or card.rank is real.rank for card, real in zip(record, self.deck, strict=False)):
+        if self._is_start_of_deck(record):
             if self.excuses and len(record) == len(self.drawn) and all(map(_fits, record, self.drawn)):
                 self.excuses.clear()
         elif not self.asked and not self.screen.voided:
@@ -108,6 +108,16 @@ class Room:
                 raise Violation(
                     f"Nobody is told that the record is {_names(record)}, not {_names(self.drawn)}"
                 )
+
+    def _is_start_of_deck(self, record: tuple[Card | None, ...]) -> bool:
+        """Only the cards that are new since the last time are compared, which saves much of a long run."""
+        deck, right = self._found_right
+        start = len(right) if deck is self.deck and record[: len(right)] == right else 0
+        for card, real in zip(record[start:], self.deck[start:], strict=False):
+            if card and card.rank is not real.rank:
+                return False
+        self._found_right = self.deck, record
+        return True
 
     def _judge_words(self, soda: Card) -> None:
         if soda.words in (words := str(self.screen.snapshot.desk)):

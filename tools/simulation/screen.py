@@ -1,4 +1,4 @@
-"""What the dealer's screen shows. Each part is worked out only if he looks at it, which halves a long run."""
+"""What the dealer's screen shows. Each part is worked out only if he looks at it, to shorten a long run."""
 
 from faro_table.game.deal import Deal
 from faro_table.game.history import Action
@@ -14,9 +14,9 @@ class Screen:
         self._deal = deal = state.deal or Deal(0, state.rules)
         self.phase: str = state.phase.value
         self.cards, self.voided, self.corrections = deal.shown, deal.voided, deal.corrections
-        self.hold = snapshot.desk["hold"]
-        self.question = snapshot.desk["question"]
-        self.notices = snapshot.desk["notices"]
+        self.hold = snapshot.dealer.hold
+        self.question = snapshot.dealer.question
+        self.notices = snapshot.dealer.notices
         self.bets_open = self.phase == "loser" and not self.hold
 
     @property
@@ -43,6 +43,11 @@ class Screen:
             for bet in player.bets:
                 chips.stakes[name, str(bet.place.spot), bet.place.copper] = bet.chips
         return chips
+
+    @property
+    def everything(self) -> object:
+        """All but the seal, which is a hash over the wall clock and so differs from run to run."""
+        return self.snapshot.public.view | {"seal": None}, self.snapshot.desk
 
     def is_dead(self, stake: Stake) -> bool:
         return self._deal.is_dead(parse_spot(stake[1]))
