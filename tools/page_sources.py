@@ -2,15 +2,12 @@
 
 import json
 import textwrap
-from contextlib import closing
 from pathlib import Path
 
 from faro_table.game.cards import Rank, Suit
 from faro_table.game.deal import TURNS
-from faro_table.journal.writer import Journal
-from faro_table.table.table import Table
 from faro_table.table.view import COLOURS, Json
-from faro_table.web.api import settings, table
+from faro_table.web.api import settings
 from faro_table.web.api.openapi import described, schemas_of
 from faro_table.web.app import ROUTES
 
@@ -39,11 +36,7 @@ def _vocabulary() -> str:
 
 def _declarations() -> str:
     """The type of each route's answer, and every type inside it. A JSDoc comment needs no import for them."""
-    with closing(Table(Journal.in_memory())) as empty:
-        subjects = (*ROUTES, table.routes_of(empty, "/api"))
-    declared = described(
-        route for routes in subjects if routes is not settings.routes for route in routes.all
-    )
+    declared = described(route for routes in ROUTES if routes is not settings.routes for route in routes.all)
     _, named = schemas_of(route.answer for route in declared if route.answer)
     return "".join(f"\n{_comment(schema)}type {name} = {_type(schema)};\n" for name, schema in named.items())
 

@@ -41,22 +41,23 @@ class Cloth:
     call_pays: int | None
     """The odds paid to the right call. None unless this is the last turn, and it could be called."""
     calls: tuple[Call, ...]
-    dead: frozenset[Rank]
-    """The ranks that have no card left after this turn."""
-    just_dead: frozenset[Rank]
-    """Those of them that still had a card before it."""
+    dead: tuple[Spot, ...]
+    """The places that no later turn can decide, because their ranks have no card left."""
+    just_dead: tuple[Spot, ...]
+    """Those of them that were still live before this turn."""
 
     @property
     def call(self) -> Call | None:
         return Call(self.loser, self.winner) if self.call_pays is not None else None
 
-    @property
-    def dead_spots(self) -> tuple[Spot, ...]:
-        return _places_within(self.dead)
+    def fate_of(self, spot: Spot) -> tuple[Mark, bool]:
+        return self.spots.get(spot, _LEFT_ALONE), spot in self.just_dead
 
-    def only_at(self, spots: Collection[Spot]) -> "Cloth":
+    def only_at(self, spots: Collection[Spot]) -> "Cloth | None":
+        """What the turn does at these places alone, or None if it does nothing there."""
         marks = {spot: mark for spot, mark in self.spots.items() if spot in spots and mark != _LEFT_ALONE}
-        return replace(self, spots=marks)
+        dead = tuple(spot for spot in self.just_dead if spot in spots)
+        return replace(self, spots=marks, dead=dead, just_dead=dead) if marks or dead or self.call else None
 
 
 class Change(NamedTuple):
@@ -70,14 +71,13 @@ class Change(NamedTuple):
 
 def cloth_of(deal: Deal, turn: int) -> Cloth:
     loser, winner = deal.ranks_of(turn)
-    then = deal if turn == len(deal.turns) else deal.after_turn(turn)
-    marks = _marks(loser, winner, deal.rules)
     call_pays, calls = (deal.call_pays, deal.calls) if turn == TURNS else (None, ())
-    just_out = {loser, winner}
-    if turn == TURNS - 1 and deal.rules.soda == "hidden" and (soda := then.shown[0]):
-        just_out.add(soda.rank)
-    dead = then.dead_ranks
-    return Cloth(deal.number, turn, deal.rules, loser, winner, marks, call_pays, calls, dead, dead & just_out)
+    was_dead, dead = (_places_within(deal.after_turn(number).dead_ranks) for number in (turn - 1, turn))
+    if turn == TURNS:
+        dead = ()  # Every stake goes back to its owner, dead or not.
+    just_dead = tuple(spot for spot in dead if spot not in was_dead)
+    marks = _marks(loser, winner, deal.rules)
+    return Cloth(deal.number, turn, deal.rules, loser, winner, marks, call_pays, calls, dead, just_dead)
 
 
 def change_between(paid: Deal, real: Deal) -> Change:
@@ -87,28 +87,21 @@ def change_between(paid: Deal, real: Deal) -> Change:
     later turn that bore on such a place is given too, since it was paid on a stake of the wrong size.
     """
     same = min(len(paid.turns), len(real.turns))
-    if paid.corrections != real.corrections or paid.cards[1 : 2 * same + 1] != real.cards[1 : 2 * same + 1]:
-        same = 0
-    was, now = ([cloth_of(deal, turn + 1) for turn in range(same, len(deal.turns))] for deal in (paid, real))
-    put_back, settle, changed = [], [], set[Spot]()
+    first = same if paid.after_turn(same).shown == real.after_turn(same).shown else 0
+    was, now = ([cloth_of(deal, turn + 1) for turn in range(first, len(deal.turns))] for deal in (paid, real))
+    put_back, settle, changed = list[Cloth | None](), list[Cloth | None](), set[Spot]()
     for old, new in zip_longest(was, now):
         if old is None:
             settle.append(new)
-            continue
-        changed |= {spot for spot in PLACES if _mark_at(spot, old) != _mark_at(spot, new)}
-        if new and (old.call, old.call_pays) == (new.call, new.call_pays):
-            old, new = replace(old, call_pays=None), replace(new, call_pays=None)
-        if (old := old.only_at(changed)).spots or old.call:
-            put_back.append(old)
-        if new:
-            more_are_dead = new.turn == len(real.turns) and not new.dead <= paid.dead_ranks
-            if (new := new.only_at(changed)).spots or new.call or more_are_dead:
-                settle.append(new)
-    return Change(tuple(reversed(put_back)), tuple(settle))
-
-
-def _mark_at(spot: Spot, cloth: Cloth | None) -> Mark:
-    return cloth.spots.get(spot, _LEFT_ALONE) if cloth else _LEFT_ALONE
+        elif new is None:
+            put_back.append(old.only_at(PLACES))
+        else:
+            changed |= {spot for spot in PLACES if old.fate_of(spot) != new.fate_of(spot)}
+            if (old.call, old.call_pays) == (new.call, new.call_pays):
+                old, new = replace(old, call_pays=None), replace(new, call_pays=None)
+            put_back.append(old.only_at(changed))
+            settle.append(new.only_at(changed))
+    return Change(tuple(filter(None, reversed(put_back))), tuple(filter(None, settle)))
 
 
 @lru_cache(maxsize=256)

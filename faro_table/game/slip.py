@@ -1,6 +1,6 @@
 """What a player may put on a spot, worked out before they try: the terms on a phone's betting slip."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from faro_table.errors import FaroError
@@ -36,15 +36,13 @@ class Terms(NamedTuple):
 
 
 def chip_sizes(chosen: Collection[int], rules: Rules) -> list[int]:
-    """The organiser's sizes that the limits allow, or else the usual ones from the least bet up."""
+    """The organiser's sizes that the limits allow, or else usual amounts from the least bet up."""
     least, most = max(1, rules.min_bet), rules.max_bet or MAX_CHIPS
-
-    usual = {rounded_up(size, rules.with_chips(chosen).chip_sizes) for size in (least, *_USUAL_SIZES)}
-
-    def allowed(sizes: Iterable[int]) -> list[int]:
-        return sorted(size for size in sizes if least <= size <= most)
-
-    return allowed(chosen) or allowed(usual)[:_USUAL_SHOWN]
+    if allowed := sorted(size for size in chosen if least <= size <= most):
+        return allowed
+    real = rules.with_chips(chosen).chip_sizes if chosen else ()
+    usual = {rounded_up(size, real) for size in (least, *_USUAL_SIZES)}
+    return sorted(size for size in usual if least <= size <= most)[:_USUAL_SHOWN]
 
 
 def terms(state: State, player: Player, place: Place, moving: Place | None = None, *, held: bool) -> Terms:

@@ -1,4 +1,4 @@
-"""What the room has just seen, as named events: a card, a turn, a deal's end, or a correction.
+"""Announcements of what the room has just seen: a card, a turn, a deal's end, or a correction.
 
 They are the difference between two public states, so they hold nothing that the room may not know.
 """
@@ -23,17 +23,45 @@ class Announcement(NamedTuple):
     facts: Json
 
 
-def announcements(before: Public, after: Public) -> list[Announcement]:
-    was, deal = before.state.deal, after.state.deal
-    if deal is None or deal is was:
-        return []
+class Announcer:
+    """A turn's announcement says what to take and pay, so it waits while the cards are in doubt."""
+
+    def __init__(self, public: Public) -> None:
+        self._deal = public.state.deal
+        self._waiting: set[tuple[int, int]] = set()
+        """The deal and the turn of each announcement that waits."""
+
+    def follow(self, public: Public) -> list[Announcement]:
+        was, deal = self._deal, public.state.deal
+        self._deal = deal
+        if deal is None:
+            return []
+        found = [] if deal is was else _changes(was, deal, public.seal)
+        if public.in_doubt:
+            self._waiting |= {(deal.number, facts["turn"]) for name, facts in found if name == "turn"}
+            found = [announcement for announcement in found if announcement.name != "turn"]
+        elif self._waiting:
+            standing = range(
+                1, min([len(deal.turns) + 1, *(facts["turn"] for name, facts in found if name == "turn")])
+            )
+            found = [
+                *(_turn(deal, turn) for turn in standing if (deal.number, turn) in self._waiting),
+                *found,
+            ]
+            self._waiting.clear()
+        return [
+            Announcement(name, {"seq": public.seq, "deal": deal.number, **facts}) for name, facts in found
+        ]
+
+
+def _changes(was: Deal | None, deal: Deal, seal: str | None) -> list[Announcement]:
     if was is None or was.number < deal.number:
         was = Deal(deal.number, deal.rules)
     found = [*_dealt(was, deal)] if _only_goes_on(was, deal) else [_correction(deal)]
     if deal.over and not was.over and was.number == deal.number:
-        ending = {"voided": deal.voided, "hock": card_text(deal.hock), "seal": after.seal}
+        ending = {"voided": deal.voided, "hock": card_text(deal.hock), "seal": seal}
         found.append(Announcement("deal_end", ending))
-    return [Announcement(name, {"seq": after.seq, "deal": deal.number, **facts}) for name, facts in found]
+    return found
 
 
 def _only_goes_on(was: Deal, deal: Deal) -> bool:

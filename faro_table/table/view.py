@@ -63,7 +63,7 @@ def public_view(
     tab = {rank: _fates(frame, rank) for rank in Rank}
     dead = deal.dead_ranks
     rules, corrected = state.rules_in_force, _just_corrected(state)
-    work = Work([WAIT]) if in_doubt else work_on_the_cloth(state.deal, lists.due, corrected=corrected)
+    work = Work([WAIT]) if in_doubt else work_on_the_cloth(state.deal, lists, corrected=corrected)
     return {
         "seq": seq,
         "phase": state.phase,

@@ -3,8 +3,7 @@
 At run time each is a plain `dict`. After a change, run `python -m tools.page_sources`.
 """
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired
+from typing import TYPE_CHECKING, Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict  # before Python 3.12, pydantic cannot read typing's own
@@ -21,16 +20,6 @@ MAX_GROUPS = 100
 
 HowGuestsBet = Literal["cloth", "entered", "phones"]
 """With real chips that nobody enters, with real chips that the dealer enters, or from their phones too."""
-
-
-class Limits:
-    """JSON Schema keywords for an `Annotated` type. Unlike pydantic's `Field`, it costs no import."""
-
-    def __init__(self, **keywords: object) -> None:
-        self._keywords = keywords
-
-    def __get_pydantic_json_schema__(self, core: object, schema_of: Callable[[object], Any]) -> Any:
-        return schema_of(core) | self._keywords
 
 
 class StakeView(TypedDict):
@@ -136,7 +125,9 @@ class ClothView(TypedDict):
     """If false, a stake that is paid or halved then goes back to its owner."""
     words: list[str]
     due: bool
-    """False once the dealer has moved these chips."""
+    """Whether the dealer is to move these chips now."""
+    unsure: bool
+    """The turn was due and then something interrupted it, so only the dealer knows whether it is paid."""
 
 
 class ClothChangeView(TypedDict):
@@ -144,6 +135,8 @@ class ClothChangeView(TypedDict):
 
     title: str
     words: list[str]
+    reopens: bool
+    """The deal had ended, so the stakes that were handed back then count as still down."""
     put_back: list[ClothView]
     """The payments to reverse, newest first."""
     settle: list[ClothView]

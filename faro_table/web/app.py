@@ -15,7 +15,18 @@ from faro_table.web.api import backups, guests, login, losses, openapi, reader_s
 from faro_table.web.auth.origins import check_origin, share
 from faro_table.web.failures import body_of, status_of
 from faro_table.web.language import choose_language, language, speak_languages
-from faro_table.web.pages import branding, camera, closing, dealer, decks, first_start, room, setup, wifi
+from faro_table.web.pages import (
+    branding,
+    camera,
+    closing,
+    dealer,
+    decks,
+    first_start,
+    room,
+    school,
+    setup,
+    wifi,
+)
 from faro_table.web.pages import settings as settings_page
 from faro_table.web.routes import Route, Routes, Who, route_at, wants_a_page
 from faro_table.web.site import Site, site
@@ -24,7 +35,7 @@ ROUTES = [
     module.routes
     for module in (
         *(backups, guests, login, losses, openapi, reader_search, rescue, settings, table),
-        *(branding, camera, closing, dealer, decks, first_start, room, settings_page, setup, wifi),
+        *(branding, camera, closing, dealer, decks, first_start, room, school, settings_page, setup, wifi),
     )
 ]
 """They are the same whatever the devices are, because a route looks its device up at each request."""
@@ -52,8 +63,7 @@ def create_app(served: Site, extra: Iterable[Routes] = ()) -> Flask:
     app.register_error_handler(sqlite3.OperationalError, _disk_failure)
     app.jinja_env.globals["has_page"] = _has_page
 
-    practice_routes = (table.routes_of(practice.table, practice.api) for practice in served.practices.all)
-    for routes in (*ROUTES, table.routes_of(served.table, "/api"), *practice_routes, *extra):
+    for routes in (*ROUTES, *extra):
         app.register_blueprint(routes.blueprint)
     app.view_functions["static"] = Route(app.send_static_file, "GET", "/static/<filename>", Who.ANYONE)
     if unguarded := [endpoint for endpoint in app.view_functions if not route_at(app, endpoint)]:

@@ -14,7 +14,6 @@ from faro_table.settings.live import LiveSettings
 from faro_table.table.table import Table
 from faro_table.web.auth.access import Access
 from faro_table.web.failures import Trouble
-from faro_table.web.practice import Practices
 from faro_table.web.restoring import Restoring
 
 
@@ -29,7 +28,6 @@ class Site:
     skip_pin: bool = False
     """Whoever opens the dealer's page is the dealer. Only for the demo, on loopback."""
     given_devices: InitVar[Devices | None] = None
-    practices: Practices = field(default_factory=Practices)
     settings: LiveSettings = field(init=False)
     """Only a whole running table has them."""
     reader_search: ReaderSearch = field(init=False)

@@ -11,7 +11,7 @@ from faro_table.game.cloth import Change, Cloth, Verb
 from faro_table.game.deal import BEFORE_HOCK, TURNS, Deal
 from faro_table.game.layout import PLACES
 from faro_table.game.rules import Rules
-from faro_table.game.spots import HighCard, Ranks, is_simple
+from faro_table.game.spots import HighCard, Ranks, Spot, is_simple
 from faro_table.language.text import Noun, Text, joined
 
 _STEPS = {
@@ -29,6 +29,7 @@ _STEPS = {
 
 
 WAIT = Text("The dealer is checking the cards. Leave every chip where it is")
+GOES_ON = Text("The deal goes on: the stakes that were handed back go down again")
 SEE_THE_LIST = Text("The dealer's screen lists what changes")
 
 _HIGH_CARD: dict[Verb, Text] = {
@@ -89,7 +90,7 @@ def whole_call(cloth: Cloth) -> list[str]:
                 odds=cloth.call_pays,
             )
         )
-    return [*lines, *([_ALL_GO_BACK] if last else _dying(cloth.just_dead, rules))]
+    return [*lines, *([_ALL_GO_BACK] if last else _dying(_single_ranks(cloth.just_dead), rules))]
 
 
 def between_turns(deal: Deal | None, *, corrected: bool = False) -> Text:
@@ -124,13 +125,20 @@ def change_in_words(change: Change, paid: Deal, real: Deal) -> list[str]:
     """How to put the cloth right, when the chips were moved for `paid` and the record says `real`."""
     lines: list[str] = []
     if paid.over and not real.over:
-        lines.append(Text("The deal goes on: the stakes that were handed back go down again"))
+        lines.append(GOES_ON)
     elif revived := paid.dead_ranks - real.dead_ranks if not real.over else None:
-        lines.append(Text("Not dead after all: {places}", places=_listed(map(several, sorted(revived)))))
+        lines.append(
+            Text(
+                "Not dead after all, so their stakes go down again: {places}",
+                places=_listed(map(several, sorted(revived))),
+            )
+        )
+    if real.soda_hidden and not paid.soda_hidden:
+        lines.append(Text("The soda is hidden again: stakes that died with it go down again"))
     moves = [line for cloth in change.put_back for line in step_of_change(cloth, back=True)]
     moves += [line for cloth in change.settle for line in step_of_change(cloth, back=False)]
     if moves:
-        lines += moves
+        lines += [Text("Only for chips that were already moved"), *moves] if change.put_back else moves
         if real.rules.bets == "all":
             lines.append(Text("A chip between cards goes with each card that it touches"))
         splits = any(cloth.loser == cloth.winner for cloth in (*change.put_back, *change.settle))
@@ -160,6 +168,10 @@ def step_of_change(cloth: Cloth, *, back: bool) -> list[str]:
         for verb, line in patterns.items()
         if places[verb]
     ]
+
+
+def _single_ranks(spots: Iterable[Spot]) -> list[Rank]:
+    return [spot.win[0] for spot in spots if isinstance(spot, Ranks) and is_simple(spot)]
 
 
 def _listed(names: Iterable[str]) -> Text:

@@ -30,7 +30,7 @@ def language_of(caller, path, accept=None):
     ],
 )
 def test_pages_follow_the_browser(served, accept, language):
-    for path in ("/board", "/join", "/rules", "/", "/practice", "/house", "/nowhere"):
+    for path in ("/board", "/join", "/rules", "/", "/school", "/crib", "/house", "/nowhere"):
         assert language_of(served.dealer, path, accept) == language, path
     assert language_of(served.stranger, "/login", accept) == language
     assert language_of(served.dealer, "/setup", accept) == "en"

@@ -4,8 +4,9 @@ import pytest
 
 from faro_table import MockShoe
 from faro_table.game.cards import Card
-from faro_table.shoe.source import Doubt, Read
-from faro_table.table.announcements import announcements
+from faro_table.shoe.source import Doubt, Gap, Read
+from faro_table.table.announcements import Announcer
+from faro_table.table.orders import Confirm
 from tests.tables import play
 
 DECK = [str(card) for card in MockShoe(["3H", "QS", "9D"])]
@@ -14,12 +15,11 @@ DECK = [str(card) for card in MockShoe(["3H", "QS", "9D"])]
 @pytest.fixture
 def heard(table):
     """`heard()` gives the events since it was last called."""
-    states = []
-    table.watch(lambda snapshot: states.append(snapshot.public))
+    announcer, announced = Announcer(table.snapshot.public), []
+    table.watch(lambda snapshot: announced.extend(announcer.follow(snapshot.public)))
 
     def since():
-        found = [each for at in range(1, len(states)) for each in announcements(states[at - 1], states[at])]
-        del states[:-1]
+        found, announced[:] = announced[:], []
         return found
 
     return since
@@ -64,6 +64,15 @@ def test_cards_that_waited_behind_a_hold_are_each_announced(table, heard):
     assert in_short(heard()) == ["3H"]
     play(table, "deal Q")
     assert in_short(heard()) == ["Q", "9D", "turn", "5C"]
+
+
+def test_a_turn_is_not_announced_while_a_question_is_open(table, heard):
+    play(table, "new; deal 3H")
+    table.see(Gap("The shoe was unplugged."))
+    play(table, "deal QS 9D")
+    assert in_short(heard()) == ["3H", "QS", "9D"]
+    table.submit(Confirm())
+    assert [(name, facts["winner"]) for name, facts in heard()] == [("turn", "9D")]
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_a_task_left_open_shows_on_every_dealer_s_page_until_a_deal_is_live(serv
     upload(served)
     served.play("new; deal 3H; void")
     act(served, "replace", deck="blue", card="AS")
-    pages = [browser.open(served, path) for path in ("/", "/practice", "/setup", "/house")]
+    pages = [browser.open(served, path) for path in ("/", "/setup", "/house")]
     for page in pages:
         says(page, "#deck-task", "Replacing a card in “blue”")
         expect(page.locator("#deck-task")).to_be_visible()

@@ -47,9 +47,9 @@ def test_the_stream_recipe(served):
     ) as printed:
         assert printed.readline() == "Listening\n"
         served.play(f"{TURN}; deal 5C 5D")
-        assert [printed.readline(), printed.readline()] == [
-            "Take the queens, pay the nines\n",
-            "Split: take half of the fives\n",
+        assert [printed.readline().split(". ")[0] for _ in range(2)] == [
+            "Take the queens, pay the nines",
+            "Split: take half of the fives",
         ]
 
 
@@ -81,7 +81,7 @@ def test_the_overlay_recipe(served, browser, tmp_path):
     page = browser.open(served, re.search(r"http://faro.local(/overlay)", MANUAL)[1], TV, dealer=False)
     assert drawn() is None
     served.play(TURN)
-    expect(page.locator("#call")).to_have_text("Take the queens, pay the nines")
+    expect(page.locator("#call")).to_contain_text("Take the queens, pay the nines")
     assert drawn()[1] > TV[1] * 2 / 3, "the top two thirds are transparent"
 
     page.evaluate("css => document.styleSheets[0].insertRule(css)", recipe("css"))

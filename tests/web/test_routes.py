@@ -20,7 +20,7 @@ ANYONE = {
     *("GET /board", "GET /join", "GET /join.svg", "GET /rules", "GET /api/join", "GET /api/chances"),
     *("GET /api/state", "GET /api/stream", "GET /api/audit", "GET /api/seat", "POST /api/seat"),
     *("POST /api/seat/cancel", "GET /overlay", "GET /api/prizes", "GET /api/hall"),
-    *("GET /api/events", "GET /api/face", "GET /logos/1.jpg"),
+    *("GET /api/events", "GET /api/face", "GET /crib", "GET /logos/1.jpg"),
 }
 LOGGING_IN_AND_OUT = {"POST /api/login", "POST /api/logout", "POST /api/logout/organiser"}
 PLAYERS = {"POST /api/commands", "GET /api/seat/results", "GET /api/seat/slip"}

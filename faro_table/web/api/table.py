@@ -1,4 +1,4 @@
-"""The routes that show a table, act on it, or ask about its deal."""
+"""The routes that show the table, act on it, or ask about its deal."""
 
 from functools import lru_cache, partial
 from pathlib import Path
@@ -23,11 +23,11 @@ from faro_table.journal.reader import read
 from faro_table.language.text import Text
 from faro_table.reports.deals import DealSummary, latest_deal_summary
 from faro_table.reports.history import HistoryRow, tell_deal
+from faro_table.table.cloth_view import preview_of
 from faro_table.table.moves_view import lines_view
 from faro_table.table.orders import Sender
 from faro_table.table.snapshot import Public, Snapshot
-from faro_table.table.table import Table
-from faro_table.table.view_types import DealerStateView, LineView, StateView
+from faro_table.table.view_types import ClothChangeView, DealerStateView, LineView, StateView
 from faro_table.web.api.requests import Command
 from faro_table.web.auth.access import RateLimiter
 from faro_table.web.language import language
@@ -36,6 +36,7 @@ from faro_table.web.server.streams import EVENT_STREAM, Feed, stream
 from faro_table.web.site import site
 
 routes = Routes("table")
+_phones_taps = RateLimiter(burst=60, seconds=0.1)
 
 
 class DifferenceView(TypedDict):
@@ -46,6 +47,7 @@ class DifferenceView(TypedDict):
 class PreviewView(TypedDict):
     differences: list[DifferenceView]
     lines: list[LineView]
+    cloth_change: ClothChangeView | None
 
 
 class HistoryView(TypedDict):
@@ -78,50 +80,53 @@ class NoAuditView(TypedDict):
     deal: None
 
 
-def routes_of(table: Table, api: str) -> Routes:
-    """The routes that the dealer's screen needs, for the real table or for a practice table."""
-    own = Routes(api)
-    taps = RateLimiter(burst=60, seconds=0.1)
+@routes.get("/api/dealer/state", Who.DEALER)
+def dealer_state() -> Annotated[Response, DealerStateView]:
+    """The state, with the dealer's `desk`."""
+    return _as_json(site().table.snapshot)
 
-    @own.get(f"{api}/dealer/state", Who.DEALER)
-    def dealer_state() -> Annotated[Response, DealerStateView]:
-        """The state, with the dealer's `desk`."""
-        return _as_json(table.snapshot)
 
-    @own.get(f"{api}/dealer/stream", Who.DEALER, described=False)
-    def dealer_stream() -> Annotated[Response, EVENT_STREAM]:
-        still_logged_in = partial(site().access.is_dealer, login_cookie())
-        return stream(Feed(language(), lambda: table.snapshot, still_logged_in))
+@routes.get("/api/dealer/stream", Who.DEALER, described=False)
+def dealer_stream() -> Annotated[Response, EVENT_STREAM]:
+    still_logged_in = partial(site().access.is_dealer, login_cookie())
+    table = site().table
+    return stream(Feed(language(), lambda: table.snapshot, still_logged_in))
 
-    @own.post(f"{api}/commands", Who.DEALER_OR_PHONE)
-    def commands(body: Command) -> Annotated[Response, StateView]:
-        """Do one action. The answer comes once the action is on disk."""
-        if token := None if caller_is(Who.DEALER) else seat_cookie():
-            taps.spend(token, Text("taps from one phone"))
-        if isinstance(order := body.order(), do.NewEvening | OrganiserCommand) and table is site().table:
-            require(Who.ORGANISER)
-        snapshot = table.submit(order, Sender(id=body.id, seen=body.seen, token=token))
-        return _as_json(snapshot if token is None and "desk" in request.args else snapshot.public)
 
-    @own.post(f"{api}/preview", Who.DEALER)
-    def preview(body: Command) -> PreviewView:
-        """Each player's difference under a correction, and the chips that it would move."""
-        if not isinstance(order := body.order(), do.Correction):
-            raise Malformed("Only fix, insert, remove and swap can be previewed.")
-        events = decide(state := table.state, order)
-        (corrected,) = (event for event in events if isinstance(event, Corrected))
-        return {
-            "differences": [{"player": name, "chips": chips} for name, chips in corrected.differences],
-            "lines": lines_view(Action(0, order, events, state, apply(state, events))),
-        }
+@routes.post("/api/commands", Who.DEALER_OR_PHONE)
+def commands(body: Command) -> Annotated[Response, StateView]:
+    """Do one action. The answer comes once the action is on disk."""
+    if token := None if caller_is(Who.DEALER) else seat_cookie():
+        _phones_taps.spend(token, Text("taps from one phone"))
+    if isinstance(order := body.order(), do.NewEvening | OrganiserCommand):
+        require(Who.ORGANISER)
+    snapshot = site().table.submit(order, Sender(id=body.id, seen=body.seen, token=token))
+    return _as_json(snapshot if token is None and "desk" in request.args else snapshot.public)
 
-    @own.get(f"{api}/history", Who.DEALER)
-    def history(deal: FromOne | None = None) -> HistoryView:
-        """A deal in words. By default it is the latest deal."""
-        number, told = tell_deal(table.entries(deal))
-        return {"deal": number, "entries": told}
 
-    return own
+@routes.post("/api/preview", Who.DEALER)
+def preview(body: Command) -> PreviewView:
+    """Each player's difference under a correction, and the chips that it would move."""
+    if not isinstance(order := body.order(), do.Correction):
+        raise Malformed("Only fix, insert, remove and swap can be previewed.")
+    public = site().table.snapshot.public
+    events = decide(state := public.state, order)
+    action = Action(
+        0, order, events, state, apply(state, events), on_phones=site().table.snapshot.desk["on_phones"]
+    )
+    (corrected,) = (event for event in events if isinstance(event, Corrected))
+    return {
+        "differences": [{"player": name, "chips": chips} for name, chips in corrected.differences],
+        "lines": lines_view(action),
+        "cloth_change": preview_of(action, public.lists.due if public.in_doubt else ()),
+    }
+
+
+@routes.get("/api/history", Who.DEALER)
+def history(deal: FromOne | None = None) -> HistoryView:
+    """A deal in words. By default it is the latest deal."""
+    number, told = tell_deal(site().table.entries(deal))
+    return {"deal": number, "entries": told}
 
 
 @routes.get("/api/state", Who.ANYONE, shared=True)

@@ -1,11 +1,10 @@
-"""The dealer's screen, its practice twin, and the house rules with the card that tells them to the room."""
+"""The dealer's screen, and the house rules with the card that tells them to the room."""
 
-from flask import render_template, request
+from flask import render_template
 
 from faro_table.game import odds
 from faro_table.game.rules import MAX_CHIPS, PRESETS, Option, Rules
-from faro_table.web.practice import PRACTICE_COOKIE
-from faro_table.web.routes import Routes, Who, set_cookie
+from faro_table.web.routes import Routes, Who
 from faro_table.web.site import site
 from faro_table.wording.narrator import PRESET_NAMES
 
@@ -14,15 +13,9 @@ routes = Routes("dealer")
 
 @routes.get("/", Who.DEALER, translated=True)
 def table() -> str:
-    return _screen("/api")
-
-
-@routes.get("/practice", Who.DEALER, translated=True)
-def practice() -> str:
-    rules, chips = site().table.state.rules, site().config.table
-    lesson = site().practices.begin(request.cookies.get(PRACTICE_COOKIE), rules, chips)
-    set_cookie(PRACTICE_COOKIE, lesson.tablet)
-    return _screen(lesson.api)
+    return render_template(
+        "dealer/screen.html", name=site().config.table.name, api="/api", most_chips=MAX_CHIPS
+    )
 
 
 @routes.get("/house", Who.DEALER, translated=True)
@@ -44,16 +37,6 @@ def rules_card() -> str:
     rules = site().table.state.rules_in_force
     return render_template(
         "rules_card.html", rules=rules, preset=PRESET_NAMES[rules.preset], figures=odds.figures(rules)
-    )
-
-
-def _screen(api: str) -> str:
-    return render_template(
-        "dealer/screen.html",
-        name=site().config.table.name,
-        api=api,
-        practice=api != "/api",
-        most_chips=MAX_CHIPS,
     )
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from flask import Response, request
 
 from faro_table.language.catalogue import ENGLISH, Language
-from faro_table.table.announcements import announcements
+from faro_table.table.announcements import Announcer
 from faro_table.table.snapshot import Public, Snapshot
 from faro_table.web.server.connection import Connection, Receive, Send
 from faro_table.web.site import Site
@@ -66,11 +66,10 @@ class Streams:
         self._due = asyncio.Event()
         self._beat_due = False
         self._closed = False
-        self._announced = site.table.snapshot.public
+        self._announcer = Announcer(site.table.snapshot.public)
         self._unannounced: deque[Public] = deque(maxlen=MAX_UNANNOUNCED)
         site.table.watch(lambda snapshot: self._unannounced.append(snapshot.public))
-        for table in (site.table, *(practice.table for practice in site.practices.all)):
-            table.watch(self.changed)
+        site.table.watch(self.changed)
 
     def changed(self, _: Snapshot) -> None:
         """A table's watcher. Any thread may call it."""
@@ -132,8 +131,7 @@ class Streams:
     async def _send_announcements(self) -> None:
         """An announcement must not be skipped, so a listener who is behind is cut off."""
         while self._unannounced:
-            before, self._announced = self._announced, self._unannounced.popleft()
-            for name, facts in announcements(before, self._announced):
+            for name, facts in self._announcer.follow(self._unannounced.popleft()):
                 named = {"table": self._site.config.table.name, **facts}
                 self._site.hall.publish(name, ENGLISH.to_json(named))
                 for listener in [viewer for viewer in self._viewers if viewer.feed.state is None]:

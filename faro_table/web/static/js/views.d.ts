@@ -114,6 +114,8 @@ type CheckedBackup = {
 type ClothChangeView = {
   title: string;
   words: string[];
+  /** The deal had ended, so the stakes that were handed back then count as still down. */
+  reopens: boolean;
   /** The payments to reverse, newest first. */
   put_back: ClothView[];
   /** The payments to make after that, oldest first. */
@@ -140,8 +142,10 @@ type ClothView = {
   /** If false, a stake that is paid or halved then goes back to its owner. */
   stakes_stay: boolean;
   words: string[];
-  /** False once the dealer has moved these chips. */
+  /** Whether the dealer is to move these chips now. */
   due: boolean;
+  /** The turn was due and then something interrupted it, so only the dealer knows whether it is paid. */
+  unsure: boolean;
 };
 
 type DealerStateView = {
@@ -239,6 +243,18 @@ type DrawView = {
   out_of: number;
   guest: string;
   absent: boolean;
+};
+
+type DrillView = {
+  title: string;
+  lesson: string;
+  loser: string;
+  winner: string;
+  dead: string[];
+  stakes: StakeView[];
+  questions: QuestionForLearnerView[];
+  /** The map that the dealer's screen shows for this turn. */
+  cloth: ClothView;
 };
 
 type FaceView = {
@@ -529,6 +545,7 @@ type PortView = {
 type PreviewView = {
   differences: DifferenceView[];
   lines: LineView[];
+  cloth_change: ClothChangeView | null;
 };
 
 type PrizesView = {
@@ -538,6 +555,17 @@ type PrizesView = {
   raffle: RaffleView | null;
   /** The hall's tables whose results may be old. */
   out_of_touch: string[];
+};
+
+type QuestionForLearnerView = {
+  /** The index of the stake that is asked about. */
+  stake: number | null;
+  ask: string;
+  choices: string[];
+  answer: number;
+  why: string;
+  /** The winner is not known yet. */
+  held: boolean;
 };
 
 type QuestionView = {
