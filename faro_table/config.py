@@ -32,17 +32,17 @@ SERVICE_CONFIG = Path("/etc/faro-table/table.toml")
 DEFAULT_PORT = 8000
 SECRETS = ("web.pin", "web.organiser_pin", "hall.password")
 """No answer, download or message gives their values."""
-MOST_CHIP_SIZES = 6
-MOST_ORIGINS = 16
+MAX_CHIP_SIZES = 6
+MAX_ORIGINS = 16
 
 
 class BadSetting(Malformed):
-    """Its message has a line for each fault. `key` is where the first one is, such as `shoe.port`."""
+    """The message has a line for each fault. `key` is where the first one is, such as `shoe.port`."""
 
     def __init__(self, message: str, key: str, *others: str) -> None:
         super().__init__(message)
         self.key = key
-        self.sections = {each.partition(".")[0] for each in (key, *others)}
+        self.sections = {at_fault.partition(".")[0] for at_fault in (key, *others)}
 
 
 class _Section(BaseModel):
@@ -66,7 +66,7 @@ def _spoken(code: str) -> str:
 
 
 def _origin(text: str) -> str:
-    """As a browser sends it: in lower case, with no final slash and no usual port."""
+    """An origin as a browser sends it: in lower case, with no final slash and no usual port."""
     found = re.fullmatch(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?/?", text.strip().lower())
     if found is None:
         raise ValueError("give a site's origin with no path or wildcard, such as http://localhost:5173")
@@ -84,10 +84,10 @@ class WebSettings(_Section):
     port: int = Field(DEFAULT_PORT, ge=0, le=65535, strict=True)
     pin: Pin | None = None
     organiser_pin: Annotated[Pin, AfterValidator(_typeable)] | None = None
-    """Guards settings, closing up and shutting down. Left out, the dealer's PIN does."""
+    """Guards settings, closing up and shutting down. If it is left out, the dealer's PIN guards them."""
     names: tuple[str, ...] = ()
     """Public host names by which the table is reached. Addresses and local names need no listing."""
-    origins: Annotated[tuple[Origin, ...], Field(max_length=MOST_ORIGINS)] = ()
+    origins: Annotated[tuple[Origin, ...], Field(max_length=MAX_ORIGINS)] = ()
     """Other sites whose pages may read the public routes."""
 
     @model_validator(mode="after")
@@ -105,12 +105,12 @@ class TableSettings(_Section):
     """The usual buy-in, which seats a player in one tap."""
     chip_sizes: Annotated[
         tuple[Chips, ...],
-        Field(max_length=MOST_CHIP_SIZES),
+        Field(max_length=MAX_CHIP_SIZES),
         AfterValidator(lambda sizes: tuple(sorted(set(sizes)))),
     ] = ()
     """The chips to bet with, on the dealer's screen and on phones. With none, they suit the limits."""
     language: Annotated[str, AfterValidator(_spoken)] | None = None
-    """Of the pages. Left out, each browser gets its own."""
+    """The language of the pages. If it is left out, each browser gets its own."""
 
 
 def _rules(section: object) -> Rules:
@@ -129,7 +129,7 @@ class Config(DeviceSettings):
     web: WebSettings = WebSettings()
 
     def listening_on(self, host: str | None, port: int | None) -> Self:
-        """With the command line's address in place of the config's, where it gives one."""
+        """This config, with the host and the port from the command line if they were given."""
         given = {key: value for key, value in (("host", host), ("port", port)) if value is not None}
         return self.model_copy(update={"web": self.web.model_copy(update=given)})
 
@@ -186,7 +186,7 @@ def check_kind(section: str, name: str) -> None:
 
 
 def _keys_at_fault(error: ErrorDetails) -> list[str]:
-    """A fault between two keys has no place of its own, but its words name them."""
+    """A fault between two keys has no place of its own, but its message names both keys."""
     place = ".".join(map(str, error["loc"][:2]))
     if "." in place:
         return [place]
@@ -261,7 +261,8 @@ def _with_paths_from(folder: Path, config: Config) -> Config:
     sections = {}
     for name, section in config:
         if isinstance(section, BaseModel):
-            paths = {key: value for key, value in section if isinstance(value, Path)}
+            given = section.model_fields_set
+            paths = {key: value for key, value in section if key in given and isinstance(value, Path)}
             if bad := [key for key, value in paths.items() if "\0" in str(value)]:
                 raise Malformed(f"{name}.{bad[0]} holds a NUL character, which no file name can.")
             expanded = {key: folder / os.path.expanduser(value) for key, value in paths.items()}  # noqa: PTH111

@@ -1,4 +1,4 @@
-"""The dealer's buttons. They are debounced here, so it is the same on every pin library."""
+"""The dealer's buttons. They are debounced here, so that they act alike on every pin library."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -8,6 +8,8 @@ from math import inf
 from queue import Empty, SimpleQueue
 from threading import Event
 from time import monotonic
+
+from gpiozero import InputDevice
 
 from faro_table.casekeeper.header import Header, explaining_pins
 from faro_table.casekeeper.settings import ButtonSettings
@@ -127,8 +129,6 @@ class Buttons(Device):
         return Grade.FAILED, f"No press came. Wire the button from GPIO {pin} to ground."
 
     def _claim(self, press: Press, claimed: ExitStack) -> Switch:
-        from gpiozero import InputDevice
-
         def on_edge(ticks: float, level: int) -> None:
             self._edges.put((press, not level, monotonic()))
 

@@ -1,4 +1,4 @@
-"""Working out how the lamps are wired, from what a person sees. Pure: the answers so far are an argument.
+"""Working out how the lamps are wired, from what a person sees. The answers so far are an argument.
 
 The LEDs are lit one at a time along the strip, and each answer is a word of `casekeeper.rows`. The first
 LED of a rank tells where all four are. A colour strip is then asked about two of its three colours.
@@ -10,12 +10,12 @@ from typing import Literal
 
 from faro_table.casekeeper.colours import DARK, WALK_COLOURS, WHITE, Light
 from faro_table.casekeeper.frame import LAMPS, LAMPS_PER_RANK
-from faro_table.casekeeper.settings import BACKWARDS, MOST_UNUSED, UNUSED, CasekeeperSettings
+from faro_table.casekeeper.settings import BACKWARDS, MAX_UNUSED, UNUSED, CasekeeperSettings
 from faro_table.errors import Malformed, Refused, quote
 from faro_table.game.cards import RANKS
 
 COLOURS = ("red", "green", "blue")
-MOST_ANSWERS = len(RANKS) + MOST_UNUSED + len(COLOURS) - 1
+MAX_ANSWERS = len(RANKS) + MAX_UNUSED + len(COLOURS) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +56,8 @@ def work_out(settings: CasekeeperSettings, answers: Sequence[str]) -> Question |
 
 def _next_question(settings: CasekeeperSettings, places: list[str], colours: list[str]) -> Question | None:
     unused = places.count(UNUSED)
-    if unused > MOST_UNUSED:
-        raise Refused(f"{MOST_UNUSED} LEDs have lit no lamp, which is the limit. Check the lamps' wiring.")
+    if unused > MAX_UNUSED:
+        raise Refused(f"{MAX_UNUSED} LEDs have lit no lamp, which is the limit. Check the lamps' wiring.")
     if ranks := _others([str(rank) for rank in RANKS], [place.removesuffix(BACKWARDS) for place in places]):
         led = unused + LAMPS_PER_RANK * (len(places) - unused)
         return Question(
@@ -80,13 +80,13 @@ def _next_question(settings: CasekeeperSettings, places: list[str], colours: lis
     return None
 
 
-def _others(every: Sequence[str], taken: Sequence[str]) -> tuple[str, ...]:
-    return tuple(each for each in every if each not in taken)
+def _others(choices: Sequence[str], taken: Sequence[str]) -> tuple[str, ...]:
+    return tuple(choice for choice in choices if choice not in taken)
 
 
 def _beginning_at(led: int, settings: CasekeeperSettings) -> CasekeeperSettings:
     """The ace's first lamp is this LED. The wide gap reaches past the end of any strip, to keep it dark."""
-    layout = {"rows": ("A", "2 3 4 5 6 7 8 9 10 J Q K"), "offset": led, "rank_gap": 0, "row_gap": MOST_UNUSED}
+    layout = {"rows": ("A", "2 3 4 5 6 7 8 9 10 J Q K"), "offset": led, "rank_gap": 0, "row_gap": MAX_UNUSED}
     return _with_room(settings.model_copy(update=layout))
 
 

@@ -23,9 +23,8 @@ DARK = Colour(0, 0, 0)
 WHITE = Colour(1, 1, 1)
 LAMPLIGHT = Colour(1, 0.35, 0.04)
 
-# Brightness marks the newest cards, so the four fates differ only in hue. Colour-blind players can tell them
-# apart.
-# No fifth hue would be distinct enough, so a case card is shown as a faint light.
+# Brightness marks the newest cards, so the four fates differ only in hue. Colour-blind players can tell
+# those hues apart. No fifth hue would be distinct enough, so a case card is shown as a faint light.
 HUES = {
     "L": Colour(1, 0.1, 0),
     "W": Colour(0, 0.06, 1),

@@ -5,14 +5,13 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
-from typing import TYPE_CHECKING
 
+from gpiozero import SPI, Factory, PinUnknownPi, SPISoftwareFallback
+from gpiozero.pins import local
+
+from faro_table.casekeeper.mock_pins import MockPins
 from faro_table.errors import Unavailable, quote
 from faro_table.language.text import Text
-
-# gpiozero is imported where it is used: a table without lamps or buttons never loads it.
-if TYPE_CHECKING:
-    from gpiozero import SPI, Factory
 
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 """The kernel's name for the header's GPIO chip on a Pi 5, a Pi 4 and older ones. Its number varies."""
@@ -23,12 +22,12 @@ MAX_CHIPS = 256
 class Header:
     """The Pi's GPIO header, opened on first use. Lamps and buttons share one, and so one pin factory."""
 
-    def __init__(self, chip: int | None = None, factory: "Factory | None" = None) -> None:
+    def __init__(self, chip: int | None = None, factory: Factory | None = None) -> None:
         self._chip = chip
         self._factory = factory
         self._lock = Lock()
 
-    def factory(self) -> "Factory":
+    def factory(self) -> Factory:
         with self._lock:
             if self._factory is None:
                 self._factory = self._choose()
@@ -41,10 +40,8 @@ class Header:
                 self._factory.close()
                 self._factory = None
 
-    def spi(self, hz: int) -> "SPI":
+    def spi(self, hz: int) -> SPI:
         """The kernel's SPI0. By default gpiozero would fall back to slow software SPI on the same pins."""
-        from gpiozero import SPISoftwareFallback
-
         warnings.simplefilter("error", SPISoftwareFallback)
         try:
             bus = self.factory().spi(port=0, device=0)
@@ -62,11 +59,9 @@ class Header:
             )
         )
 
-    def _choose(self) -> "Factory":
+    def _choose(self) -> Factory:
         name = os.environ.get("GPIOZERO_PIN_FACTORY", "lgpio").lower()
         if name == "mock":
-            from faro_table.casekeeper.mock_pins import MockPins
-
             return MockPins()
         if name != "lgpio":
             raise Unavailable(
@@ -78,10 +73,8 @@ class Header:
             )
         return self._lgpio()
 
-    def _lgpio(self) -> "Factory":
-        from gpiozero import PinUnknownPi
-        from gpiozero.pins.local import get_pi_revision
-
+    def _lgpio(self) -> Factory:
+        """lgpio is imported here because it is installed only on a Pi."""
         try:
             from gpiozero.pins.lgpio import LGPIOFactory
         except (ImportError, AttributeError):  # the second is from lgpio 0.0.0.2, an empty package
@@ -100,7 +93,7 @@ class Header:
                 )
             ) from None
         try:
-            get_pi_revision()
+            local.get_pi_revision()
         except PinUnknownPi:
             raise Unavailable(
                 Text("This is not a Raspberry Pi. Set GPIOZERO_PIN_FACTORY=mock to run without its pins.")

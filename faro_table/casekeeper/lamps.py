@@ -83,7 +83,7 @@ class Lamps(Device):
     def walk(self) -> None:
         """Begin the lamp walk, which lights each lamp in turn. The next card stops it.
 
-        Raises their fault if they have one, so that nobody looks for it in the wiring.
+        If the lamps have a known fault, that is raised, so that nobody looks for it in the wiring.
         """
         if self.fault:
             raise Unavailable(self.fault)

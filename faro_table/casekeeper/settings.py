@@ -29,12 +29,12 @@ IDLE_MILLIAMPS = 1
 
 UNUSED = "-"
 """In a row, one LED that is no lamp."""
-MOST_UNUSED = 100
+MAX_UNUSED = 100
 BACKWARDS = "<"
 """After a rank whose lamps are wired against the direction of their row."""
 
 _ADDRESS = re.compile(r"(?:http://)?((?:[\w-]{1,63}\.)*[\w-]{1,63}(?::(\d{1,5}))?)/?", re.ASCII)
-LONGEST_ADDRESS = 253
+MAX_ADDRESS_LENGTH = 253
 
 
 def _pin(value: object) -> int | None:
@@ -73,7 +73,7 @@ class CasekeeperSettings(BaseModel):
     row_gap: int = Field(default=0, ge=0, le=40)
     """Unused LEDs between one row and the next."""
 
-    address: str | None = Field(default=None, max_length=LONGEST_ADDRESS)
+    address: str | None = Field(default=None, max_length=MAX_ADDRESS_LENGTH)
     """A WLED controller's name or IPv4 number, with `:port` if that is not DDP's own."""
     fine_dimming: bool = False
     """Use each LED's 5-bit level too. It suits an SK9822, but makes an APA102 flicker."""
@@ -115,8 +115,8 @@ class CasekeeperSettings(BaseModel):
                 raise ValueError(f"The {rank.word} is {fault}. Name each rank once.")
         if not all(map(_ranks, rows)):
             raise ValueError("A row is empty. Leave it out.")
-        if sum(_words(row).count(UNUSED) for row in rows) > MOST_UNUSED:
-            raise ValueError(f'The limit is {MOST_UNUSED} unused LEDs, written as "{UNUSED}".')
+        if sum(_words(row).count(UNUSED) for row in rows) > MAX_UNUSED:
+            raise ValueError(f'The limit is {MAX_UNUSED} unused LEDs, written as "{UNUSED}".')
         return rows
 
     @model_validator(mode="after")

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import ceil
 
+from gpiozero import PWMOutputDevice
+
 from faro_table.casekeeper.colours import DARK, Colour
 from faro_table.casekeeper.header import Header
 from faro_table.casekeeper.settings import CasekeeperSettings
@@ -16,19 +18,17 @@ DIMMER_STEP = 0.01
 
 class ShiftRegister:
     def __init__(self, settings: CasekeeperSettings, header: Header) -> None:
-        from gpiozero import PWMOutputDevice
-
         self._settings = settings
         self._positions = settings.positions
         self._chips = ceil(settings.length / 8)
         self._dimmer = None
-        most = len(self._positions) * settings.led_milliamps
-        if not settings.dimmer_pin and most > settings.max_milliamps:
+        peak = len(self._positions) * settings.led_milliamps
+        if not settings.dimmer_pin and peak > settings.max_milliamps:
             raise Unavailable(
                 Text(
                     "The lamps can draw {milliamps} mA, over casekeeper.max_milliamps, and cannot be dimmed. "
                     "Wire a casekeeper.dimmer_pin, or raise the cap if the supply allows.",
-                    milliamps=round(most),
+                    milliamps=round(peak),
                 )
             )
         self._bus = header.spi(settings.spi_hz)

@@ -1,1 +1,1 @@
-"""Shoes, lamps, buttons and backups behind one contract, and the supervisor that runs them."""
+"""The one interface of a table's devices, the kinds that there are, and the supervisor that runs them."""

@@ -13,11 +13,11 @@ from faro_table.shoe.source import Lookout
 from faro_table.table.snapshot import Snapshot
 
 RETRY_SECONDS = 10.0
-"""Between tries of a backup that failed, and between looks at the stick."""
+"""The wait before a failed backup is tried again, and between two looks at the stick."""
 BETWEEN_DEALS_SECONDS = 30.0
-"""From a count, a cash-out or a draw to its backup. No deal comes after the last of those."""
+"""The wait before a count, a cash-out or a draw is backed up. No deal may follow to do that."""
 STICK_SECONDS = 30.0
-"""A stick that takes longer is not answering."""
+"""A stick that takes longer than this over a copy is reported as not answering."""
 
 
 def _cause(error: FaroError | OSError) -> str:
@@ -48,12 +48,12 @@ class BackupWorker(Device):
         """The journal's hash at the end of the last deal."""
         self._seal_tried: str | None = None
         self._retry_at = inf
-        self._row = 0
-        """The newest row, between the deals of an event that has guests. Otherwise 0."""
-        self._row_saved = 0
-        self._row_due_at = inf
+        self._entry = 0
+        """The journal's newest entry, between the deals of an evening that has guests. Otherwise 0."""
+        self._entry_saved = 0
+        self._entry_due_at = inf
         self._fault: str | None = None
-        self._well = Text("Each deal is backed up when it ends.")
+        self._good_news = Text("Each deal is backed up when it ends.")
         self._copy: _StickCopy | None = None
         self._copy_at = -inf
         self._stick_fault: str | None = None
@@ -61,7 +61,7 @@ class BackupWorker(Device):
     def on_snapshot(self, now: Snapshot) -> None:
         self._seal, state = now.public.seal or self._seal, now.public.state
         has_guests = state.moves.length or state.entries.length
-        self._row = now.public.seq if has_guests and not state.dealing else 0
+        self._entry = now.public.seq if has_guests and not state.dealing else 0
 
     def run(self, lookout: Lookout, stop: Event) -> None:
         while not stop.is_set():
@@ -70,20 +70,20 @@ class BackupWorker(Device):
         self.back_up_if_due(lookout, 0.2)  # a worker that takes over knows nothing of a deal that just ended
 
     def back_up_if_due(self, lookout: Lookout, wait_seconds: float = STICK_SECONDS) -> None:
-        now, unsaved = self._clock(), self._row > self._row_saved
-        self._row_due_at = min(self._row_due_at, now + BETWEEN_DEALS_SECONDS) if unsaved else inf
-        if self._seal != self._seal_tried or now >= min(self._retry_at, self._row_due_at):
+        now, unsaved = self._clock(), self._entry > self._entry_saved
+        self._entry_due_at = min(self._entry_due_at, now + BETWEEN_DEALS_SECONDS) if unsaved else inf
+        if self._seal != self._seal_tried or now >= min(self._retry_at, self._entry_due_at):
             self._back_up()
         if self._backups.also:
             self._copy_to_stick(wait_seconds)
         fault = self._fault or self._stick_fault
-        lookout.health("backup", not fault, fault or self._well)
+        lookout.health("backup", not fault, fault or self._good_news)
 
     def _back_up(self) -> None:
-        seal, row = self._seal, self._row
-        self._seal_tried, self._row_saved, self._row_due_at = seal, row, inf
+        seal, entry = self._seal, self._entry
+        self._seal_tried, self._entry_saved, self._entry_due_at = seal, entry, inf
         try:
-            if self._backups.newest_holds(seal, row):  # as it does after most restarts
+            if self._backups.newest_holds(seal, entry):  # as it does after most restarts
                 self._fault, self._retry_at = None, inf
                 return
             self._backups.make_local()
@@ -92,7 +92,7 @@ class BackupWorker(Device):
             self._retry_at = self._clock() + RETRY_SECONDS
         else:
             self._fault, self._retry_at, self._copy_at = None, inf, -inf
-            self._well = Text("The last deal is backed up.") if seal else self._well
+            self._good_news = Text("The last deal is backed up.") if seal else self._good_news
 
     def _copy_to_stick(self, wait_seconds: float) -> None:
         now = self._clock()

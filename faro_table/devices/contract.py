@@ -57,6 +57,8 @@ class Device(ABC):
     """False if the settings say that the table has no such device. It is then never run."""
     retry_seconds = 1.0
     """How long the supervisor waits after a fault before it calls `run` again."""
+    starting_seconds = 2.0
+    """A restarted device that has reported no health counts as working once it has run for this long."""
 
     @abstractmethod
     def run(self, lookout: Lookout, stop: Event) -> None:

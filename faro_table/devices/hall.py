@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from threading import Event
 
 from faro_table.devices.contract import Device, Finding, Grade, Helper
+from faro_table.hall.link import Link
 from faro_table.hall.settings import HallSettings
 from faro_table.shoe.source import Lookout
 
@@ -24,8 +25,6 @@ class HallDevice(Device):
     def check(self, helper: Helper | None) -> Iterator[Finding]:
         if not self.fitted:
             return
-        from faro_table.hall.link import Link
-
         deadline = time.monotonic() + CHECK_SECONDS
         with Link(self._settings, "doctor", will=lambda connection: b"") as link:
             while not (link.connection or link.fault) and time.monotonic() < deadline:

@@ -61,7 +61,7 @@ class ReaderSearch:
         self._thread: Thread | None = None
 
     def begin(self, port: str) -> None:
-        """In place of any search that is under way."""
+        """Begin a search, in place of any that is under way."""
         self._table.state.check_between_deals()
         with self._steering:
             self._end()
@@ -109,7 +109,7 @@ class ReaderSearch:
         if stopped():
             return Search("failed", port, "A deal began, which ended the search.") if deal_began else Search()
         if section is None:
-            return Search("failed", port, "No card was heard. Check the reader's wires, or try another port.")
+            return Search("failed", port, "No card was read. Check the reader's wires, or try another port.")
         self._keep(section)
         return Search("found", port, "The reader is found, and in use. Take the card away.")
 

@@ -96,7 +96,7 @@ class ShoeTrial:
     table: Lookout
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self.heard = ""
+        self.said = ""
         """What the shoe last said between deals. The next deal clears it."""
         self.count = 0
         self.must_ask = True
@@ -109,12 +109,12 @@ class ShoeTrial:
         return self._clock() < self._asked_until
 
     def ask(self) -> None:
-        self.heard, self._asked_until = "", self._clock() + ASKED_SECONDS
+        self.said, self._asked_until = "", self._clock() + ASKED_SECONDS
 
     def follow(self, game: State) -> None:
         hidden = game.rules_in_force.soda == "hidden"
         if game.dealing or hidden != self.must_ask:
-            self.heard, self._asked_until = "", 0
+            self.said, self._asked_until = "", 0
         self._dealing, self.must_ask = game.dealing, hidden
 
     def see(self, seen: Seen) -> Verdict:
@@ -135,4 +135,4 @@ class ShoeTrial:
 
     def _show(self, words: str) -> None:
         if not self._dealing:
-            self.heard, self.count = words, self.count + 1
+            self.said, self.count = words, self.count + 1

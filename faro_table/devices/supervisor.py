@@ -17,9 +17,7 @@ from faro_table.table.table import Table
 
 FIRST_RESTART_SECONDS = 0.5
 MAX_RESTART_SECONDS = 10.0
-HEALTHY_AFTER_SECONDS = 2.0
-"""A restarted device that reports no health counts as working after it has run for this long."""
-STOP_SECONDS = 1.0
+MAX_STOP_SECONDS = 1.0
 """If a device takes longer than this to stop, its thread is abandoned."""
 
 log = logging.getLogger(__name__)
@@ -72,15 +70,18 @@ class _Slot:
     lookout: Lookout
     run: _Run | None = None
     crash: Exception | None = None
-    """Not yet dealt with by `tick`."""
+    """An unexpected exception that `tick` has not yet dealt with."""
     restart_at: float | None = None
     restart_seconds: float = FIRST_RESTART_SECONDS
     unproven: bool = False
-    """It is listed as failing after a crash or a change of settings, and has not run for long since."""
+    """The device is shown as failing after a crash or a change of settings, until it has run a while."""
 
 
 class Supervisor:
-    """Any thread may call, except a device's own. Restarts happen in `tick`, by the given clock."""
+    """A fault that a device expects is retried on the device's thread. After a crash, `tick` restarts it.
+
+    Any thread may call the supervisor, except a device's own.
+    """
 
     def __init__(self, table: Table, clock: Callable[[], float] = time.monotonic) -> None:
         self._table = table
@@ -116,7 +117,7 @@ class Supervisor:
                 slot.lookout = slot.device.join(self._table)
                 self._launch(name, slot)
 
-    def stop(self, *names: str, seconds: float = STOP_SECONDS) -> None:
+    def stop(self, *names: str, seconds: float = MAX_STOP_SECONDS) -> None:
         """Stop the named devices, or with no names, all of them."""
         with self._managing:
             leaving = {name: self._slots[name] for name in names or self._slots}
@@ -153,7 +154,7 @@ class Supervisor:
                         self._relaunch(name, slot)
                 elif slot.crash:
                     self._crashed(name, slot, slot.crash, now)
-                elif slot.unproven and slot.run and now - slot.run.began >= HEALTHY_AFTER_SECONDS:
+                elif slot.unproven and slot.run and now - slot.run.began >= slot.device.starting_seconds:
                     slot.unproven = False
                     if not slot.run.reported:
                         self._table.health(name, True, Text("It has been started again."))
@@ -193,7 +194,7 @@ class Supervisor:
         self._table.health(name, False, Text("It crashed, and will be started again. {cause}", cause=cause))
         self._table.notice(Text("The {name} crashed. {cause}", name=name, cause=cause))
 
-    def _halt(self, slots: Iterable[_Slot], seconds: float = STOP_SECONDS) -> None:
+    def _halt(self, slots: Iterable[_Slot], seconds: float = MAX_STOP_SECONDS) -> None:
         runs = [slot.run for slot in slots if slot.run]
         for run in runs:
             run.stop.set()

@@ -89,7 +89,7 @@ def _stacked(cards: Iterable[Card | str], deck: list[Card]) -> list[Card]:
     """`cards`, then the others of `deck`. A rank alone uses up one card of that rank."""
     top = [as_card(card) for card in islice(cards, len(deck) + 1)]
     for card in sorted(top, key=lambda card: card.suit is None):
-        left = [each for each in deck if card in (each, Card(each.rank))]
+        left = [other for other in deck if card in (other, Card(other.rank))]
         if not left:
             raise Malformed(f"The {card.words} is stacked more often than one deck holds it. Take one out.")
         deck.remove(left[0])

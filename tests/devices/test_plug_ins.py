@@ -23,18 +23,20 @@ from typing import Literal
 from faro_table.shoe.reader import open_reader
 
 class PlainShoe:
-    """It has no base class and no settings."""
+    """The shoe of the released manual: it has no base class and no settings."""
 
-    def __init__(self, settings, data):
-        self._begun = Event()
+    def __init__(self, settings: DeviceSettings, data: Path) -> None:
+        self._folder = data  # open nothing yet: the shoe that this replaces may still be running
 
-    def run(self, lookout, stop):
-        lookout.health("shoe", True, "Ready.")
-        if self._begun.wait(20):
-            lookout.see(Read(Card.parse("3H")))
+    def run(self, lookout: Lookout, stop: Event) -> None:
+        lookout.health("shoe", True, f"Watching {self._folder}.")
+        while not stop.wait(0.05):
+            for file in self._folder.glob("*.card"):
+                lookout.see(Read(Card.parse(file.stem)))
+                file.unlink()
 
-    def new_deal(self):
-        self._begun.set()
+    def new_deal(self) -> None:
+        (self._folder / "3H.card").touch()
 
 class MarkedLamps(TextLamps):
     class Settings(BaseModel):

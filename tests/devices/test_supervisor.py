@@ -6,7 +6,8 @@ from threading import Event
 import pytest
 
 from faro_table.devices.contract import Device
-from faro_table.devices.supervisor import HEALTHY_AFTER_SECONDS, Supervisor
+from faro_table.devices.supervisor import Supervisor
+from faro_table.errors import Unavailable
 from faro_table.game.cards import Card
 from faro_table.shoe.source import Read
 from tests.tables import wait_until
@@ -63,10 +64,26 @@ def test_a_crashed_device_is_failing_until_it_has_run_again(supervisor, table, c
         supervisor.tick()
         assert not health(table)["ok"]
     wait_until(lambda: shoe.running)
-    clock.advance(HEALTHY_AFTER_SECONDS + 0.1)
+    clock.advance(shoe.starting_seconds + 0.1)
     supervisor.tick()
     assert health(table)["ok"]
     assert "ZeroDivisionError: a bug" in caplog.text
+
+
+def test_an_expected_fault_is_shown_in_its_own_words_and_tried_again_as_no_crash(supervisor, table, caplog):
+    class Unplugged(Probe):
+        retry_seconds, plugged = 0.01, False
+
+        def run(self, lookout, stop):
+            if not self.plugged:
+                raise Unavailable("Plug it in.")
+            super().run(lookout, stop)
+
+    supervisor.start(shoe=(shoe := Unplugged(says=(True, "Ready."))))
+    wait_until(lambda: health(table) == {"ok": False, "message": "Plug it in."})
+    shoe.plugged = True
+    wait_until(lambda: health(table)["ok"])
+    assert (table.desk["notices"], "crashed" in caplog.text) == ([], False)
 
 
 def test_a_restarted_device_s_own_fault_is_not_written_over(supervisor, table, clock):

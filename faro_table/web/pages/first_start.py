@@ -9,7 +9,7 @@ from flask import render_template
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from faro_table.casekeeper.by_sight import COLOURS, MOST_ANSWERS, Question, work_out
+from faro_table.casekeeper.by_sight import COLOURS, MAX_ANSWERS, Question, work_out
 from faro_table.casekeeper.colours import WALK_WORDS
 from faro_table.casekeeper.settings import BACKWARDS, UNUSED
 from faro_table.config import Config, whole_config
@@ -275,7 +275,7 @@ def _deck(site: Site) -> tuple[bool, str]:
 
 class LampAnswers(Body):
     answers: list[Annotated[str, Field(max_length=8)]] = Field(
-        max_length=MOST_ANSWERS + 1, description="Every answer so far, each one of its question's choices."
+        max_length=MAX_ANSWERS + 1, description="Every answer so far, each one of its question's choices."
     )
 
 

@@ -71,7 +71,7 @@ def status() -> Json:
         "notices": desk["notices"],
         "dealing": table.state.dealing,
         "shoe": {
-            "heard": trial.heard,
+            "heard": trial.said,
             "count": trial.count,
             "must_ask": trial.must_ask,
             "asked": trial.asked,

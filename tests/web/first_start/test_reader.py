@@ -85,7 +85,7 @@ def test_a_shoe_that_is_chosen_during_a_search_is_the_one_that_runs_after_it(ser
 def test_a_port_that_is_silent_missing_or_no_device_changes_nothing(served, scanner, tmp_path, monkeypatch):
     monkeypatch.setattr(reader_search, "LISTEN_SECONDS", 0.1)
     api, before = Described(served), served.dealer.get("/api/settings").json()
-    for port, words in ((scanner.port, "No card was heard"), (tmp_path / "gone", "There is no reader on")):
+    for port, words in ((scanner.port, "No card was read"), (tmp_path / "gone", "There is no reader on")):
         api.post("reader/search", port=str(port))
         assert words in reach(api, "failed")["words"]
     for port, words in ((served.folder.journal, "not a device"), ("ttyUSB0", "whole path"), ("/\0", "whole")):
