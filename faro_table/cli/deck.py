@@ -1,27 +1,36 @@
-"""`faro-table deck`: the decks that the reader knows."""
+"""`faro-table deck`: the decks that the reader and the camera know."""
 
+import os
+import select
+import sys
+import threading
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from faro_table import files
-from faro_table.cli.deck_tasks import check, enrol, replace
-from faro_table.cli.deck_teach import teach
-from faro_table.cli.options import config_option, data_option
+from faro_table.app.reader_tasks import reader_of, reading
+from faro_table.cli.options import config_option, data_option, indices_option
 from faro_table.decks import deck_file
 from faro_table.decks.deck_store import DeckStore
 from faro_table.decks.labels import SHEETS, label_sheet
-from faro_table.decks.reader_tasks import swap_in_words
-from faro_table.errors import Refused, Unavailable, quote
-from faro_table.game.cards import Card
+from faro_table.decks.reader_tasks import Check, Enrolment, Progress, ReaderTask, Replacement, swap_in_words
+from faro_table.devices.shoe import Shoe
+from faro_table.errors import FaroError, Malformed, Refused, Unavailable, quote
+from faro_table.game.cards import DECK, Card
+from faro_table.game.indices import Indices
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.stored import load_settings
+from faro_table.shoe.source import Seen, Verdict
 
+POLL_SECONDS = 0.05
+ENROL_KEYS = 'Enter steps back, "swap 2S 3S" swaps two cards, and Ctrl-C gives up.'
 FILE = click.Path(path_type=Path, readable=False)
 force_option = click.option("--force", is_flag=True, help="Overwrite the file if there is one.")
 
 
-@click.group(commands=[enrol, replace, check, teach])
+@click.group()
 def deck() -> None:
     """Enrol, check, import, export and label decks. While the table runs, use its Decks page."""
 
@@ -102,6 +111,95 @@ def labels(paper: str, out: Path, force: bool) -> None:
     click.echo(f"Print it at actual size, on {SHEETS[paper].title}.")
 
 
+@deck.command()
+@click.argument("name")
+@config_option
+@data_option
+def enrol(name: str, config_path: Path | None, data_path: Path | None) -> None:
+    """Learn a deck's tags or barcodes.
+
+    Present spades, hearts, diamonds and clubs, each from ace to king.
+    """
+    shoe = _reader(config_path, data_path)
+
+    def obey(line: str) -> None:
+        match line.lower().split():
+            case []:
+                shoe.router.step_back()
+            case ["swap", one, other]:
+                shoe.router.swap("", Card.parse(one), Card.parse(other))
+            case _:
+                raise Malformed(ENROL_KEYS)
+
+    _run_task(shoe, Enrolment(shoe.router.store, name), ENROL_KEYS, obey)
+
+
+@deck.command()
+@click.argument("name")
+@click.argument("card")
+@config_option
+@data_option
+def replace(name: str, card: str, config_path: Path | None, data_path: Path | None) -> None:
+    """Learn a new tag for one damaged card."""
+    shoe = _reader(config_path, data_path)
+    replacement = Replacement(shoe.router.store, name, Card.parse(card), watching=True)
+    _run_task(shoe, replacement, "Ctrl-C gives up.", lambda _: None)
+
+
+@deck.command()
+@click.argument("name", required=False)
+@config_option
+@data_option
+def check(name: str | None, config_path: Path | None, data_path: Path | None) -> None:
+    """Name a deck's missing and foreign cards.
+
+    Pass every card over the reader. NAME may be left out.
+    If it is a CSV file, that file is checked, and no reader is needed.
+    """
+    if name and name.lower().endswith(".csv") and Path(name).exists():
+        left_out = deck_file.left_out(deck_file.read(Path(name)))
+        click.echo(f"{name} is sound: 52 cards, each with a code of its own.{left_out}")
+        return
+    shoe = _reader(config_path, data_path)
+    task = Check(shoe.router.store, name)
+    progress = _run_task(shoe, task, "Press Enter to finish.", lambda _: shoe.router.finish())
+    if progress.warning:
+        lines = [f"Foreign: {card}." for card in progress.foreign]
+        raise Refused("\n".join([*lines, "The deck is not fit to deal."]))
+
+
+@deck.command()
+@click.option("--photos", required=True, type=Path, metavar="LABELS.csv", help="Columns: file, rank, suit.")
+@click.option("--out", required=True, type=Path, metavar="PATH", help="Where to write the taught deck.")
+@indices_option
+def teach(photos: Path, out: Path, indices: Indices) -> None:
+    """Teach the camera a deck, such as one with no corner indices, from a picture of each card."""
+    # OpenCV is slow to load, and the other deck commands do without it.
+    from faro_table.vision.labels import read_labels
+    from faro_table.vision.pictures import load_picture
+    from faro_table.vision.recognizer import Recognizer
+    from faro_table.vision.taught import learn
+    from faro_table.vision.taught_file import save_deck
+
+    labelled = [(label.card, label.path) for label in read_labels(photos) if label.card]
+    if out.resolve() in {path.resolve() for path in (photos, *(path for _, path in labelled))}:
+        raise Malformed(f"--out would overwrite {out}, which it is to learn from. Give another name.")
+    if out.is_dir():
+        raise Malformed(f"{out} is a folder. Give --out a file name, such as {out / 'period.deck'}.")
+    for card, path in labelled:
+        if card.suit is None:
+            raise Malformed(f"{photos} gives no suit for {path.name}. Teaching needs a rank and a suit.")
+    deck = learn(((card, load_picture(path)) for card, path in labelled), Recognizer(indices=indices))
+    save_deck(deck, out)
+
+    how = "by their indices first" if deck.indexed else "by their faces, either way up"
+    click.echo(f"Learnt {len(deck.faces)} of 52 cards, to be read {how}. Wrote {out}.")
+    if missing := [str(card) for card in DECK if card not in deck.faces]:
+        click.echo(
+            f"There was no picture of: {' '.join(missing)}. Add them before dealing this deck.", err=True
+        )
+
+
 def _store(config_path: Path | None, data_path: Path | None) -> DeckStore:
     config = load_settings(config_path, folder := DataFolder.at(data_path))
     return DeckStore(folder.path, config.shoe.deck if config.shoe_kind.reads_codes else None)
@@ -117,3 +215,62 @@ def _write(path: Path, data: bytes, force: bool) -> None:
     except OSError as error:
         raise Unavailable(f"Cannot write {path}: {error.strerror}. Give another --out.") from None
     click.echo(f"Wrote {path}.")
+
+
+class Terminal:
+    """Stands in for the table while a task has the reader."""
+
+    def __init__(self) -> None:
+        self._health = ""
+        self.ready = threading.Event()
+
+    def see(self, seen: Seen) -> Verdict:
+        return Verdict.STRAY
+
+    def notice(self, message: str) -> None:
+        click.echo(message, err=True)
+
+    def health(self, device: str, ok: bool, message: str) -> None:
+        if message != self._health:
+            self._health = message
+            self.notice(message)
+        if ok:
+            self.ready.set()
+
+
+def _reader(config_path: Path | None, data_path: Path | None) -> Shoe:
+    folder = DataFolder.at(data_path)
+    return reader_of(load_settings(config_path, folder), folder)
+
+
+def _run_task(shoe: Shoe, task: ReaderTask, keys: str, on_line: Callable[[str], None]) -> Progress:
+    """Run the reader, and print each change until the task is done."""
+    terminal = Terminal()
+    with reading(shoe, task, terminal) as still_reading:
+        terminal.ready.wait(5)
+        click.echo(keys)
+        shown, keyboard, unfinished = None, [sys.stdin], b""
+        while True:
+            if (progress := shoe.router.progress()) and progress != shown:
+                _show(shown := progress)
+            if progress and progress.done:
+                return progress
+            if not still_reading():
+                raise Unavailable("The reader has stopped. Nothing was saved.")
+            if select.select(keyboard, [], [], POLL_SECONDS)[0]:
+                typed = os.read(sys.stdin.fileno(), 1024)
+                keyboard = keyboard if typed else []
+                *lines, unfinished = (unfinished + typed).split(b"\n")
+                for line in lines:
+                    try:
+                        on_line(line.decode(errors="replace"))
+                    except FaroError as error:
+                        click.secho(f"       {error.message}", fg="yellow")
+            if not keyboard and progress and progress.kind == "check" and len(progress.cards) == 52:
+                on_line("")  # in a script, there is nobody to press Enter
+
+
+def _show(progress: Progress) -> None:
+    if progress.remark:
+        click.secho(f"       {progress.remark}", fg="yellow" if progress.warning else None)
+    click.secho(f"{len(progress.cards):2}/52  {progress.prompt}", bold=True)

@@ -1,24 +1,37 @@
 """The deck CSV: columns `code` and `card`, and `format`, which may be left out while it is 1.
 
-Other people's files are read too: `deck_columns.py` finds their codes and cards.
+Other people's files are read too. Their codes and cards are found by the header, or else by what the
+columns hold.
 """
 
 import csv
 import io
 import re
+from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from faro_table import files
-from faro_table.decks.card_names import card_named, is_joker, rank_named
-from faro_table.decks.deck import Deck, fingerprint, in_words
-from faro_table.decks.deck_columns import entries
+from faro_table.decks.codes import (
+    JOKER,
+    MAX_CODE_BYTES,
+    NOT_IN_A_CODE,
+    card_named,
+    fingerprint,
+    rank_named,
+    suit_named,
+)
+from faro_table.decks.deck import Deck, in_words
 from faro_table.errors import Malformed, quote
 from faro_table.game.cards import DECK, Card
-from faro_table.shoe.protocols.base import FRAME_LIMIT
-from faro_table.shoe.protocols.line import NOT_IN_A_CODE
 
 FORMAT = 1
-PROBLEMS_SHOWN = 8
+ROWS_SAMPLED = 200
+"""The columns are worked out from this many rows that are not empty."""
+CODE_NAMES = ("uid", "nuid", "barcode", "rfid", "nfc", "tag", "epc", "code", "serial", "hex", "id")
+"""The likeliest first. A column's name need only hold one, as `Tag UID` does."""
+MAX_PROBLEMS_SHOWN = 8
 
 GUARD = "'"
 """Written before a code that a spreadsheet would turn into a number, a date or a formula."""
@@ -31,6 +44,18 @@ _NO_VALUE = ("n/a", "nan", "none", "null", "-", "?")
 _MANGLED = re.compile(
     r"\d([.,]\d+E[+-]?|E[+-])\d+|\d{1,3}([,.\s'’]\d{3})+([.,]0+)?|#+|#[A-Z/0]+[!?]|#N/A", re.I
 )
+
+Cells = list[str]
+Rows = Sequence[tuple[int, Cells]]
+
+
+class Columns(NamedTuple):
+    first_row: int
+    header: Cells
+    """In lower case. Empty if there is none."""
+    code: int
+    card: tuple[int, ...]
+    """One column, or the rank's and then the suit's."""
 
 
 def read(path: Path) -> Deck:
@@ -58,21 +83,25 @@ def parse(text: str, name: str) -> Deck:
     first_rows: dict[str | Card, int] = {}
     problems: list[str] = []
     unlisted = jokers = 0
-    for at, entry in enumerate(entries(text, name)):
-        if at == 0:
-            _check_format(entry.format, name)
-        if is_joker(entry.card):
+    delimiter, columns = _find_columns(text, name)
+    for row, cells in files.split_rows(text, name, delimiter):
+        code_cell, card_cell = _join(cells, [columns.code]), _join(cells, columns.card)
+        if row < columns.first_row or not (code_cell or card_cell) or _lower(cells) == columns.header:
+            continue
+        if "format" in columns.header and not first_rows:
+            _check_format(_join(cells, [columns.header.index("format")]), name)
+        if JOKER.search(card_cell):
             jokers += 1
             continue
         try:
-            card = _card(entry.card)
-            _claim(first_rows, card, entry.row, f"{card} is also")
-            code = _code(entry.code)
-            _claim(first_rows, fingerprint(code), entry.row, f"the code {quote(code)} is also")
+            card = _card(card_cell)
+            _claim(first_rows, card, row, f"{card} is also")
+            code = _code(code_cell)
+            _claim(first_rows, fingerprint(code), row, f"the code {quote(code)} is also")
             cards[code] = card
         except Malformed as error:
-            if len(problems) < PROBLEMS_SHOWN:
-                problems.append(f"{name}, row {entry.row}: {error.message}")
+            if len(problems) < MAX_PROBLEMS_SHOWN:
+                problems.append(f"{name}, row {row}: {error.message}")
             else:
                 unlisted += 1
     if unlisted:
@@ -126,8 +155,8 @@ def _code(cell: str) -> str:
         code = "" if cell.lower() in _NO_VALUE else _plain_number(cell)
     if not code:
         raise Malformed("the code is empty. Give the tag's ID in hex, or the barcode's text.")
-    if len(code.encode()) > FRAME_LIMIT:
-        raise Malformed(f"the code is over the limit of {FRAME_LIMIT} bytes.")
+    if len(code.encode()) > MAX_CODE_BYTES:
+        raise Malformed(f"the code is over the limit of {MAX_CODE_BYTES} bytes.")
     if NOT_IN_A_CODE.search(code):
         raise Malformed(f"the code {quote(code)} holds a character that no reader sends. Type it again.")
     return code
@@ -136,3 +165,111 @@ def _code(cell: str) -> str:
 def _plain_number(cell: str) -> str:
     """Without the `.0` that a numeric column adds."""
     return number[1] if (number := _WHOLE_NUMBER.fullmatch(cell)) else cell
+
+
+def _find_columns(text: str, name: str) -> tuple[str, Columns]:
+    for way, delimiters in ((_as_exported, files.DELIMITERS), (_by_contents, files.DELIMITERS + " ")):
+        for delimiter in delimiters:
+            if columns := way(list(islice(files.split_rows(text, name, delimiter), ROWS_SAMPLED)), name):
+                return delimiter, columns
+    raise Malformed(
+        f"{name} has no header row, and no column of codes beside its cards. "
+        "Give each card a row such as 04A21B5C,AS under a first row that says code,card."
+    )
+
+
+def _as_exported(rows: Rows, name: str) -> Columns | None:
+    for number, cells in rows:
+        header = _lower(cells)
+        if "code" in header and "card" in header:
+            code, card = header.index("code"), header.index("card")
+            found = _card_columns([row for row in rows if row[0] > number], skip=code)
+            return Columns(number + 1, header, code, found if card in found else (card,))
+    return None
+
+
+def _by_contents(rows: Rows, name: str) -> Columns | None:
+    if not (card := _card_columns(rows)):
+        return None
+    start = next(at for at, (_, cells) in enumerate(rows) if _is_card(_join(cells, card)))
+    above = [row for row in rows[:start] if _looks_like_a_header(row[1], card)]
+    header = _lower(above[-1][1]) if above else []
+    first_row = above[-1][0] + 1 if above else rows[start][0]
+    code = _code_column(rows[start:], header, card, name)
+    if code is None:
+        return None
+    if _is_named_as_code(header, card) and card_named(_join(rows[start][1], [code])):
+        code, card = card[0], (code,)
+    return Columns(first_row, header, code, card)
+
+
+def _card_columns(rows: Rows, skip: int | None = None) -> tuple[int, ...]:
+    def best(names: Callable[[str], object]) -> tuple[int, int]:
+        """The column that names the most different things, and in how many rows it names one."""
+        found = {
+            column: [thing for _, cells in rows if (thing := names(_join(cells, [column])))]
+            for column in range(_width(rows))
+            if column != skip
+        }
+        column = max(found, key=lambda column: (len(set(found[column])), len(found[column])), default=0)
+        return column, len(found.get(column, ()))
+
+    (card, cards), (rank, ranks), (suit, suits) = best(card_named), best(rank_named), best(suit_named)
+    if min(ranks, suits) > cards and any(card_named(_join(cells, (rank, suit))) for _, cells in rows):
+        return rank, suit
+    return (card,) if cards else ()
+
+
+def _code_column(rows: Rows, header: Cells, card: tuple[int, ...], name: str) -> int | None:
+    """The possible code column with the likeliest header. With no header, there must be only one."""
+    others = {
+        column: [cell for _, cells in rows if (cell := _join(cells, [column]))]
+        for column in range(_width(rows))
+        if column not in card
+    }
+    varied = [column for column, cells in others.items() if 2 * len(set(cells)) > len(rows)]
+    likely = [column for column in varied if not _is_a_count_or_a_card(others[column])] or varied
+    for word in CODE_NAMES:
+        for column in likely or others:
+            if word in _words(_join(header, [column])):
+                return column
+    if len(likely) > 1:
+        raise Malformed(
+            f"{name}: columns {likely[0] + 1} and {likely[1] + 1} could each hold the codes. "
+            "Add a first row that calls the right one code, and the cards' column card."
+        )
+    return likely[0] if likely else None
+
+
+def _is_a_count_or_a_card(cells: Cells) -> bool:
+    return all(re.fullmatch(r"\d\d?", cell) or _is_card(cell) for cell in cells)
+
+
+def _is_card(text: str) -> bool:
+    return bool(card_named(text) or JOKER.search(text))
+
+
+def _looks_like_a_header(cells: Cells, card: tuple[int, ...]) -> bool:
+    """A first row with a misspelt card is no header: its code has digits."""
+    return bool(_join(cells, card)) and sum(map(bool, cells)) > 1 and not re.search(r"\d{3}", " ".join(cells))
+
+
+def _is_named_as_code(header: Cells, card: tuple[int, ...]) -> bool:
+    """Whether the header calls this a barcode. A barcode's text may look like another card's name."""
+    return len(card) == 1 and "barcode" in _words(_join(header, card))
+
+
+def _words(heading: str) -> list[str]:
+    return re.findall("|".join(CODE_NAMES), heading)
+
+
+def _width(rows: Rows) -> int:
+    return max((len(cells) for _, cells in rows), default=0)
+
+
+def _join(cells: Cells, columns: Sequence[int]) -> str:
+    return " ".join(cells[column] for column in columns if column < len(cells)).strip()
+
+
+def _lower(cells: Cells) -> Cells:
+    return [cell.lower() for cell in cells]

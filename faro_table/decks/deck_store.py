@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from faro_table import files
 from faro_table.decks import deck_file
-from faro_table.decks.deck import Deck, LabelledDeck
+from faro_table.decks.deck import PRINTED_LABELS, Deck
 from faro_table.errors import FaroError, Malformed, Refused, Unavailable, quote, suggest
 from faro_table.game.cards import Card
 from faro_table.language.text import Text
@@ -36,7 +36,7 @@ class DeckStore:
     def __init__(self, data_folder: Path, configured: Path | None = None) -> None:
         self._folder = data_folder / "decks"
         self._configured = {configured.name: deck_file.read(configured)} if configured else {}
-        self._labels: dict[str, Deck] = {} if configured else {LABELS: LabelledDeck()}
+        self._labels: dict[str, Deck] = {} if configured else {LABELS: PRINTED_LABELS}
         self._lock = threading.RLock()
         self._folder_stamp: Stamp | None = None
         self._paths: list[Path] = []

@@ -1,27 +1,38 @@
 """What a dealer does with the reader between deals: enrol a deck, replace a card, check a deck."""
 
+import re
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from faro_table.decks.deck import Deck, check_suit, fingerprint, in_words
-from faro_table.decks.deck_store import LABELS, DeckStore, KnownCard
+from faro_table.decks.codes import fingerprint
+from faro_table.decks.deck import Deck, check_suit, in_words
+from faro_table.decks.deck_store import LABELS, DeckStore
 from faro_table.decks.tasks import DeckTask, Draft, DraftFile, Summary, TaskSlot
 from faro_table.errors import FaroError, Refused, quote
-from faro_table.game.card_words import the
 from faro_table.game.cards import DECK, Card
 from faro_table.language.text import Text, joined, sentence
-from faro_table.shoe.source import Doubt, Gap, Verdict
 
 Kind = Literal["enrol", "replace", "check"]
 
-FOREIGN_LIMIT = 200
+MAX_FOREIGN_CODES = 200
 LAPSE_MINUTES = 2
+RANDOM_ID = re.compile(r"08[0-9A-F]{6}", re.I)
+"""ISO 14443-3 keeps these IDs for devices that make up a new one each time, as phones do."""
+
+
+class Outcome(Enum):
+    """What a task did with a code."""
+
+    TAKEN = auto()
+    REPEAT = auto()
+    REFUSED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +67,7 @@ class ReaderTask(DeckTask):
     _remark = ""
     _warning = False
     _finished = False
+    _random_id = ""
 
     @property
     def done(self) -> bool:
@@ -66,8 +78,8 @@ class ReaderTask(DeckTask):
         return ()
 
     @abstractmethod
-    def take(self, code: str) -> Verdict:
-        """DEALT for a code that was wanted, REPEAT for the last one again, STRAY for any other."""
+    def take(self, code: str) -> Outcome:
+        """Raises a `FaroError` that says why a code cannot be taken."""
 
     @abstractmethod
     def finish(self) -> None: ...
@@ -84,12 +96,21 @@ class ReaderTask(DeckTask):
     def step_back(self) -> None:
         """Nothing is ever `taken`."""
 
-    def warn(self, remark: str) -> Verdict:
-        return self._say(Verdict.STRAY, remark)
+    def warn(self, remark: str) -> Outcome:
+        return self._say(Outcome.REFUSED, remark)
 
-    def _say(self, verdict: Verdict, remark: str) -> Verdict:
-        self._remark, self._warning = remark, verdict is not Verdict.DEALT
-        return verdict
+    def _check_not_a_phone(self, code: str) -> None:
+        """A few cheap tags have such an ID for good, so one that comes twice running is accepted."""
+        before, self._random_id = self._random_id, code
+        if RANDOM_ID.fullmatch(code) and code != before:
+            raise Refused(
+                "That looks like a phone, which gives a new ID each time, so it was not taken. "
+                "Keep phones away from the reader. If it was the card, present it again."
+            )
+
+    def _say(self, outcome: Outcome, remark: str) -> Outcome:
+        self._remark, self._warning = remark, outcome is not Outcome.TAKEN
+        return outcome
 
 
 class Enrolment(ReaderTask):
@@ -108,29 +129,26 @@ class Enrolment(ReaderTask):
     def taken(self) -> Sequence[Card]:
         return DECK[: len(self.codes)]
 
-    def take(self, code: str) -> Verdict:
+    def take(self, code: str) -> Outcome:
         card = DECK[len(self.codes)]
         if self.codes and fingerprint(code) == fingerprint(self.codes[-1]):
-            return self._say(Verdict.REPEAT, f"That is the {self.taken[-1].words} again.")
-        if objection := _objection(code, card, self._learnt(), self._store):
-            return self.warn(objection)
+            return self._say(Outcome.REPEAT, f"That is the {self.taken[-1].words} again.")
+        _check_free(code, card, self._learnt(), self._store)
+        self._check_not_a_phone(code)
         if card == DECK[-1]:
-            try:
-                self._store.add(self.deck, self._learnt().with_code(card, code))
-            except FaroError as error:
-                return self.warn(error.message)
+            self._store.add(self.deck, self._learnt().with_code(card, code))
             self._finished = True
         self.codes.append(code)
-        return self._say(Verdict.DEALT, f"The {card.words} is {quote(code)}.")
+        return self._say(Outcome.TAKEN, f"The {card.words} is {quote(code)}.")
 
     def step_back(self) -> None:
-        self._say(Verdict.DEALT, f"The {self.taken[-1].words} is forgotten.")
+        self._say(Outcome.TAKEN, f"The {self.taken[-1].words} is forgotten.")
         self.codes.pop()
 
     def swap(self, one: Card, other: Card) -> None:
         codes = self._learnt().swapped(one, other).codes
         self.codes = [codes[card] for card in self.taken]
-        self._say(Verdict.DEALT, swap_in_words(one, other))
+        self._say(Outcome.TAKEN, swap_in_words(one, other))
 
     def finish(self) -> None:
         raise Refused("A deck is saved with its last card. Present the rest, or cancel.")
@@ -180,32 +198,29 @@ class Replacement(ReaderTask):
     def taken(self) -> Sequence[Card]:
         return (self._card,) if self._code else ()
 
-    def take(self, code: str) -> Verdict:
+    def take(self, code: str) -> Outcome:
         if self._code and fingerprint(code) == fingerprint(self._code):
-            return Verdict.REPEAT
+            return Outcome.REPEAT
         if self._code:
             return self.warn("Another tag has come by, and was not taken. Save the first, or step back.")
-        try:
-            if objection := _objection(code, self._card, self._deck(), self._store):
-                return self.warn(objection)
-            if self._watching:
-                self._save(code)
-        except FaroError as error:
-            return self.warn(error.message)
+        _check_free(code, self._card, self._deck(), self._store)
+        self._check_not_a_phone(code)
+        if self._watching:
+            self._save(code)
         self._code = code
         self._wait_afresh()
-        return self._say(Verdict.DEALT, f"The new {self._card.words} is {quote(code)}.")
+        return self._say(Outcome.TAKEN, f"The new {self._card.words} is {quote(code)}.")
 
     def step_back(self) -> None:
         self._code = None
         self._wait_afresh()
-        self._say(Verdict.DEALT, "That tag is forgotten.")
+        self._say(Outcome.TAKEN, "That tag is forgotten.")
 
     def finish(self) -> None:
         if not self._code:
             raise Refused(f"Present the new {self._card.words} first.")
         self._save(self._code)
-        self._say(Verdict.DEALT, f"The {self._card.words} is {quote(self._code)}.")
+        self._say(Outcome.TAKEN, f"The {self._card.words} is {quote(self._code)}.")
 
     def summary(self) -> Summary:
         summary = super().summary()
@@ -233,8 +248,7 @@ class Replacement(ReaderTask):
         return self._store.decks[self._store.find(self._name)]
 
     def _save(self, code: str) -> None:
-        if objection := _objection(code, self._card, self._deck(), self._store):
-            raise Refused(objection)
+        _check_free(code, self._card, self._deck(), self._store)
         self._store.update(self._name, self._deck().with_code(self._card, code))
         self._finished = True
 
@@ -255,14 +269,14 @@ class Check(ReaderTask):
         found = self.progress().cards
         return next((card for card in DECK if card not in found), None)
 
-    def take(self, code: str) -> Verdict:
+    def take(self, code: str) -> Outcome:
         if fingerprint(code) in self._codes:
-            return self._say(Verdict.REPEAT, f"Seen already: {self._describe(code)}.")
-        if len(self._codes) < FOREIGN_LIMIT or self._store.identify(code):
+            return self._say(Outcome.REPEAT, f"Seen already: {self._describe(code)}.")
+        if len(self._codes) < MAX_FOREIGN_CODES or self._store.identify(code):
             self._codes[fingerprint(code)] = code
         name = self._likeliest()
         if name and (card := self._decks[name].card(code)):
-            return self._say(Verdict.DEALT, f"Found the {card.words}.")
+            return self._say(Outcome.TAKEN, f"Found the {card.words}.")
         return self.warn(f"Foreign: {self._describe(code)}.")
 
     def finish(self) -> None:
@@ -276,7 +290,7 @@ class Check(ReaderTask):
         foreign = tuple(self._describe(code) for code, card in found.items() if card is None)
         missing = [card for card in DECK if card not in cards]
         if self.done:
-            prompt = _outcome(missing, len(foreign))
+            prompt = _result(missing, len(foreign))
         elif missing:
             prompt = "Present every card, in any order."
         else:
@@ -304,20 +318,19 @@ def swap_in_words(one: Card, other: Card) -> str:
     return f"The {one.words} and the {other.words} are swapped."
 
 
-def _objection(code: str, card: Card, deck: Deck, store: DeckStore) -> str | None:
-    """Why a code cannot be this card's in this deck."""
+def _check_free(code: str, card: Card, deck: Deck, store: DeckStore) -> None:
+    """Refuse a code that cannot be this card's in this deck."""
     if taken := deck.card(code):
-        return f"That code is already this deck's {taken.words}."
+        raise Refused(f"That code is already this deck's {taken.words}.")
     if (known := store.identify(code)) and known.card != card:
-        return f"That is the {known.card.words} of {quote(known.deck)}."
-    return None
+        raise Refused(f"That is the {known.card.words} of {quote(known.deck)}.")
 
 
 def _saved(name: str) -> str:
     return f"The deck {quote(name)} is saved and ready to deal."
 
 
-def _outcome(missing: list[Card], foreign: int) -> str:
+def _result(missing: list[Card], foreign: int) -> str:
     if not missing and not foreign:
         return "The deck is whole: 52 cards, and none foreign."
     lacks = f"Missing: {in_words(missing)}." if missing else "No card is missing."
@@ -338,18 +351,14 @@ class EnrolmentDraft(Draft):
 
 
 class EnrolmentFile(DraftFile[ReaderTask, EnrolmentDraft]):
-    FORMAT = 1
-    not_resumed = Text("An unfinished enrolment could not be resumed after the restart.")
-    model = EnrolmentDraft
-
     def __init__(self, data_folder: Path, store: DeckStore) -> None:
-        super().__init__(data_folder / "enrolment.json")
+        super().__init__(data_folder / "enrolment.json", EnrolmentDraft)
         self._store = store
 
     def draft_of(self, task: ReaderTask) -> EnrolmentDraft | None:
         if not isinstance(task, Enrolment):
             return None
-        return EnrolmentDraft.model_construct(format=self.FORMAT, deck=task.deck, codes=list(task.codes))
+        return EnrolmentDraft.model_construct(deck=task.deck, codes=list(task.codes))
 
     def task_of(self, draft: EnrolmentDraft) -> Enrolment | None:
         saved = self._store.decks.get(draft.deck)
@@ -359,13 +368,12 @@ class EnrolmentFile(DraftFile[ReaderTask, EnrolmentDraft]):
 
 
 class CodeRouter:
-    """Shared by the reader's thread and the dealer's requests."""
+    """Sends a reader's codes to the active task. The reader's thread and the dealer's requests share it."""
 
     def __init__(self, store: DeckStore, has_reader: bool = True, file: EnrolmentFile | None = None) -> None:
         self.store = store
         self.has_reader = has_reader
         self.tasks: TaskSlot[ReaderTask] = TaskSlot(file)
-        self._deck_in_play: str | None = None
 
     @property
     def busy(self) -> bool:
@@ -404,39 +412,22 @@ class CodeRouter:
                 self.store.swap(deck, one, other)
         return swap_in_words(one, other)
 
-    def new_deal(self) -> None:
-        """Give the reader back to the table. It takes no lock, as it must not wait."""
-        self.tasks.interrupt()
-        self._deck_in_play = None
-
-    def intercept(self, code: str) -> Verdict | None:
+    def intercept(self, code: str) -> Outcome | None:
         """Offer a code to the active task. None if there is none, and the code is the table's."""
         with self.tasks.changing():
-            task = self.tasks.active
-            return task.take(code) if task else None
+            if not (task := self.tasks.active):
+                return None
+            try:
+                return task.take(code)
+            except FaroError as error:
+                return task.warn(error.message)
 
-    def intercept_mishap(self, mishap: Doubt | Gap) -> bool:
-        """Show the active task that the reader could not name a card. False if it is the table's to hear."""
+    def warn(self, reason: str, two_cards: bool) -> bool:
+        """Show the active task that the reader could not name a card. False if there is no such task."""
         with self.tasks.lock:
             if task := self.tasks.active:
-                several = isinstance(mishap, Doubt) and mishap.cards == 2
-                task.warn(mishap.reason + (" Neither was taken: present one at a time." if several else ""))
+                task.warn(reason + (" Neither was taken: present one at a time." if two_cards else ""))
             return task is not None
-
-    def mixed(self, code: str, dealt: KnownCard) -> str | None:
-        """Record a dealt card. Returns a warning if the card before it came from another deck."""
-        before, self._deck_in_play = self._deck_in_play, dealt.deck
-        if before is None or before == dealt.deck:
-            return None
-        if (deck := self.store.decks.get(before)) and deck.card(code):  # the two are copies, or nearly
-            self._deck_in_play = before
-            return None
-        return Text(
-            "{card} is from {deck}, and the card before it from {other}. Check the deck after this deal.",
-            card=the(dealt.card),
-            deck=quote(dealt.deck),
-            other=quote(before),
-        )
 
     def _require(self) -> ReaderTask:
         if task := self.tasks.active:

@@ -4,87 +4,16 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from threading import RLock
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from faro_table.errors import FaroError, Malformed, Refused
-from faro_table.files import read_text, write_atomically
+from faro_table.errors import FaroError, Refused, Unavailable
 from faro_table.game.cards import Card
 from faro_table.language.text import Text, joined
-
-
-class Draft(BaseModel):
-    """What every such file holds."""
-
-    model_config = ConfigDict(strict=True)
-
-    format: int
-    paused: bool = False
-    """A deal stopped the task, so it waits for the dealer to carry on."""
-
-
-Task = TypeVar("Task", bound="DeckTask")
-Model = TypeVar("Model", bound=Draft)
-
-
-class DraftFile(ABC, Generic[Task, Model]):
-    FORMAT: ClassVar[int]
-    not_resumed: ClassVar[Text]
-    """What the dealer is told of a file that cannot be used."""
-    model: type[Model]
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._on_disk: Model | None = None
-
-    @abstractmethod
-    def draft_of(self, task: Task) -> Model | None:
-        """None for a task that is not worth keeping."""
-
-    @abstractmethod
-    def task_of(self, draft: Model) -> Task | None:
-        """None if it turns out to have been finished. Raises a `FaroError` if it cannot go on."""
-
-    def load(self) -> tuple[Task | None, bool]:
-        """The task, and whether it was paused. An unusable file is set aside, and an error says why."""
-        if not self.path.exists():
-            return None, False
-        try:
-            self._on_disk = draft = self._read()
-            return self.task_of(draft), draft.paused
-        except FaroError as error:
-            self._on_disk = None
-            with suppress(OSError):
-                self.path.replace(self.path.with_suffix(".unusable"))
-            raise Malformed(joined([self.not_resumed, error.message])) from None
-
-    def keep(self, task: Task | None, paused: bool) -> None:
-        """Make the disk agree, if it does not already. Raises OSError."""
-        if draft := self.draft_of(task) if task else None:
-            draft.paused = paused
-        if draft != self._on_disk:
-            self._write(draft)
-            self._on_disk = draft
-
-    def _write(self, draft: Model | None) -> None:
-        if draft:
-            write_atomically(self.path, draft.model_dump_json(indent=1).encode() + b"\n")
-        else:
-            self.path.unlink(missing_ok=True)
-
-    def _read(self) -> Model:
-        try:
-            text = read_text(self.path)
-            if Draft.model_validate_json(text).format <= self.FORMAT:
-                return self.model.model_validate_json(text)
-        except (ValidationError, Malformed):
-            raise Malformed(Text("Its file is damaged. Begin it again.")) from None
-        raise Malformed(Text("A newer Faro Table began it. Begin it again."))
-
+from faro_table.state_file import StateFile
 
 DOUBLE_TAP_SECONDS = 0.7
 
@@ -125,6 +54,32 @@ class DeckTask(ABC):
     def summary(self) -> Summary: ...
 
 
+class Draft(BaseModel):
+    """An unfinished task as it is stored."""
+
+    model_config = ConfigDict(strict=True)
+
+    format: Literal[1] = 1
+    paused: bool = False
+    """A deal stopped the task, so it waits for the dealer to carry on."""
+
+
+Task = TypeVar("Task", bound=DeckTask)
+Model = TypeVar("Model", bound=Draft)
+
+
+class DraftFile(StateFile[Model], ABC, Generic[Task, Model]):
+    """Keeps an unfinished task, so that it outlives a restart."""
+
+    @abstractmethod
+    def draft_of(self, task: Task) -> Model | None:
+        """None for a task that is not worth keeping."""
+
+    @abstractmethod
+    def task_of(self, draft: Model) -> Task | None:
+        """None if the task turns out to have been finished. Raises a `FaroError` if it cannot go on."""
+
+
 class TaskSlot(Generic[Task]):
     """A shoe's one task. A live deal always stops it, and what it had learnt is kept for `resume`."""
 
@@ -137,17 +92,14 @@ class TaskSlot(Generic[Task]):
         self._file = file
         self._clock = clock
         self._restored = False
-        self._unreadable = self._unwritable = ""
+        self._on_disk: Draft | None = None
+        self.problems: list[str] = []
+        """Says so while the task cannot be written to disk."""
         self._dealing = False
         self._interruptions = 0
         self._interruptions_at_start = 0
         self._last_step_back: tuple[float, Sequence[Card]] = (-math.inf, ())
         """When it was, and the cards that it left."""
-
-    @property
-    def problems(self) -> list[str]:
-        """What went wrong in keeping a task through a restart."""
-        return [problem for problem in (self._unreadable, self._unwritable) if problem]
 
     @property
     def active(self) -> Task | None:
@@ -183,15 +135,16 @@ class TaskSlot(Generic[Task]):
                 return
             self._restored, interruptions = True, self._interruptions
             try:
-                task, paused = self._file.load()
-            except FaroError as error:
-                self._unreadable = error.message
+                self._on_disk = draft = self._file.load()
+                task = self._file.task_of(draft) if draft else None
+            except FaroError:
+                self._file.set_aside()
                 return
-            if task and not self.task:
+            if draft and task and not self.task:
                 kept = "1 card" if len(task.taken) == 1 else f"{len(task.taken)} cards"
                 task.note = f"Resumed after a restart, with {kept} kept. {task.note}".rstrip()
                 self.task, self._interruptions_at_start = task, interruptions
-                if paused or self._dealing:
+                if draft.paused or self._dealing:
                     self.interrupt()
 
     @contextmanager
@@ -206,16 +159,14 @@ class TaskSlot(Generic[Task]):
         with self.lock:
             if not (self._restored and self._file):
                 return
-            task = self.task if self.task and not self.task.done else None
+            if draft := self._file.draft_of(self.task) if self.task and not self.task.done else None:
+                draft.paused = self.interrupted is not None
             try:
-                self._file.keep(task, paused=self.interrupted is not None)
-                self._unwritable = ""
-            except OSError as error:
-                self._unwritable = Text(
-                    "Cannot write {path}: {cause}. A restart would lose the newest cards.",
-                    path=self._file.path,
-                    cause=error.strerror,
-                )
+                if draft != self._on_disk:
+                    self._file.save(draft) if draft else self._file.remove()
+                self._on_disk, self.problems = draft, []
+            except Unavailable as error:
+                self.problems = [joined([error.message, Text("A restart would lose the newest cards.")])]
 
     def begin(self, task: Task) -> None:
         with self.changing():
@@ -224,7 +175,7 @@ class TaskSlot(Generic[Task]):
             if self.active:
                 raise Refused("The shoe is busy with another deck. Finish or cancel that first.")
             self.task, self._interruptions_at_start = task, interruptions
-            self._unreadable, self._last_step_back = "", (-math.inf, ())
+            self._last_step_back = (-math.inf, ())
 
     def resume(self) -> None:
         with self.lock:

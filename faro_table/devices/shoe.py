@@ -59,8 +59,6 @@ class Shoe(Device):
 
     def join(self, table: Lookout) -> Lookout:
         self.tasks.restore()
-        for problem in self.tasks.problems:
-            table.notice(problem)
         self.trial.table = table
         return self.trial
 

@@ -30,6 +30,8 @@ STATE_FILES = {
     "logins.json": Text("Everyone must log in again."),
     "cookie-key": Text("Everyone must log in again."),
     "hall.json": Text("The table learns about the other tables again by itself."),
+    "reader.json": Text("The table learns how the reader writes its codes again by itself."),
+    "camera/lesson/lesson.json": Text("An unfinished lesson is lost. Begin it again."),
     "enrolment.json": Text("An unfinished enrolment is lost. Begin it again."),
     "camera/aim.json": Text("The camera watches its whole picture. Aim it again."),
 }

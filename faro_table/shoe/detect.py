@@ -145,10 +145,9 @@ def recognise(sample: bytes, baud: int) -> Found | None:
     """The protocol of bytes received at one speed. `line` is tried last, as the others look like text too."""
     if found := _recognise_frames(sample, baud):
         return found
-    finder = CodeFinder(lambda code: None)
-    codes = [
-        code for line in _clean_lines(sample) if isinstance(code := finder.find(line), str) and len(code) > 1
-    ]
+    finder = CodeFinder()
+    events = [event for line in _clean_lines(sample) for event in finder.find(line, now=0)[0]]
+    codes = [event.code for event in events if isinstance(event, Scan) and len(event.code) > 1]
     return Found(LineProtocol.name, baud, max(codes, key=len)) if codes else None
 
 

@@ -26,6 +26,7 @@ from faro_table.shoe.protocols.keys import Keys
 from faro_table.shoe.protocols.line import LineProtocol
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.shoe.source import SHOE, Lookout
+from faro_table.table.snapshot import Snapshot
 
 MAX_STRAY_BYTES = 3
 """A board that has just been reset may send this many bytes that mean nothing."""
@@ -51,9 +52,11 @@ class ReaderShoe(Shoe):
         router: CodeRouter,
         open_port: Callable[[int], Port],
         clock: Callable[[], float] = time.monotonic,
+        data_folder: Path | None = None,
     ) -> None:
         self.router, self.tasks = router, router.tasks
         self._open_port, self._clock, self._linger = open_port, clock, settings.linger
+        self._data_folder = data_folder
         self._is_serial = settings.type != "keyboard"
         self._may_be_pn532 = settings.protocol == "auto"
         first_guess = PROTOCOLS.get(settings.protocol, LineProtocol)
@@ -70,13 +73,18 @@ class ReaderShoe(Shoe):
             else:
                 self._link.connect(lookout, port.write, port.path)
             while not stop.is_set():
-                self._link.hear(port.read(self._wait_seconds()))
+                self._link.receive(port.read(self._wait_seconds()))
+
+    def on_snapshot(self, now: Snapshot) -> None:
+        super().on_snapshot(now)
+        self._link.follow(now.public.state.deal, now.public.frame.held)
 
     def new_deal(self) -> None:
         self._link.new_deal()
 
     def _speak(self, protocol: Protocol) -> None:
-        self._protocol, self._link = protocol, Link(protocol, self.router, self._linger, self._clock)
+        self._protocol = protocol
+        self._link = Link(protocol, self.router, self._linger, self._clock, self._data_folder)
 
     def _wait_seconds(self) -> float:
         deadline = self._link.deadline
@@ -102,7 +110,7 @@ class ReaderShoe(Shoe):
                 stray_bytes > MAX_STRAY_BYTES or (found and found.protocol != self._protocol.name)
             ):
                 connect(found)
-            self._link.hear(burst)
+            self._link.receive(burst)
             if found:
                 self._may_be_pn532 = False
                 return None
@@ -148,4 +156,5 @@ def open_reader(settings: ShoeSettings, data_folder: Path) -> ReaderShoe:
         return open_keyboard(path) if settings.type == "keyboard" else open_serial(path, baud)
 
     store = DeckStore(data_folder, settings.deck)
-    return ReaderShoe(settings, CodeRouter(store, file=EnrolmentFile(data_folder, store)), open_port)
+    router = CodeRouter(store, file=EnrolmentFile(data_folder, store))
+    return ReaderShoe(settings, router, open_port, data_folder=data_folder)

@@ -105,4 +105,4 @@ class MockBox(CodeBox, Shoe):
                 lookout.see(Read(known.card))
 
     def new_deal(self) -> None:
-        self.router.new_deal()
+        self.tasks.interrupt()

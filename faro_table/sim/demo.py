@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from threading import Event
 from typing import Any
 
+from faro_table.decks.tasks import TaskSlot
 from faro_table.errors import FaroError
 from faro_table.game.commands import DealCard, NewDeal, Void
 from faro_table.shoe.source import SHOE
-from faro_table.shoe.tasks import TaskSlot
 from faro_table.sim.hand import SimulatedHand
 from faro_table.sim.players import Crowd
 from faro_table.table.orders import Confirm, Dismiss, Order, Sender

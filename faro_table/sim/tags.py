@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from faro_table.decks.deck import Deck, LabelledDeck
+from faro_table.decks.deck import PRINTED_LABELS, Deck
 from faro_table.decks.deck_store import LABELS
 from faro_table.decks.reader_tasks import CodeRouter, Enrolment
 from faro_table.errors import Refused, quote
@@ -17,7 +17,7 @@ _SENDABLE = re.compile(r"[0-9A-Za-z]{1,40}")
 
 def tagged_deck(id_bytes: tuple[int, ...], seed: int | str = 0) -> Deck:
     """A deck with a made-up tag in each card, or the printed labels for a reader of no tags."""
-    return Deck(dict(zip(_made_up(id_bytes, seed), DECK, strict=False))) if id_bytes else LabelledDeck()
+    return Deck(dict(zip(_made_up(id_bytes, seed), DECK, strict=False))) if id_bytes else PRINTED_LABELS
 
 
 class DemoTags:
@@ -73,7 +73,7 @@ class DemoTags:
 
     def _add_first_deck(self) -> str:
         """Again, if the visitor has removed it."""
-        if isinstance(self.first_deck, LabelledDeck):
+        if self.first_deck is PRINTED_LABELS:
             return LABELS
         store = self._router.store
         return DECK_NAME if DECK_NAME in store.decks else store.add(DECK_NAME, self.first_deck)

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faro_table.decks import deck_file
-from faro_table.decks.deck import Deck, fingerprint
+from faro_table.decks.codes import fingerprint
+from faro_table.decks.deck import Deck
 from faro_table.errors import Malformed
 from faro_table.game.cards import DECK, Card
 from faro_table.sim.readers.shoe import tagged_deck

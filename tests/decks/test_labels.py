@@ -5,7 +5,7 @@ import pypdfium2
 import pytest
 import zxingcpp
 
-from faro_table.decks.deck import LabelledDeck
+from faro_table.decks.deck import PRINTED_LABELS
 from faro_table.decks.labels import SHEETS, label_sheet
 from faro_table.game.cards import DECK
 
@@ -36,7 +36,7 @@ def test_each_label_cut_from_the_stock_reads_as_its_card(paper):
         ]
         (barcode,) = zxingcpp.read_barcodes(cut)
         assert barcode.text == str(card)
-        assert LabelledDeck().card(barcode.text) == card
+        assert PRINTED_LABELS.card(barcode.text) == card
         ys, xs = np.nonzero(cut < 128)
         assert min(xs.min(), cut.shape[1] - xs.max()) > 3.4 * DOTS, "ten bars' width of quiet at each end"
         assert min(ys.min(), cut.shape[0] - ys.max()) > 1 * DOTS, "room for a sheet that feeds askew"

@@ -61,6 +61,20 @@ def test_noise_that_a_reader_with_no_checksum_takes_for_a_tag_is_not_enrolled(tm
     assert present(bench, RED, [ACE]).cards == (ACE,)
 
 
+@pytest.mark.parametrize("protocol", ["line", "pn532", "faro"])
+@pytest.mark.parametrize("task", [(Enrolment, "red"), (Replacement, "blue", ACE)])
+def test_a_phone_gets_a_warning_and_becomes_no_card(protocol, task, tmp_path):
+    bench = Bench(protocol, tmp_path, deck=tagged_deck((4,)))
+    begin(bench, *task)
+    for id in ("08A1B2C3", "085F0E77", "08123456"):
+        bench.swipe(id)
+    progress = bench.router.progress()
+    assert (progress.wanted, progress.warning) == (ACE, True) and "phone" in progress.remark
+    bench.wait(2)
+    bench.swipe("08123456")  # an ID that stays the same is a tag's after all
+    assert bench.router.progress().wanted != ACE
+
+
 def test_a_step_back_forgets_the_last_card(bench):
     begin(bench, Enrolment, "red")
     with pytest.raises(Refused):

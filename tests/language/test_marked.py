@@ -18,13 +18,13 @@ TRANSLATED = """
 
 FOR_PROGRAMMERS = """
     game/arguments.py game/cards.py game/game.py game/script.py game/spots.py game/rules.py
-    game/odds.py:warnings hall/broker.py shoe/mock.py shoe/printout.py table/ledger.py
+    game/odds.py:warnings hall/broker.py shoe/mock.py table/ledger.py
     app/service.py:_with_remedy
     web/routes.py:__call__ web/routes.py:malformed
 """
 FOR_THE_ORGANISER = """
     game/branding.py game/guests/cashier.py hall/hall.py:remove decks/labels.py shoe/detect.py
-    decks/deck.py decks/deck_columns.py decks/deck_file.py decks/deck_store.py shoe/*:remedy
+    decks/deck.py decks/deck_file.py decks/deck_store.py shoe/*:remedy
     decks/reader_tasks.py decks/tasks.py shoe/camera/teaching.py:task_of
     shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim
     casekeeper/by_sight.py casekeeper/colours.py devices/contract.py devices/shoe.py

@@ -10,6 +10,7 @@ from faro_table.devices.supervisor import keep_trying
 from faro_table.shoe.link import Link
 from faro_table.shoe.protocols import PROTOCOLS
 from faro_table.shoe.protocols.base import Scan
+from faro_table.shoe.protocols.keys import Keys
 from faro_table.shoe.source import Gap, Read, Verdict
 from faro_table.sim.readers import TWINS
 from faro_table.sim.readers.shoe import tagged_deck
@@ -66,7 +67,8 @@ class Bench:
         if self.deck not in self.router.store.decks.values():
             self.router.store.add("blue", self.deck)
         self.lookout = lookout or Notebook()
-        self.link = Link(PROTOCOLS[protocol](), self.router, clock=lambda: self.now)
+        parser = Keys() if protocol == "keyboard" else PROTOCOLS[protocol]()
+        self.link = Link(parser, self.router, clock=lambda: self.now, data_folder=folder)
         self.spoil = lambda data: [data]
         self._to_twin = []
         greeting = self.twin.power_on(self.now)
@@ -81,7 +83,7 @@ class Bench:
         """From the reader to the host, and then whatever the two say to each other."""
         while True:
             for fragment in self.spoil(data) if data else ():
-                self.link.hear(fragment)
+                self.link.receive(fragment)
             if not self._to_twin:
                 return
             data = self.twin.receive(self._to_twin.pop(0), self.now)
@@ -92,10 +94,10 @@ class Bench:
             self.now = max(self.now, due)
             if self.twin.deadline and self.twin.deadline <= self.now:
                 self.send(self.twin.tick(self.now))
-            self.link.hear(b"")
+            self.link.receive(b"")
             self.send(b"")
         self.now = end
-        self.link.hear(b"")
+        self.link.receive(b"")
         self.send(b"")
 
     def present(self, code):

@@ -1,19 +1,22 @@
 """Codes inside what sketches and scanners print, through the real parser and link."""
 
 import random
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faro_table.decks.deck import Deck
+from faro_table.decks.codes import card_named
+from faro_table.decks.deck import PRINTED_LABELS, Deck
 from faro_table.decks.reader_tasks import Check, Enrolment, Replacement
 from faro_table.game.cards import DECK, Card
 from faro_table.shoe.finder import CodeFinder
+from faro_table.shoe.protocols.base import Scan
 from faro_table.shoe.source import Read
 from faro_table.sim.readers.shoe import tagged_deck
 from tests.shoe.bench import Bench
-from tests.shoe.sketches import BANNER, LABEL_SKETCHES, TAG_SKETCHES, spaced
+from tests.shoe.sketches import BANNER, CHATTER, LABEL_SKETCHES, LOOKALIKES, SENTENCES, TAG_SKETCHES, spaced
 
 BLUE = Deck(
     {"045E71C20A6680": DECK[0], "2CAC5D9C": DECK[1], "12345678": DECK[2], "04102030405060": DECK[3]}
@@ -22,6 +25,20 @@ BLUE = Deck(
 IDS = {card: bytes.fromhex(code) for card, code in BLUE.codes.items()}
 SHUFFLED = random.Random(1).sample(DECK, 52)
 STRANGER = bytes.fromhex("04D1E2F3A4B5C6")
+
+SPELLINGS = [
+    lambda id: id.hex(),
+    lambda id: f"0x{id.hex().upper()}",
+    lambda id: spaced(id),
+    lambda id: spaced(id, ":", "{:02x}"),
+    lambda id: spaced(id, ", ", "0x{:X}"),
+    lambda id: spaced(id, " ", "{:x}"),
+    lambda id: spaced(id, "", "{:x}"),
+    lambda id: spaced(id, " ", "{}"),
+    lambda id: spaced(id[::-1], "-"),
+    lambda id: f"{int.from_bytes(id):010}",
+    lambda id: str(int.from_bytes(id, "little")),
+]
 
 tag_sketches = pytest.mark.parametrize("sketch", TAG_SKETCHES.values(), ids=TAG_SKETCHES)
 
@@ -119,32 +136,141 @@ def test_a_deck_whose_codes_are_whole_lines_deals(stored, printed, tmp_path):
     assert [read.card for read in bench.lookout.seen] == SHUFFLED
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "Scan AS many cards AS you like",
-        "READY AS OF NOW",
-        "AH, a card",
-        "Card read as",
-        "Error at 2C",
-        "Error 5 at 2C",
-        "Status: register reads AC",
-        "Error reading AS",
-        "Scan card AS",
-        "Card SAK: 2C",
-        "Error code: 2C",
-        "Firmware version 2C",
-        "Register 2C is AC",
-        "Next card: AS",
-        "Present the ace of spades",
-        '{"status":"AC","ms":12345678}',
-        "Tag removed: 04 5E 71 C2 0A 66 80",
-        "2C AC 5D 9C 13 88 04 00 00 00 00 00 00 00 00 00",
-    ],
-)
+def reads(bench):
+    return [seen.card for seen in bench.lookout.seen if isinstance(seen, Read)]
+
+
+def told(bench):
+    """Each hold, and each question, which this lookout turns into a notice."""
+    return [seen for seen in bench.lookout.seen if not isinstance(seen, Read)] + bench.lookout.notices
+
+
+@pytest.mark.parametrize("sentence", SENTENCES)
+def test_any_sentence_deals_a_whole_deck(bench, sentence):
+    pass_over(bench, lambda card, n: sentence.format(card, n=n) + "\r\n", SHUFFLED)
+    assert (reads(bench), told(bench)) == (SHUFFLED, [])
+
+
+@pytest.mark.parametrize("sentence", SENTENCES)
+def test_any_sentence_deals_a_tag_in_any_spelling(bench, sentence):
+    for card, spell in zip(SHUFFLED, SPELLINGS * 2, strict=False):
+        say(bench, sentence.format(spell(IDS[card]), n=7) + "\n")
+    assert (reads(bench), told(bench)) == (SHUFFLED[: 2 * len(SPELLINGS)], [])
+
+
+@pytest.mark.parametrize("name", ["AS", "AH", "AD", "4C", "2H", "qs", "7h", "Kd", "Queen of Spades"])
+def test_a_name_in_a_sentence_that_is_new_is_never_dropped_in_silence(name):
+    for sentence in SENTENCES:
+        (found,), _ = CodeFinder(lambda: [PRINTED_LABELS]).find(sentence.format(name, n=7), 0)
+        assert not isinstance(found, Scan) or found.code == str(card_named(name))
+
+
+def test_a_likely_card_holds_the_table_once_and_its_wording_is_then_learnt(bench):
+    for name in ["AS", "AS", "7H", "AH", "2C"]:
+        say(bench, f"The card is {name}\n")
+    (held,) = told(bench)
+    assert (held.guesses, bench.lookout.names) == ((DECK[0],), "7H AH 2C")
+
+
+def test_a_wording_in_small_letters_is_trusted_once_it_has_carried_three_suits(bench):
+    for name in ["7s", "2h", "9d", "as", "4s"]:
+        say(bench, f"got {name} from the shoe\n")
+    assert bench.lookout.names == "9D AS 4S"
+    assert told(bench)
+
+
+@pytest.mark.parametrize("line", CHATTER)
 def test_chatter_is_no_card_and_no_notice(bench, line):
     say(bench, f"{line}\r\n")
     assert bench.lookout.notices == bench.lookout.seen == []
+
+
+@pytest.mark.parametrize("line", LOOKALIKES)
+def test_chatter_that_could_be_a_card_invents_none_and_is_told_of_once_at_most(bench, line):
+    for _ in range(3):
+        say(bench, f"{line}\r\n")
+        bench.wait(31)
+    assert reads(bench) == []
+    assert len(told(bench)) <= 1
+
+
+def test_a_reader_of_tags_may_say_any_of_that_for_nothing(bench):
+    say(bench, TAG_SKETCHES["uid"](IDS[DECK[9]], 0))
+    for line in CHATTER + LOOKALIKES:
+        say(bench, f"{line}\r\n")
+    assert (bench.lookout.names, told(bench)) == ("10S", [])
+
+
+def test_a_count_that_happens_to_be_a_code_is_not_dealt(bench):
+    say(bench, '{"status":"idle","ms":12345678}\n')
+    assert reads(bench) == []
+
+
+def test_a_tag_that_is_named_again_as_it_leaves_is_the_same_pass(bench):
+    for card in DECK[:3]:
+        say(bench, f"Tag found: {spaced(IDS[card])}\n")
+        bench.wait(0 if card == DECK[0] else 9)
+        say(bench, f"Tag removed: {spaced(IDS[card])}\n")
+    assert reads(bench) == list(DECK[:3])
+
+
+def test_a_sentence_that_is_not_in_utf_8_keeps_its_card(bench):
+    bench.send("Karte QS gewählt\r\nLeída: 7H\r\n".encode("latin-1"))
+    assert bench.lookout.names == "QS 7H"
+
+
+def test_a_scanners_code_id_is_learnt(bench):
+    pass_over(bench, lambda name, n: f"j{name}\r", ["QS", "7H", "9D", "AS"])
+    assert bench.lookout.names == "9D AS"
+
+
+@pytest.mark.parametrize("spell", SPELLINGS)
+def test_a_deck_may_spell_an_id_in_one_way_and_the_reader_in_another(spell):
+    id = bytes.fromhex("C00DB74E")
+    deck = Deck({spell(id): DECK[0]})
+    assert deck.card("C00DB74E") == Deck({"C00DB74E": DECK[0]}).card(spell(id)) == DECK[0]
+    assert deck.card("C00DB74F") is deck.card("C0DB704E") is None
+
+
+def test_an_id_with_its_zeros_dropped_is_not_guessed_between_two_cards():
+    assert Deck({"0A1B2C3D": DECK[0], "A1B2C30D": DECK[1]}).card("a1b2c3d") is None
+
+
+@pytest.mark.parametrize(
+    "sketch",
+    [
+        lambda id, n: f"Lesung {n}: Nummer {int.from_bytes(id)} um {81234567 + n} ms, {-40 - n % 3} dBm\n",
+        lambda id, n: f"t={1700000000 + n} rssi={-40 - n // 5} tag no. {int.from_bytes(id)} ok\n",
+        lambda id, n: f"lecteur A1B2C3D4 a lu {id.hex()} session {0xF00DF00D + n:X}\n",
+        lambda id, n: f"uptime {9000000 + n}\r\nheap {2345678 - n}\r\n番号 {int.from_bytes(id)} です\r\n",
+    ],
+)
+def test_enrolment_finds_the_part_that_is_the_same_for_one_card_and_differs_for_the_next(sketch, tmp_path):
+    bench = Bench("line", tmp_path)
+    bench.router.begin(Enrolment(bench.router.store, "blue"))
+    say(bench, BANNER)
+    say(bench, BANNER)
+    pass_over(bench, sketch, map(IDS.get, DECK))
+    deck = bench.router.store.decks["blue"]
+    assert [deck.card(IDS[card].hex()) for card in DECK] == list(DECK)
+    pass_over(bench, lambda id, n: sketch(id, 500 + n), map(IDS.get, SHUFFLED[:5]))
+    assert (reads(bench), told(bench)) == (SHUFFLED[:5], [])
+
+
+def test_a_heartbeat_is_never_enrolled(bench):
+    bench.router.begin(Enrolment(bench.router.store, "red"))
+    for n in range(9):
+        say(bench, f'{{"chip":13445566,"ms":{81234567 + n}}}\n')
+        say(bench, f"Temp {23 + n // 2} C, time {1700000000 + n}\n")
+        say(bench, "READY\n")
+    assert bench.router.progress().cards == ()
+
+
+def test_the_log_gives_each_decision_and_names_no_card(bench, caplog):
+    caplog.set_level("INFO")
+    say(bench, f"Karte QS\nThe card is AH\nUID: {STRANGER.hex()}\nHello\n")
+    assert sum("A line from the reader" in message for message in caplog.messages) == 4
+    assert not re.search(rf"\b(QS|AH|queen|ace|{STRANGER.hex()})\b", "\n".join(caplog.messages), re.I)
 
 
 @pytest.mark.parametrize(
@@ -169,13 +295,11 @@ def test_chatter_is_no_card_and_no_notice(bench, line):
         b"UID: 04 5E 71 C2 0A 66 80, UID: 04 D1 E2 F3",
         b"04 5E 71 C2 0A 66 80 2C AC 5D 9C",
         b'{"uid": "045E71C20A6680", "card": "QS"}',
-        b"Karte: QS",
     ],
 )
 def test_what_may_have_been_a_card_is_told_of_and_not_guessed_at(bench, wire):
     bench.send(wire + b"\r\n")
-    assert bench.lookout.seen == []
-    assert len(bench.lookout.notices) == 1
+    assert (reads(bench), len(told(bench))) == ([], 1)
 
 
 @pytest.mark.parametrize(
@@ -231,5 +355,8 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=20).map("".join))
 def test_any_line_gets_an_answer(line):
-    code = CodeFinder(lambda code: None).find(line)
-    assert not isinstance(code, str) or code.strip() == code != ""
+    for in_task in (False, True):
+        found, reason = CodeFinder(lambda: [BLUE]).find(line, 0, in_task)
+        assert reason and all(
+            scan.code.strip() == scan.code != "" for scan in found if isinstance(scan, Scan)
+        )

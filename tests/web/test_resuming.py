@@ -11,6 +11,7 @@ from faro_table.decks.deck import Deck
 from faro_table.decks.deck_store import DeckStore
 from faro_table.devices.factory import Rig
 from faro_table.game.cards import DECK
+from faro_table.journal.folder import DataFolder
 from faro_table.sim.camera import SimulatedCamera
 from faro_table.sim.readers.reader import SimulatedReader
 from faro_table.sim.tags import tagged_deck
@@ -102,7 +103,7 @@ def test_a_stopped_enrolment_stays_stopped_and_a_cancelled_one_stays_gone(reader
         (json.dumps(ENROLMENT)[:60], "damaged"),
         (json.dumps(ENROLMENT | {"codes": ["12", "0012"]}), "damaged"),
         (json.dumps(ENROLMENT | {"codes": list(RED.codes.values())}), "damaged"),
-        (json.dumps(ENROLMENT | {"deck": "../red"}), "cannot name a deck"),
+        (json.dumps(ENROLMENT | {"deck": "../red"}), "damaged"),
         (json.dumps({"format": 2}), "newer Faro Table"),
     ],
     ids=range(7),
@@ -110,10 +111,10 @@ def test_a_stopped_enrolment_stays_stopped_and_a_cancelled_one_stays_gone(reader
 def test_an_unusable_enrolment_is_said_and_set_aside(reader, data, serve, text, words):
     (data / "enrolment.json").write_text(text)
     served = serve(reader.config)
-    (problem,) = decks(served.dealer)["problems"]
-    assert "enrolment could not be resumed" in problem and words in problem
-    assert "could not be resumed" in str(served.table.snapshot.desk["notices"])
-    assert (data / "enrolment.unusable").read_text() == text
+    assert decks(served.dealer)["problems"] == []
+    ((kept, told),) = DataFolder(data).unusable_files().items()
+    assert "enrolment is lost" in told and words in told
+    assert (data / kept).read_text() == text
     assert served.dealer.post("/api/decks", json={"type": "enrol", "deck": "red"}).json()["problems"] == []
 
 
@@ -167,7 +168,6 @@ def test_a_lesson_outlives_a_restart_with_its_retake(table, tmp_path):
     [
         (None, "#note", "Resumed after a restart, with 2 cards kept."),
         ("*.jpg", "#note", "with 1 card kept. Damaged pictures, to be taken again: 1."),
-        ("lesson.json", "#problems", "An unfinished lesson could not be resumed"),
     ],
 )
 def test_a_lesson_of_format_1_resumes_or_its_damage_is_said(serve, browser, tmp_path, damaged, where, words):
@@ -178,3 +178,10 @@ def test_a_lesson_of_format_1_resumes_or_its_damage_is_said(serve, browser, tmp_
     (camera := SimulatedCamera(tmp_path)).close()
     page = browser.open(serve(rig=Rig(camera.shoe)), "/camera")
     expect(page.locator(where)).to_contain_text(words)
+
+
+def test_a_damaged_lesson_is_set_aside_and_told_of(table, tmp_path):
+    folder = shutil.copytree(FIXTURES / "lesson-format-1", tmp_path / "camera" / "lesson")
+    (folder / "lesson.json").write_text('{"format": 1, "ca')
+    assert restarted(Dealer(table, tmp_path)).tasks.task is None
+    assert "unfinished lesson is lost" in str(DataFolder(tmp_path).unusable_files())

@@ -99,7 +99,7 @@ class Equipment(Pi):
         while not self.unplugged:
             try:
                 for fragment in self.fragments(b"" if self.wire_cut else data):
-                    self.link.hear(fragment)
+                    self.link.receive(fragment)
             except Unavailable:
                 self._connect()
             if not self._to_twin:

@@ -12,6 +12,7 @@ from faro_table.errors import Malformed
 from faro_table.files import write_atomically
 from faro_table.game.cards import DECK
 from faro_table.language.text import Text
+from faro_table.state_file import not_saved
 from faro_table.vision.lesson import Lesson, Shot
 from faro_table.vision.pictures import load_picture
 
@@ -49,17 +50,14 @@ class LessonDraft(Draft):
 class LessonFile(DraftFile[Teaching, LessonDraft]):
     """Each picture is a file of its own, so that a card costs one small write."""
 
-    FORMAT = 1
-    not_resumed = Text("An unfinished lesson could not be resumed after the restart.")
-    model = LessonDraft
-
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder / "lesson.json")
+        super().__init__(folder / "lesson.json", LessonDraft)
         self._on_file: set[str] = set()
+        self._shots: list[Shot] = []
 
     def draft_of(self, task: Teaching) -> LessonDraft:
+        self._shots = list(task.shots.values())
         return LessonDraft.model_construct(
-            format=self.FORMAT,
             cards=[name for name, card in _CARDS.items() if card in task.cards],
             pictures={str(card): shot.id for card, shot in task.shots.items()},
         )
@@ -76,17 +74,24 @@ class LessonFile(DraftFile[Teaching, LessonDraft]):
             lesson.note = f"Damaged pictures, to be taken again: {len(lost)}."
         return lesson
 
-    def keep(self, task: Teaching | None, paused: bool) -> None:
-        for shot in task.shots.values() if task else ():
-            if shot.id not in self._on_file:
-                jpeg = cv2.imencode(".jpg", shot.picture, [cv2.IMWRITE_JPEG_QUALITY, 95])[1]
-                write_atomically(self._picture(shot.id), jpeg.tobytes())
-                self._on_file.add(shot.id)
-        super().keep(task, paused)
+    def save(self, content: LessonDraft) -> None:
+        try:
+            for shot in self._shots:
+                if shot.id not in self._on_file:
+                    jpeg = cv2.imencode(".jpg", shot.picture, [cv2.IMWRITE_JPEG_QUALITY, 95])[1]
+                    write_atomically(self._picture(shot.id), jpeg.tobytes())
+            super().save(content)
+            self._keep_only(set(content.pictures.values()))
+        except OSError as error:
+            raise not_saved(error) from None
 
-    def _write(self, draft: LessonDraft | None) -> None:
-        super()._write(draft)
-        self._on_file = set(draft.pictures.values() if draft else ())
+    def remove(self) -> None:
+        super().remove()
+        with suppress(OSError):
+            self._keep_only(set())
+
+    def _keep_only(self, pictures: set[str]) -> None:
+        self._on_file = pictures
         for path in self.path.parent.glob("*.jpg"):
             if path.stem not in self._on_file:
                 path.unlink()

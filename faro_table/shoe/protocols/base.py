@@ -1,14 +1,17 @@
 """What every reader protocol is: bytes and the time in, events out, and no I/O of its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+from faro_table.decks.codes import MAX_CODE_BYTES
+from faro_table.language.text import Text
 from faro_table.shoe.source import Doubt, Gap, Verdict
 
-FRAME_LIMIT = 256
+MAX_FRAME_BYTES = MAX_CODE_BYTES
 """The most bytes of one frame that a protocol may keep."""
+TWO_CARDS = Doubt(Text("Two cards crossed the antenna together."), cards=2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +23,10 @@ class Scan:
     """From a reader that numbers its reports: the same in each resend."""
     age: float = 0
     """Seconds that it has waited in the reader."""
+    echo: bool = False
+    """It is the last code again, in a line that never means a new pass, such as `Tag removed`."""
+    readings: Mapping[str, str] | None = None
+    """From a keyboard reader: the line under each keymap."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,8 @@ from typing import ClassVar
 from faro_table.language.text import Text
 from faro_table.shoe.protocols.base import Event, Noise, Protocol, Scan
 
-LONGEST_FRAME = 16
-MOST_SKIPPED_BYTES = 4 * LONGEST_FRAME
+MAX_FRAME_BYTES = 16
+MAX_SKIPPED_BYTES = 4 * MAX_FRAME_BYTES
 """So many bytes with no frame among them are worth telling the dealer about."""
 
 _ID = rb"(?P<id>[0-9A-Fa-f]{10})"
@@ -36,9 +36,9 @@ class Em4100(Protocol):
         for frame in self.frame.finditer(heard):
             end, self._skipped = frame.end(), 0
             yield self._read(frame)
-        self._tail = heard[end:][-LONGEST_FRAME:]
+        self._tail = heard[end:][-MAX_FRAME_BYTES:]
         self._skipped += len(heard) - end - len(self._tail)
-        if self._skipped >= MOST_SKIPPED_BYTES:
+        if self._skipped >= MAX_SKIPPED_BYTES:
             self._skipped = 0
             yield Noise(
                 Text('What the reader sends is not "{name}". Try faro-table doctor --detect.', name=self.name)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from faro_table.language.text import Text
-from faro_table.shoe.protocols.base import FRAME_LIMIT, Event, Health, Protocol, Scan, Send
+from faro_table.shoe.protocols.base import MAX_FRAME_BYTES, TWO_CARDS, Event, Health, Protocol, Scan, Send
 from faro_table.shoe.source import Doubt, Gap, Verdict
 
 VERSION = 1
@@ -34,7 +34,7 @@ _MISHAPS: dict[str, Gap | Doubt] = {
     "MISS blur": Gap(
         Text("The shoe could not read a card. If it is not on the screen, pass it again slowly.")
     ),
-    "MISS two": Doubt(Text("Two cards crossed the antenna together."), cards=2),
+    "MISS two": TWO_CARDS,
     "MISS full": Doubt(
         Text("The shoe ran out of room for the cards drawn while the table was not answering."), cards=None
     ),
@@ -67,7 +67,7 @@ class Lines:
 
     def feed(self, data: bytes) -> list[str]:
         stream = self._unfinished + data
-        _, dollar, rest = stream[-FRAME_LIMIT:].rpartition(b"$")
+        _, dollar, rest = stream[-MAX_FRAME_BYTES:].rpartition(b"$")
         self._unfinished = b"" if b"\r" in rest or b"\n" in rest or not dollar else dollar + rest
         return [text.decode() for text, crc in _LINE.findall(stream) if crc_hqx(text, 0xFFFF) == int(crc, 16)]
 

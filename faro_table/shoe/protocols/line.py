@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from faro_table.language.text import Text
-from faro_table.shoe.protocols.base import FRAME_LIMIT, Event, Noise, Protocol, Scan
+from faro_table.shoe.protocols.base import MAX_FRAME_BYTES, Event, Noise, Protocol, Scan
 
 GM65_ACK = bytes.fromhex("02 00 00 01 00 33 31")
 
@@ -13,19 +13,18 @@ SILENCE_SECONDS = 0.1
 LONG_SILENCE_SECONDS = 0.5
 """The same, if the reader does send line endings. A short pause is then probably inside one code."""
 
-NOT_IN_A_CODE = re.compile(r"[^ -~♠♥♦♣\ufe0f]")
-
 _ENDING = re.compile(rb"([\x03-\x1a\x1c\x1e\x1f])")
 """Not NUL, SOH and STX, which come before a code, nor ESC and GS, which come inside a line."""
 _BEFORE_A_COLUMN = re.compile(rb".*[:=] ?|(?![2-9A][CD]$)(.*[:=]\s*)?[0-9A-F]{1,2}(\t[0-9A-F]{1,2})*", re.I)
 """A tab after a key or after a byte of an ID only parts the columns of a line."""
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _CONTROLS = bytes([*range(32), 127])
-_NOT_TEXT = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ufffd]")
-_BYTES_OF_AN_ID = re.compile(r"([0-9A-F]{2}[ :-]){2}|UID", re.I)
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0a-\x1c\x1e\x1f\x7f-\x9f\ufffd]")
 _AIM_PREFIX = re.compile(r"^\][A-Za-z][0-9A-Za-z]")
-_TOO_LONG = Text("The reader sent a code over the limit of {limit} bytes. It was ignored.", limit=FRAME_LIMIT)
-_GARBLED = Text("The reader sent something that is not text. If it goes on, check its speed in Settings.")
+_TOO_LONG = Text(
+    "The reader sent a code over the limit of {limit} bytes. It was ignored.", limit=MAX_FRAME_BYTES
+)
+GARBLED = Text("The reader sent something that is not text. If it goes on, check its speed in Settings.")
 
 
 class LineProtocol(Protocol):
@@ -64,18 +63,27 @@ class LineProtocol(Protocol):
 
     def _keep(self, data: bytes) -> None:
         frame = self._frame + data
-        self._cut |= len(frame) > FRAME_LIMIT
-        self._frame = frame[-FRAME_LIMIT:]
+        self._cut |= len(frame) > MAX_FRAME_BYTES
+        self._frame = frame[-MAX_FRAME_BYTES:]
 
     def _end(self) -> Iterator[Event]:
-        """The line is the text after the last byte that is not text, such as STX or noise."""
         frame, cut = _COLOUR.sub(b"", self._frame.replace(GM65_ACK, b"\0")), self._cut
         self._frame, self._cut = b"", False
-        *before, text = _NOT_TEXT.split(frame.rstrip(_CONTROLS).decode(errors="replace"))
-        line = _AIM_PREFIX.sub("", text).strip()
-        if cut and text and not before and b"\0" not in frame:
+        event = self._scan(frame.rstrip(_CONTROLS))
+        after_noise = _NOT_TEXT.search(frame.decode(errors="replace")) is not None
+        if cut and isinstance(event, Scan) and (event.readings or not after_noise):
             yield Noise(_TOO_LONG)
-        elif line and not any(map(_BYTES_OF_AN_ID.search, before)):  # the end of a broken ID could be `2C`
-            yield Scan(line)
-        elif before:
-            yield Noise(_GARBLED)
+        elif event:
+            yield event
+
+    def _scan(self, frame: bytes) -> Event | None:
+        text = frame.decode(errors="replace")
+        return Scan(line) if (line := line_in(text)) else Noise(GARBLED) if _NOT_TEXT.search(text) else None
+
+
+def line_in(text: str) -> str:
+    """Leave out what comes before the line, such as STX or noise. Noise inside the line is marked."""
+    *before, rest = _NOT_TEXT.split(text)
+    if rest and any(re.search(r"[A-Za-z]\w|\w[A-Za-z ]", part) for part in before):
+        rest = _NOT_TEXT.sub("\ufffd", text).lstrip("\ufffd")
+    return _AIM_PREFIX.sub("", rest.replace("\x1d", " ")).strip()

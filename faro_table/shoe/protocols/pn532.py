@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from faro_table.language.text import Text
-from faro_table.shoe.protocols.base import FRAME_LIMIT, Event, Health, Protocol, Scan, Send
+from faro_table.shoe.protocols.base import MAX_FRAME_BYTES, TWO_CARDS, Event, Health, Protocol, Scan, Send
 
 WAKE = b"\x55\x55" + bytes(14)
 NORMAL_MODE = bytes.fromhex("D4 14 01 14 01")  # SAMConfiguration
 FEW_RETRIES = bytes.fromhex("D4 32 05 FF 01 01")  # RFConfiguration, so that a poll returns with no tag
-POLL = bytes.fromhex("D4 4A 01 00")  # InListPassiveTarget: one ISO 14443-A tag
+POLL = bytes.fromhex("D4 4A 02 00")  # InListPassiveTarget: up to two ISO 14443-A tags
 CASCADE_TAG = 0x88
+SAK_HAS_ATS = 0x20
 
 POLL_SECONDS = 0.04
 REPLY_TIMEOUT_SECONDS = 0.25
@@ -36,7 +37,7 @@ def unframe(heard: bytes) -> tuple[list[bytes], bytes]:
         if start.start() >= end and whole and sum(body) & 0xFF == 0:
             payloads.append(body[:-1])
             end = start.end() + 2 + len(body)
-    return payloads, heard[end:][-FRAME_LIMIT:]
+    return payloads, heard[end:][-MAX_FRAME_BYTES:]
 
 
 class Pn532(Protocol):
@@ -49,6 +50,8 @@ class Pn532(Protocol):
         self._tail = b""
         self._asked: bytes | None = None
         self._tries = 0
+        self._in_field: list[str] = []
+        self._stuck_together: set[str] = set()
 
     def start(self, now: float) -> Iterator[Event]:
         self._tail, self._tries = b"", 0
@@ -84,14 +87,24 @@ class Pn532(Protocol):
             return
         self._asked, self._tries, self.deadline = None, 0, now + POLL_SECONDS
         yield Health(True, Text("The PN532 is ready."))
-        if uid := _uid(reply):
-            yield Scan(uid.hex().upper())
+        before, self._in_field = self._in_field, list(_uids(reply))
+        self._stuck_together &= set(self._in_field)
+        if len(set(self._in_field) - set(before)) > 1:
+            self._stuck_together = set(self._in_field)
+            yield TWO_CARDS
+        yield from (Scan(uid) for uid in self._in_field if uid not in self._stuck_together)
 
 
-def _uid(reply: bytes) -> bytes:
-    """A reply holds the count of tags, a tag's number, ATQA (2), SAK, the UID's length and the UID."""
-    if len(reply) < 6 or reply[0] != 1:
-        return b""
-    uid = reply[6:][: reply[5]]
-    whole = len(uid) == reply[5] in (4, 7, 10) and uid[0] != CASCADE_TAG
-    return uid if whole else b""
+def _uids(reply: bytes) -> Iterator[str]:
+    """A reply holds the count of tags. Each has a number, ATQA (2), SAK, its UID's length and its UID.
+
+    Some also have an ATS, whose first byte is its length.
+    """
+    tag = reply[1:]
+    for _ in range(reply[0] if reply else 0):
+        if len(tag) < 5 or not (len(uid := tag[5:][: tag[4]]) == tag[4] in (4, 7, 10)):
+            return
+        if uid[0] != CASCADE_TAG:
+            yield uid.hex().upper()
+        rest = tag[5 + len(uid) :]
+        tag = rest[rest[0] :] if rest and tag[3] & SAK_HAS_ATS else rest

@@ -20,12 +20,15 @@ class Pn532Twin(Twin):
         return self.remove(now)
 
     def present(self, code: str, now: float) -> bytes:
-        self._uid, self.unheard = bytes.fromhex(code), True
+        return self.present_together([code], now)
+
+    def present_together(self, codes: list[str], now: float) -> bytes:
+        """Several cards come into the field at the same moment, as when two are stuck together."""
+        self._uids, self.unheard = [bytes.fromhex(code) for code in codes], bool(codes)
         return b""
 
     def remove(self, now: float) -> bytes:
-        self._uid, self.unheard = b"", False
-        return b""
+        return self.present_together([], now)
 
     def receive(self, data: bytes, now: float) -> bytes:
         heard = self._heard + data
@@ -40,11 +43,15 @@ class Pn532Twin(Twin):
             case [0xD4, 0x32, 0x05, _, _, retries]:
                 self._gives_up = retries != 0xFF
                 return frame(b"\xd5\x33")
-            case [0xD4, 0x4A, 0x01, 0x00] if self._uid:
-                self.unheard = False
-                kind = b"\x00\x44\x00" if len(self._uid) == 7 else b"\x00\x04\x08"  # ATQA and SAK
-                return frame(b"\xd5\x4b\x01\x01" + kind + bytes([len(self._uid)]) + self._uid)
-            case [0xD4, 0x4A, 0x01, 0x00]:
+            case [0xD4, 0x4A, 1 | 2 as most, 0x00] if self._uids:
+                self.unheard, tags = False, [_tag(*tag) for tag in enumerate(self._uids[:most], 1)]
+                return frame(bytes([0xD5, 0x4B, len(tags)]) + b"".join(tags))
+            case [0xD4, 0x4A, 1 | 2, 0x00]:
                 return frame(b"\xd5\x4b\x00") if self._gives_up else b""
             case _:
                 return frame(SYNTAX_ERROR)
+
+
+def _tag(number: int, uid: bytes) -> bytes:
+    atqa_and_sak = b"\x00\x44\x00" if len(uid) == 7 else b"\x00\x04\x08"
+    return bytes([number, *atqa_and_sak, len(uid), *uid])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from faro_table.game.cards import DECK
 from faro_table.shoe.protocols import PROTOCOLS
-from faro_table.shoe.protocols.base import FRAME_LIMIT, Scan
+from faro_table.shoe.protocols.base import MAX_FRAME_BYTES, Scan
 from faro_table.shoe.protocols.keys import Keys
 from tests.shoe.bench import Bench, codes
 
@@ -33,7 +33,7 @@ def test_how_bytes_are_cut_up_makes_no_difference(parser, fragments):
         list(protocol.start(0))
     read = codes(whole, b"".join(fragments))
     assert read == codes(in_parts, *fragments)
-    assert all(0 < len(code.encode()) <= FRAME_LIMIT for code in read)
+    assert all(0 < len(code.encode()) <= MAX_FRAME_BYTES for code in read)
     if in_parts.deadline is not None:
         due = in_parts.deadline
         list(in_parts.tick(due))
@@ -48,7 +48,7 @@ def test_memory_stays_bounded(parser, flood):
     for _ in range(20):
         events = list(protocol.feed(flood * 1000 if flood else chance.randbytes(4096), 0))
         assert flood is None or not any(isinstance(event, Scan) for event in events)
-        assert len(pickle.dumps(protocol)) < FRAME_LIMIT + 400
+        assert len(pickle.dumps(protocol)) < MAX_FRAME_BYTES + 400
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
