@@ -13,9 +13,7 @@ routes = Routes("dealer")
 
 @routes.get("/", Who.DEALER, translated=True)
 def table() -> str:
-    return render_template(
-        "dealer/screen.html", name=site().config.table.name, api="/api", most_chips=MAX_CHIPS
-    )
+    return render_template("dealer/screen.html", name=site().config.table.name, max_chips=MAX_CHIPS)
 
 
 @routes.get("/house", Who.DEALER, translated=True)

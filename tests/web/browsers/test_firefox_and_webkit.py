@@ -54,6 +54,8 @@ def test_a_whole_deal_on_the_dealers_screen_the_board_and_a_phone(served, screen
     board.go(f"{served.url}/board")
     phone.go(f"http://localhost:{served.port}/join")  # another name, so it has no dealer's cookie
 
+    dealer.click("[data-opens=menu]")
+    dealer.click("#enter-bets")
     dealer.click("[data-opens=newcomer]")
     dealer.fill("#newcomer [name=player]", "Ann")
     do(dealer, "#newcomer .primary")
@@ -73,7 +75,7 @@ def test_a_whole_deal_on_the_dealers_screen_the_board_and_a_phone(served, screen
     do(phone, "#place")
     table.play("bet Ann 5 K; bet Bob 5 3")
     deal(CARDS[1:3])
-    dealer.shows("#settle .words", "Bob: take 5", "Ann: pay 5, leave 5")
+    dealer.shows("#settle .words", "Ann: pay 5, leave 5")
     board.shows("#results li", "Ann+5", "Bob−5")
     phone.shows("#rack", "95")
     photograph("turn", *screens)

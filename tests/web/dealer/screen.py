@@ -6,19 +6,31 @@ import time
 from playwright.sync_api import expect
 
 from tests.browser import LANDSCAPE, serious_violations, small_targets
-from tests.tables import wait_until
+from tests.tables import FOSTER, wait_until
 
 expect.set_options(timeout=20_000)
 
 BOUNCE = 0.4
 """Seconds. Sooner than this, a second tap in the same place is a double tap."""
 REFUSED = "status of 409"
+SMALL, SMALL_UPRIGHT = (1024, 768), (768, 1024)
+CARDS = [card for line in FOSTER.splitlines() if line.startswith("deal") for card in line.split()[1:]]
+ENTERED = '[table]\nbetting = "entered"'
 
 _CENTRE = """(target) => {
     const box = target.getBoundingClientRect();
     const centre = [box.x + box.width / 2, box.y + box.height / 2];
     return target.contains(document.elementFromPoint(...centre)) && centre;
 }"""
+_CUT = """(within) => [...document.querySelectorAll(`${within} :is(button, h2, label, p, b, small, .place)`)]
+    .filter((node) => node.checkVisibility({visibilityProperty: true}))
+    .filter((node) => !node.closest('.layout, .stake, #grid'))
+    .filter((node) => {
+        const box = node.getBoundingClientRect();
+        const off = !node.closest('#offers') && (box.left < -1 || box.right > innerWidth + 1);
+        return off || (node.clientWidth && node.scrollWidth > node.clientWidth + 1);
+    })
+    .map((node) => node.outerHTML.slice(0, 100))"""
 
 
 class Screen:
@@ -90,6 +102,19 @@ class Screen:
             .filter((each) => each.matches('html') || getComputedStyle(each).overflowY === 'auto')
             .filter((box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1)
             .map((each) => each.id || each.tagName)""")
+
+    def cut(self, within):
+        """The labels that run off the screen or out of their boxes."""
+        return self.page.evaluate(_CUT, within)
+
+    def resize(self, size):
+        self.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        self.settle_down()
+
+    def settle_down(self):
+        self.page.evaluate(
+            "async () => { for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame); }"
+        )
 
     def check_usable(self):
         assert small_targets(self.page) == []

@@ -51,29 +51,27 @@ def test_each_change_to_a_bet_takes_two_taps(served, browser):
     assert screen.bets("Blue") == ["10 on 2-10/5", "10 on 4-5 copper", "10 on 6-7-8"]
 
 
-def test_every_chip_position_is_a_target_of_its_own_either_way_round(served, browser):
+def test_every_place_of_the_cloth_is_a_target_of_its_own_either_way_round(served, browser):
     served.play("buyin Red 100; new")
     screen = Screen(browser, served, UPRIGHT)
-    spots = screen["button[data-spot]"].evaluate_all("all => all.map((each) => each.dataset.spot)")
+    spots = screen["button[data-spot]:visible"].evaluate_all("all => all.map((each) => each.dataset.spot)")
     spots.remove("other")
     assert [str(parse_spot(text)) for text in spots] == spots
-    assert len(set(spots)) == 84
-    pairs, fours, rows = {"A-2", "7-8", "5-9"}, {"4-5-9-10"}, {"A-2-3", "9-10-J"}
-    triangles, skips, diagonals = {"A-2-K", "5-8-9"}, {"A-3", "9-J"}, {"A-Q", "2-K"}
-    assert set(spots) > pairs | fours | rows | triangles | skips | diagonals | {"6-7-8", "high"}
+    assert len(set(spots)) == 38
+    assert set(spots) > {"A-2", "7-8", "5-9", "4-5-9-10", "6-7-8", "high"}
 
     overlapping = """all => all.flatMap((one) => all.filter((other) => {
         const [a, b] = [one, other].map((each) => each.getBoundingClientRect());
         const gaps = [a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom];
         return one !== other && Math.max(...gaps) < -1;
     }).map((other) => [one.dataset.spot, other.dataset.spot]))"""
-    assert screen["button[data-spot]"].evaluate_all(overlapping) == []
-    assert screen.centre(spot("A")) < screen.centre(spot("7"))
-    screen.tap("#flip")
+    assert screen["button[data-spot]:visible"].evaluate_all(overlapping) == []
+    assert screen.centre(spot("A")) > screen.centre(spot("7"))
+    screen.tap(button("Menu"), "#flip")
     screen.page.reload()
     screen.catch_up()
-    assert screen.centre(spot("A")) > screen.centre(spot("7"))
-    assert screen["button[data-spot]"].evaluate_all(overlapping) == []
+    assert screen.centre(spot("A")) < screen.centre(spot("7"))
+    assert screen["button[data-spot]:visible"].evaluate_all(overlapping) == []
 
 
 def test_a_double_tap_or_a_retry_counts_once_and_quick_taps_all_count(served, browser):
@@ -82,6 +80,7 @@ def test_a_double_tap_or_a_retry_counts_once_and_quick_taps_all_count(served, br
     screen = Screen(browser, served)
     screen.tap(seat("Red"))
     screen[spot("9")].dblclick()
+    expect(screen["#toast"]).to_have_text("That was a double tap. It counted once.")
     screen["#seat"].dblclick()
     screen.do(spot("2"))
     wait_until(lambda: screen.bets("Red") == ["5 on 2", "5 on 9"])
@@ -98,11 +97,11 @@ def test_a_double_tap_or_a_retry_counts_once_and_quick_taps_all_count(served, br
 
     delayed = []
     screen.page.route("**/api/commands*", lambda route: delayed.append(route), times=1)
-    screen.tap(key("K"), key("K"), key("4"), key("6"))
+    screen.tap(key("K"), key("K"), "#sure-no", key("4"), key("K"), key("K"), "#sure-yes", key("6"))
     assert screen.state["cards"] == ["3H"]
     delayed[0].continue_()
     expect(screen["#call"]).to_have_text("The six loses. Bets are closed")
-    assert screen.state["cards"] == ["3H", "K", "4", "6"]
+    assert screen.state["cards"] == ["3H", "K", "4", "K", "K", "6"]
 
 
 def test_a_tap_that_is_a_card_out_of_date_is_refused(served, browser):
@@ -129,6 +128,35 @@ def test_a_tap_that_is_a_card_out_of_date_is_refused(served, browser):
         screen.page.mouse.up()
     assert answer.value.json()["error"]["code"] == "stale"
     assert screen.state["cards"] == ["3H", "QS", "9D", "5S"]
+
+
+def test_a_chip_that_was_down_before_the_loser_is_added_late(served, browser):
+    browser.expect_in_console(REFUSED)
+    served.play("buyin Ann 100; new; deal 3H QS")
+    screen = Screen(browser, served)
+    screen.tap(seat("Ann"), spot("K"), "#sure-no", spot("9"))
+    expect(screen["#sure-question"]).to_contain_text("Was Ann’s 5 on 9 on the cloth before the loser")
+    screen.do("#sure-yes")
+    screen.tap(spot("4"))
+    screen.play("deal 9D 2C")
+    screen.tap("#sure-yes")
+    expect(screen["#toast"]).to_contain_text("A card has shown since that tap")
+    assert screen.bets("Ann") == ["5 on 9"]
+    screen.tap(button("Problem"), button("History"))
+    expect(screen["#history-turns"]).to_contain_text("late")
+
+
+def test_amounts_are_those_that_the_tables_chips_make(serve, browser):
+    browser.expect_in_console(REFUSED)
+    served = serve("[table]\nchip_sizes = [25, 100, 500]")
+    served.play("buyin Ann 500; new; deal 3H; bet Ann 100 9")
+    screen = Screen(browser, served)
+    screen.do(seat("Ann"), slip("9", "reduce"))
+    assert screen.bets("Ann") == ["75 on 9"]
+    screen.tap("#open-player")
+    screen["#top-up [name=chips]"].fill("30")
+    screen.tap(button("Top up"))
+    expect(screen["#player .problem"]).to_contain_text("cannot make 30")
 
 
 def test_racks_claims_and_phones_with_a_name_that_stays_text(served, browser):

@@ -6,10 +6,8 @@ from playwright.sync_api import expect
 
 from faro_table.game.commands import ChooseRules
 from faro_table.game.rules import OPTIONS, Rules
-from faro_table.web.practice import MAX_TABLETS
 from tests.browser import serious_violations, small_targets
 from tests.served import PIN
-from tests.web.dealer.screen import Screen, button, key, seat, spot
 
 OTHERWISE = {
     "split": "all",
@@ -38,7 +36,7 @@ def test_every_house_option_is_on_the_form_and_changes_the_words_of_the_rules_ca
         assert wording() != classic, option
 
 
-@pytest.mark.parametrize("path", ["/", "/practice", "/house"])
+@pytest.mark.parametrize("path", ["/", "/house"])
 def test_the_dealers_pages_are_closed_to_others(served, path):
     assert served.stranger.get(path).status_code == 401
 
@@ -70,34 +68,6 @@ def test_the_dealer_logs_in_chooses_rules_and_prints_them_on_one_page(served, br
         assert len(pypdfium2.PdfDocument(page.pdf(format=paper))) == 1
 
 
-def test_the_practice_deal_leads_a_dealer_through_and_leaves_the_evening_alone(served, browser):
-    served.play("buyin Ann 100; new; deal 3H")
-    evening = served.dealer.state()
-    screen = Screen(browser, served, path="/practice")
-    lesson = [
-        *(
-            ["#new-deal"],
-            [key("3")],
-            [key("K")],
-            [key("4")],
-            ["#seat"],
-            [seat("Red"), spot("9")],
-            [spot("Q")],
-        ),
-        *([key("Q")], [key("9")], [spot("9"), ".turn-over"], [key("5")], [button("Problem"), "#undo"]),
-    ]
-    for number, taps in enumerate(lesson, 1):
-        expect(screen["#coach b"]).to_have_text(f"{number} of 13")
-        expect(screen[taps[0]].and_(screen[".coached"])).to_be_visible()
-        screen.tap(*taps)
-    expect(screen["#coach"]).to_contain_text("You can deal faro")
-
-    screen.page.reload()
-    expect(screen["#coach b"]).to_have_text("1 of 13")
-    expect(screen[".seat"]).to_have_count(0)
-    assert served.dealer.state() == evening
-
-
 def test_house_rules_show_what_is_in_force_and_a_preset_keeps_the_limits(serve, browser):
     served = serve('[rules]\nmax_bet = 25\nsoda = "hidden"')
     page = browser.open(served, "/house")
@@ -116,23 +86,3 @@ def test_house_rules_show_what_is_in_force_and_a_preset_keeps_the_limits(serve, 
     expect(page.get_by_label("Parlour")).to_be_checked()
     served.play("new")
     expect(page.get_by_label("Parlour")).to_be_disabled()
-
-
-def test_practice_follows_the_house_and_a_second_tablet_has_its_own(serve, browser):
-    served = serve('[rules]\npreset = "parlour"\nsoda = "hidden"\nmin_bet = 200\nmax_bet = 200')
-    screen = Screen(browser, served, path="/practice")
-    lesson = [
-        *(["#new-deal"], ["#burn"], [key("K")], [key("4")], ["#seat"], [seat("Red"), spot("9")], [spot("Q")]),
-        *([key("Q")], [key("9")], [seat("Red"), "#copper-next", spot("9")], [key("5")]),
-    ]
-    for number, taps in enumerate(lesson, 1):
-        expect(screen["#coach b"]).to_have_text(f"{number} of 13")
-        if number == 6:
-            second = Screen(browser, served, path="/practice")
-            for _ in range(MAX_TABLETS):
-                second.page.reload()
-            expect(second["#coach b"]).to_have_text("1 of 13")
-        screen.tap(*taps)
-    expect(screen["#coach b"]).to_have_text("12 of 13")
-    screen.tap(button("Menu"))
-    expect(screen["#phones"]).to_be_hidden()

@@ -4,21 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import LANDSCAPE, small_targets
-from tests.web.dealer.screen import Screen
+from tests.web.dealer.screen import SMALL, SMALL_UPRIGHT, Screen
 
-SMALL, SMALL_UPRIGHT = (1024, 768), (768, 1024)
 ALIKE = ["Alexander", "Alexandra", *(f"Wolfgang Amadeus Theophilus von Mozart{end}" for end in ("in", "en"))]
 NAMES = [*ALIKE, *(f"{number:02} Maximiliane von Hohenzollern-Sigmarin" for number in range(60))]
 
-CUT = """(within) => [...document.querySelectorAll(`${within} :is(button, h2, label, p, b, small, .place)`)]
-    .filter((each) => each.checkVisibility({visibilityProperty: true}))
-    .filter((each) => !each.closest('.layout, .stake, #grid'))
-    .filter((each) => {
-        const box = each.getBoundingClientRect();
-        const off = !each.closest('#offers') && (box.left < -1 || box.right > innerWidth + 1);
-        return off || (each.clientWidth && each.scrollWidth > each.clientWidth + 1);
-    })
-    .map((each) => each.outerHTML.slice(0, 100))"""
 LETTERS_SHOWN = """(all) => all.map((name) => [...name.children].flatMap((part) => {
     const right = Math.min(part.getBoundingClientRect().right, name.getBoundingClientRect().right);
     return [...part.textContent].filter((letter, index) => {
@@ -39,21 +29,10 @@ def crowded(served, browser, count):
     return Screen(browser, served, path="/?lang=de")
 
 
-def resize(screen, size):
-    screen.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-    settle_down(screen)
-
-
-def settle_down(screen):
-    screen.page.evaluate(
-        "async () => { for (let n = 0; n < 4; n++) await new Promise(requestAnimationFrame); }"
-    )
-
-
 def test_twelve_players_are_told_apart_and_their_list_stays_in_view(served, browser):
     screen = crowded(served, browser, 12)
     for size in (LANDSCAPE, SMALL, SMALL_UPRIGHT):
-        resize(screen, size)
+        screen.resize(size)
         assert screen.scrolling() == [], size
         assert screen["#settle"].evaluate("list => parseFloat(list.style.fontSize)") >= 14, size
         expect(screen["#settle small:visible"]).to_have_count(12)
@@ -61,25 +40,25 @@ def test_twelve_players_are_told_apart_and_their_list_stays_in_view(served, brow
             assert len(set(screen[f"{where} .marked"].evaluate_all(LETTERS_SHOWN))) == len(ALIKE), size
 
         screen.tap(".seat >> nth=2")
-        settle_down(screen)
+        screen.settle_down()
         assert set(screen.scrolling()) <= {"slip-list"}, size
-        assert screen.page.evaluate(CUT, "main") == [], size
+        assert screen.cut("main") == [], size
         screen.tap("#done")
 
 
 def test_one_wide_line_leaves_the_cards_in_view_and_its_type_large(served, browser):
     screen = Screen(browser, served)
-    resize(screen, SMALL)
+    screen.resize(SMALL)
     served.play("buyin Annabelle 1000; new; deal 3H; bet Annabelle 900 9; deal QS 9D")
     expect(screen["#settle"]).to_contain_text("pay 900, leave 900")
     expect(screen["#turn"]).to_be_visible()
     assert screen["#settle"].evaluate("list => parseFloat(list.style.fontSize)") >= 18
-    assert screen.page.evaluate(CUT, "main") == []
+    assert screen.cut("main") == []
 
 
 def test_a_long_message_hides_neither_its_buttons_nor_the_next_message(served, browser):
     screen = crowded(served, browser, 64)
-    resize(screen, SMALL)
+    screen.resize(SMALL)
     for device in ("lamps", "power"):
         served.table.health(device, False, "This remedy takes many words. " * 8)
     expect(screen['.message[data-kind="fault"]'].nth(1)).to_be_in_viewport(ratio=0.99)
@@ -95,15 +74,15 @@ def test_a_long_message_hides_neither_its_buttons_nor_the_next_message(served, b
 def test_nothing_is_cut_on_the_screen_or_in_a_sheet(served, browser, count):
     screen = crowded(served, browser, count)
     for size in (SMALL, SMALL_UPRIGHT):
-        resize(screen, size)
+        screen.resize(size)
         screen.tap(".seat >> nth=0")
-        settle_down(screen)
-        assert screen.page.evaluate(CUT, "body") == [], size
+        screen.settle_down()
+        assert screen.cut("body") == [], size
         assert "HTML" not in screen.scrolling(), size
         for sheet in ("menu", "size", "newcomer", "player", "composer", "problem", "voiding", "history"):
             screen.page.evaluate("async id => (await import('/static/js/dealer/sheets.js')).open(id)", sheet)
             expect(screen[f"#{sheet}"]).to_be_in_viewport(ratio=0.99)
-            assert screen.page.evaluate(CUT, f"#{sheet}") == [], (size, sheet)
+            assert screen.cut(f"#{sheet}") == [], (size, sheet)
             screen[f"#{sheet} .sheet-head button"].dispatch_event("click")
         screen.tap("#done")
     assert small_targets(screen.page) == []
@@ -114,7 +93,7 @@ def test_like_names_are_still_told_apart_once_they_have_cashed_out(served, brows
     served.play("void; " + "; ".join(f'cashout "{name}"' for name in ALIKE))
     expect(screen[".seat"]).to_have_count(0)
     screen.page.reload()
-    resize(screen, SMALL)
+    screen.resize(SMALL)
     lines = screen["#settle li"].filter(has_text="auszahlen").locator(".marked")
     expect(lines).to_have_count(len(ALIKE))
     assert len(set(lines.evaluate_all(LETTERS_SHOWN))) == len(ALIKE)

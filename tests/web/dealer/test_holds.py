@@ -53,3 +53,30 @@ def test_a_question_outlasts_a_reload_and_one_answer_clears_both_screens(served,
     screen.check_usable()
     screen.tap(button("Yes"))
     wait_until(lambda: other[".message"].count() == 0)
+
+
+@pytest.mark.parametrize(("answer", "rack"), [("#confirm", 110), ("#dismiss", 100)])
+def test_a_bet_that_may_have_followed_its_card_is_settled_in_one_tap(served, browser, answer, rack):
+    served.play("buyin Ann 100; new; deal 3H")
+    drawn = time.monotonic()
+    time.sleep(0.2)
+    served.play("bet Ann 10 9")
+    for card in ("QS", "9D"):
+        served.table.see(Read(Card.parse(card), age=time.monotonic() - drawn))
+    screen = Screen(browser, served)
+    expect(screen["#hold"]).to_contain_text("Ann")
+    screen.check_usable()
+    screen.do(answer)
+    expect(screen["#hold"]).to_be_hidden()
+    (ann,) = screen.state["players"]
+    assert ann["rack"] + ann["staked"] == rack
+
+
+@pytest.mark.parametrize(("answer", "phase"), [("#confirm", "winner"), ("#dismiss", "loser")])
+def test_a_read_that_may_be_the_burnt_soda_is_settled_in_one_tap(served, browser, answer, phase):
+    served.play("rules classic soda=hidden; new; burn")
+    served.table.see(Read(Card.parse("QS")))
+    screen = Screen(browser, served)
+    screen.do(answer)
+    expect(screen["#hold"]).to_be_hidden()
+    assert screen.state["phase"] == phase

@@ -15,7 +15,7 @@ from faro_table.shoe.source import Doubt
 from faro_table.sim.readers.reader import SimulatedReader
 from tests.browser import UPRIGHT
 from tests.tables import FOSTER, wait_until
-from tests.web.dealer.screen import Screen, button, seat
+from tests.web.dealer.screen import CARDS, Screen, button, seat
 
 
 def pile(position):
@@ -38,7 +38,7 @@ class Chips:
         self.layout[place_in_words(place)] += chips
 
     def follow(self, screen):
-        for group in screen["#settle section:visible"].all():
+        for group in screen['#settle section:not([data-status="done"])'].all():
             if (key := group.get_attribute("data-key")) not in self.done:
                 self.done.add(key)
                 for line in group.locator("li").all():
@@ -105,20 +105,24 @@ def test_fosters_deal_with_a_missed_card_mended_three_turns_late(serve, browser,
     assert (chips.rack, +chips.layout) == (190, {})
 
 
-def test_the_list_stays_through_an_early_card_a_hold_and_the_last_cash_out(served, browser):
+def test_a_list_says_whether_it_is_done_and_outlasts_a_slip_a_hold_and_the_last_cash_out(served, browser):
     served.play("buyin Ann 100; new; deal 3H; bet Ann 10 9; deal QS 9D")
     screen, second = Screen(browser, served), Screen(browser, served, UPRIGHT)
     turn = "Turn 1", "Ann: pay 10, leave 10 to the rack, for 9"
+    expect(screen["#settle h2 strong"]).to_have_text("To do")
     screen.play("deal 2C")
     expect_list(screen, *turn)
-    expect(screen["#all-square"]).to_have_text("Finish this list, then hands off until the winner shows.")
+    expect(screen["#settle h2 strong"]).to_have_text("Already done")
     screen.check_usable()
+    screen.do(button("Problem"), "#undo")
+    expect(second["#settle h2 strong"]).to_have_text("If not yet done")
 
     served.table.see(Doubt("A card passed unread."))
-    for each in (screen, second):
-        expect(each["#all-square"]).to_contain_text("until the card is named")
-        expect_list(each, *turn)
-    screen.play("deal 4C")
+    for tablet in (screen, second):
+        expect(tablet["#settle li"]).to_have_count(0)
+    screen.do("#dismiss")
+    expect_list(second, *turn)
+    screen.play("deal 2C 4C")
 
     screen.tap(seat("Ann"), "#open-player")
     screen["#cash-out [name=counted]"].fill("60")
@@ -148,3 +152,18 @@ def test_new_deal_is_undone_and_the_last_turn_is_then_swapped(served, browser):
     screen.do(button("Problem"), "#undo")
     expect_list(screen, "Undo: correction", "Ann: pay 20 to the rack")
     expect(screen["#settle h2"]).to_contain_text("already moved")
+
+
+def test_an_unpaid_list_outlasts_new_deal_and_a_void_and_the_undo_of_either(served, browser):
+    served.play(
+        f"buyin Ann 100; new; deal {' '.join(CARDS[:49])}; bet Ann 10 2; deal {' '.join(CARDS[49:51])}"
+    )
+    screen = Screen(browser, served)
+    for taps in (["#new-deal"], [button("Problem"), "#undo"]):
+        screen.do(*taps)
+        expect(screen['#settle [data-status="due"] li']).to_contain_text(["Ann: pay 10"])
+    screen.play("new; deal 3H; bet Ann 10 9; deal QS 9D; void")
+    expect(screen["#settle h2 strong"]).to_have_text(["If not yet done", "To do"])
+    screen.do(button("Problem"), "#undo")
+    expect(screen["#settle"]).to_contain_text("Ann: pay 10, leave 10")
+    expect(screen['#settle [data-status="done"]']).to_have_count(0)

@@ -82,11 +82,8 @@ def test_a_table_for_novices_shows_only_its_own_bets(served, browser):
     expect(page.locator("main")).not_to_contain_text("heeled")
     page.goto("/board")
     expect(page.locator(".spot:visible")).to_have_count(14)
-    for path in ("/", "/practice"):
-        page.goto(path)
-        if path == "/practice":
-            page.locator("#seat").tap()
-        expect(page.locator("button.spot:visible")).to_have_count(14)
+    page.goto("/")
+    expect(page.locator("button.spot:visible")).to_have_count(14)
 
     phone = browser.open(served, "/join", PHONE, dealer=False)
     phone.locator("#my-name").fill("Bo")

@@ -82,7 +82,7 @@ def test_a_held_table_says_so_and_one_tap_names_the_card(served, browser):
     served.table.see(Read(Card.parse("KS")))
     expect(screen["#hold"]).to_contain_text("1 more waiting")
     expect(screen["#hold"]).to_contain_text("A thumb hid it.")
-    expect(screen["#next"]).to_have_text("Held: name the card Bets closed")
+    expect(screen["#next"]).to_have_text("Held: do not draw Bets closed")
     screen.check_usable()
     assert screen.do('#guesses button:has([aria-label="eight of diamonds"])') == 1
     expect(screen["#call"]).to_have_text("Take the eights, pay the kings")

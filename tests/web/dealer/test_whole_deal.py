@@ -5,13 +5,11 @@ from faro_table.game.cards import Card
 from faro_table.shoe.source import Read
 from faro_table.table.view import COLOURS
 from tests.browser import LANDSCAPE, UPRIGHT
-from tests.tables import FOSTER
-from tests.web.dealer.screen import Screen, key, seat, spot
+from tests.web.dealer.screen import CARDS, ENTERED, Screen, key, seat, spot
 
-CARDS = [card for line in FOSTER.splitlines() if line.startswith("deal") for card in line.split()[1:]]
 EIGHT = COLOURS[:8]
 BETS = {
-    1: list(zip(EIGHT, ["3", "K", "2-3", "6-7-8", "high", "4-5-9-10", "A-2-K", "Q"], strict=True)),
+    1: list(zip(EIGHT, ["3", "K", "2-3", "6-7-8", "high", "4-5-9-10", "A-K", "Q"], strict=True)),
     45: [("Red", "7")],
     49: [("Blue", "7>2"), ("Black", "8>7"), ("Pink", "2")],
 }
@@ -19,8 +17,8 @@ BETS = {
 
 
 @pytest.mark.parametrize("size", [LANDSCAPE, UPRIGHT])
-def test_a_whole_deal_for_eight_players_by_touch_ends_as_its_script_does(served, browser, table, size):
-    screen = Screen(browser, served, size)
+def test_a_whole_deal_for_eight_players_by_touch_ends_as_its_script_does(serve, browser, table, size):
+    screen = Screen(browser, serve(ENTERED), size)
     assert screen.page.evaluate("isSecureContext") is False
     for name in EIGHT:
         assert screen.do("#seat") == 1
@@ -41,7 +39,7 @@ def test_a_whole_deal_for_eight_players_by_touch_ends_as_its_script_does(served,
             expect(screen["#settle .words"]).to_have_text(takes + [f"{n}: pay 5, leave 5" for n in pays])
         if count == 49:
             expect(screen["#price"]).to_have_text("Call the turn: pays 4 to 1")
-            expect(screen["#calls button"]).to_have_count(6)
+            expect(screen[".call-box:visible"]).to_have_count(6)
             assert screen.scrolling() == []
             screen.check_usable()
 
@@ -92,7 +90,7 @@ def test_with_no_bets_entered_a_turn_is_told_without_a_tap(served, browser):
     expect(screen[key("7")]).to_be_disabled()
     screen.do('#guesses button:has([aria-label="queen"])')
     expect(screen["#last-three .card"]).to_have_count(3)
-    expect(screen["#calls button"]).to_have_text(
+    expect(screen[".call-box:visible b"]).to_have_text(
         ["2 then 7", "2 then 8", "7 then 2", "7 then 8", "8 then 2", "8 then 7"]
     )
 

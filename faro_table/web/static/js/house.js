@@ -24,7 +24,7 @@ function labelOf(option) {
  * @returns {string[]} Those that the form shows otherwise.
  */
 function differing(options) {
-  return Object.keys(options).filter((name) => form.elements[name].value !== String(options[name]));
+  return Object.keys(options).filter((name) => form.elements[name] && form.elements[name].value !== String(options[name]));
 }
 
 if (sessionStorage.getItem("rules saved")) say(_("Saved. The next deal is played by these rules."));

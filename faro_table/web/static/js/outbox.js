@@ -42,7 +42,7 @@ export class Outbox {
     this.#url = url;
   }
 
-  /** @returns {Outbox} From now on it outlives a reload, and finds out what became of the taps before it. */
+  /** @returns {Outbox} This outbox, which then outlives a reload and finds out what became of the taps before it. */
   resume() {
     this.#storage = sessionStorage;
     for (const tap of JSON.parse(this.#storage.getItem(this.#url) ?? "[]")) {
@@ -50,6 +50,11 @@ export class Outbox {
       this.#sayWaiting();
     }
     return this;
+  }
+
+  /** @returns {boolean} Whether the table is keeping the page waiting. */
+  get stalled() {
+    return Boolean(this.#stall);
   }
 
   /**

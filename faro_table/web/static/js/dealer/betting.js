@@ -1,62 +1,145 @@
-// Tracked bets: the layout under the dealer's finger, and the parts that share the dealer's hand.
+// The tools for entering bets: chip sizes, betting again, bets with no place of their own, and sliding a stake.
 
-import { betsOf, keyOf } from "../draw/chip.js";
-import { byId, setAttributes } from "../draw/dom.js";
-import { Layout } from "../draw/layout.js";
-import { measured } from "../draw/measure.js";
-import { wireAgain } from "./again.js";
-import { wireCalls } from "./calls.js";
-import { wireComposer } from "./composer.js";
-import { wireDragging } from "./dragging.js";
-import { wireGrid } from "./grid.js";
-import { Hand } from "./hand.js";
-import { wireRack } from "./rack.js";
-import { wireSeats } from "./seats.js";
-import { wireSlips } from "./slips.js";
+import { betsOf, drawChip, keyOf } from "../draw/chip.js";
+import { closeDialog } from "../draw/dialog.js";
+import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { OTHER, spotOf } from "../draw/positions.js";
+import { placeInWords } from "../draw/words.js";
+import { _ } from "../language.js";
+import { RANKS } from "../vocabulary.js";
+import { drawName, keyOfName } from "./names.js";
+import { closeAll, onSubmit } from "./sheets.js";
 import { onTap } from "./taps.js";
-import { wireTools } from "./tools.js";
 
-/** @param {import("./client.js").TableClient} client */
-export function wireBetting(client) {
-  const everyPosition = matchMedia("(min-width: 768px)").matches;
-  const onSpot = (spot, { target }) => hand.tapSpot(spot, target.closest(".stake")?.dataset.key);
-  const layout = new Layout(byId("cloth"), { onSpot, everyPosition });
-  const picture = new Layout(byId("cloth")); // larger cards, for a table that tracks no bets
-  const hand = new Hand(client, (spot) => layout.positionOf(spot));
-  measured(byId("cloth"));
-  setAttributes(byId("felt"), { "data-every-position": everyPosition });
+const SIDES = ["to-win", "to-lose"];
+const SLIDE_PX = 24;
+/** With more offers to bet again than this beside a list, only the chosen player's shows. */
+const MAX_OFFERS_SHOWN = 4;
 
-  hand.watch((state) => {
-    layout.node.hidden = !state.players.length;
-    picture.node.hidden = !layout.node.hidden;
-    if (layout.node.hidden) return picture.show(state);
-    const { player, lifted } = hand.holding;
-    /** @type {(bet: import("../draw/chip.js").Bet) => string} */
-    const look = (bet) => (keyOf(bet) === lifted ? "lifted" : player && bet.player !== player && "faint");
-    layout.show(
-      state,
-      betsOf(state).map((bet) => ({ ...bet, look: look(bet) })),
-    );
-    setAttributes(layout.node, { "data-aiming": Boolean(player || lifted) && state.open });
-  });
-  wireFlipping([layout, picture]);
-  wireCalls(hand, onSpot);
-  for (const wire of [wireSeats, wireSlips, wireTools, wireComposer, wireRack, wireDragging, wireAgain, wireGrid]) wire(hand);
+/** @param {import("./hand.js").Hand} hand */
+export function wireBetting(hand) {
+  for (const wire of [wireAmounts, wireAgain, wireComposer, wireSliding]) wire(hand);
 }
 
-/** @param {Layout[]} layouts Each tablet remembers which way round its real layout lies. */
-function wireFlipping(layouts) {
-  const way = (name) => localStorage.getItem(name) === "true";
-  const show = () =>
-    layouts.forEach((each) => each.flip({ mirrored: way("mirrored"), rowsSwapped: way("rowsSwapped") }));
-  for (const [id, name] of [
-    ["flip", "mirrored"],
-    ["swap-rows", "rowsSwapped"],
-  ]) {
-    onTap(byId(id), () => {
-      localStorage.setItem(name, String(!way(name)));
-      show();
+/** @param {import("./hand.js").Hand} hand The chip size, the copper for the next bet, and how the bank stands. */
+function wireAmounts(hand) {
+  onTap(byId("copper-next"), () => hand.hold({ player: hand.holding.player, copper: !hand.holding.copper }));
+  onSubmit("size-form", ({ chips }) => {
+    hand.useSize(Number(chips));
+    return true;
+  });
+
+  const draw = (size) =>
+    onTap(el("button.size", { "data-long": size >= 1000 }, drawChip(), el("b", {}, size < 10_000 ? String(size) : `${size / 1000}k`)), () => hand.useSize(size));
+  hand.watch(({ bank }) => {
+    const { sizes } = hand;
+    const inHand = hand.oneSize && hand.size;
+    const odd = inHand && !sizes.includes(inHand);
+    syncList(byId("sizes"), sizes, String, draw, (button, size) =>
+      setAttributes(button, { "aria-pressed": size === inHand }),
+    );
+    setText(setAttributes(byId("other-size"), { class: odd && "primary" }), odd ? `${hand.size}…` : _("Other…"));
+    setAttributes(byId("copper-next"), { "aria-pressed": Boolean(hand.holding.copper) });
+    const ahead = bank > 0 ? _("Bank up {chips}", { chips: bank }) : _("Bank down {chips}", { chips: -bank });
+    setText(byId("bank"), bank ? ahead : _("Bank even"));
+  });
+}
+
+/** @param {import("./hand.js").Hand} hand One tap puts back the bets that the turn took, or that opened the last deal. */
+function wireAgain(hand) {
+  const send = (player) => hand.client.send({ type: "again", player });
+  onTap(byId("all-again"), () => send());
+
+  /** @type {(offer: AgainView) => Element} */
+  const draw = ({ player, seat }) =>
+    onTap(el("button", { "data-again": player }, drawChip(seat), drawName(player), el("small")), () => send(player));
+
+  hand.watch(({ open, turn, desk: { again } }) => {
+    const waiting = again.filter(({ used }) => !used);
+    setAttributes(byId("again"), { hidden: !again.length, "data-many": again.length > MAX_OFFERS_SHOWN });
+    setText(byId("all-again"), turn ? _("All bet again") : _("All as last deal"));
+    setAttributes(byId("all-again"), { disabled: !open || !waiting.length });
+    const keyOf = ({ player, seat }) => keyOfName({ name: player, seat });
+    syncList(byId("offers"), again, keyOf, draw, (button, { player, bets, used }) => {
+      const words = bets.map((bet) => _("{chips} on {place}", { chips: bet.chips, place: placeInWords(bet) })).join(", ");
+      setText(button.lastChild, words);
+      setAttributes(button, { disabled: !open || used, "data-chosen": player === hand.holding.player });
     });
+  });
+}
+
+/** @param {import("./hand.js").Hand} hand The sheet for any set of ranks, or a heeled bet. */
+function wireComposer(hand) {
+  let sideOf = {};
+  const chosen = () => SIDES.map((side) => RANKS.filter((rank) => sideOf[rank] === side));
+
+  const show = () => {
+    const { player, lifted, size, holding } = hand;
+    if (!player && !lifted) return closeDialog(byId("composer"));
+    for (const side of SIDES) {
+      for (const key of byId(side).children)
+        setAttributes(key, { "aria-pressed": sideOf[key.textContent] === side });
+    }
+    const [win, lose] = chosen();
+    const place = placeInWords({ spot: spotOf(win, lose), copper: (lifted ?? holding).copper });
+    const words = lifted
+      ? _("Move {name}’s {chips} to {place}", { name: lifted.player, chips: lifted.chips, place })
+      : _("{name} bets {chips} on {place}", { name: player.name, chips: size, place });
+    setText(byId("composed"), win.length ? words : _("Choose a rank to win"));
+    byId("composed").disabled = !win.length;
+  };
+  const choose = (rank, side) => {
+    sideOf[rank] = sideOf[rank] === side ? undefined : side;
+    show();
+  };
+
+  for (const side of SIDES) {
+    byId(side).append(...RANKS.map((rank) => onTap(el("button", {}, rank), () => choose(rank, side))));
   }
-  show();
+  byId("composer").addEventListener("opened", () => {
+    sideOf = {};
+    show();
+  });
+  onTap(byId("composed"), () => {
+    closeAll();
+    const [win, lose] = chosen();
+    hand.tapSpot(spotOf(win, lose));
+  });
+  hand.watch(show);
+}
+
+/** @param {import("./hand.js").Hand} hand Sliding a stake moves it, whichever player is chosen. */
+function wireSliding(hand) {
+  let slid = false;
+  // A mouse ends a slide with a click on the spot where it began.
+  byId("felt").addEventListener("click", (event) => slid && event.detail && event.stopPropagation(), true);
+  // Chromium would treat a quick slide as scrolling, and use the next tap to stop that scroll.
+  byId("felt").addEventListener("touchmove", (event) => slid && event.preventDefault(), { passive: false });
+
+  byId("felt").addEventListener("pointerdown", (down) => {
+    slid = false;
+    const stake = down.target.closest(".stake");
+    const bet = betsOf(hand.client.state).find((lying) => keyOf(lying) === stake?.dataset.key);
+    if (!bet) return;
+    const slide = new AbortController();
+    const follow = (type, action) =>
+      document.addEventListener(type, (event) => event.pointerId === down.pointerId && action(event), slide);
+    const offset = ({ clientX, clientY }) => [clientX - down.clientX, clientY - down.clientY];
+    const letGo = () => {
+      slide.abort();
+      stake.style.removeProperty("--slid");
+    };
+
+    follow("pointermove", (event) => {
+      slid ||= Math.hypot(...offset(event)) > SLIDE_PX;
+      stake.style.setProperty("--slid", `${offset(event).join("px, ")}px`);
+    });
+    follow("pointercancel", letGo);
+    follow("pointerup", (event) => {
+      letGo();
+      const under = document.elementsFromPoint(event.clientX, event.clientY);
+      const to = under.find((node) => node.matches("button.spot"))?.getAttribute("data-spot");
+      if (slid && to && to !== OTHER) hand.move(bet, to);
+    });
+  });
 }

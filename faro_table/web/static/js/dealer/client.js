@@ -1,35 +1,38 @@
-// The screen's connection to the table: the state that is showing, and the orders sent from it.
+// The screen's connection to the table: the state that is showing, and the orders that are sent from it.
 
 import { orderInWords } from "../draw/orders.js";
+import { theCard } from "../draw/words.js";
+import { _ } from "../language.js";
 import { follow } from "../live.js";
 import { Outbox } from "../outbox.js";
-import { complain } from "./sheets.js";
+import { ask, complain, tell } from "./sheets.js";
+import { ignoreDoubleTaps } from "./taps.js";
 
 /** @typedef {import("../draw/orders.js").Order} Order */
 
-const PAGE = crypto.getRandomValues(new Uint32Array(2)).join("-");
-/** Orders that mean the same whichever card is showing. */
+/** These orders mean the same whichever card is showing. */
 const TIMELESS = ["seat", "buyin", "goodwill", "admit", "decline", "revoke", "phones"];
 
 export class TableClient {
-  /** @type {DealerStateView} The table's state, with the dealer's `desk`. */
+  /** @type {DealerStateView} */
   state;
   /** @type {DealerStateView} The state that was on the screen when the finger came down. */
   #touched;
   #views = [];
-  #outbox;
-  #ids = new Map();
-  #lastId = 0;
-  /** The cards entered by hand that a quick tap may not have seen yet: the seqs `{from, to}`. */
+  #outbox = new Outbox("/api/commands?desk").resume();
+  /** The latest order, with the state that it was tapped on. It is forgotten if the table refuses it. */
+  #latest = "";
+  /** @type {{from: number, to: number}} The seqs of a run of cards that were entered on this screen. */
   #run;
 
-  /** @param {string} api Where the table's routes are. */
-  constructor(api) {
-    this.api = api;
-    this.#outbox = new Outbox(`${api}/commands?desk`).resume();
+  /** There is one client for the page, and it watches every tap. */
+  constructor() {
     for (const type of ["pointerdown", "keydown"]) {
       document.addEventListener(type, () => (this.#touched = this.state), true);
     }
+    ignoreDoubleTaps((first, second) =>
+      this.#doubleTap(first.closest("#keys") && second.closest("[data-rank]")?.getAttribute("data-rank")),
+    );
   }
 
   /** @param {(link: import("../live.js").Link) => void} onLink */
@@ -40,18 +43,18 @@ export class TableClient {
       if (rejoined || state.seq >= this.state.seq) this.#show(state);
       rejoined = false;
     };
-    follow(`${this.api}/dealer/stream`, onState, (link) => {
+    follow("/api/dealer/stream", onState, (link) => {
       rejoined = true;
       onLink(link);
     });
   }
 
-  /** @param {(state: DealerStateView) => void} view Called with every state from now on. */
+  /** @param {(state: DealerStateView) => void} view It is called with every state. */
   watch(view) {
     this.#views.push(view);
   }
 
-  /** Call every view again, when something that only this screen knows has changed. */
+  /** Call every view again, because something that only this screen knows has changed. */
   redraw() {
     this.#show(this.state);
   }
@@ -63,25 +66,47 @@ export class TableClient {
 
   /**
    * Send the order that the dealer has just tapped. Orders reach the table in the order of their taps.
+   * The same tap again, before the screen has shown the first, is treated as a double tap.
    * @param {Order} order
-   * @returns {Promise<boolean>} Whether it was carried out. If not, the dealer has been told why.
+   * @param {number} [seq] Of the state that the dealer had in mind.
+   * @returns {Promise<boolean>} Whether it was carried out. If it was not, the dealer has been told why.
    */
-  async send(order) {
-    const { seq } = this.#touched ?? this.state;
+  async send(order, seq = (this.#touched ?? this.state).seq) {
     const key = `${seq} ${JSON.stringify(order)}`;
+    if (key === this.#latest && !this.#outbox.stalled) {
+      this.#doubleTap(order.type === "deal" && order.card);
+      return false;
+    }
+    this.#latest = key;
     try {
-      await this.#outbox.send(orderInWords(order), (send) => this.#carryOut(order, seq, send), this.#idOf(key));
+      await this.#outbox.send(orderInWords(order), (send) => this.#carryOut(order, seq, send));
+      if (this.state.seq === seq) this.#latest = ""; // The order is done, and there is nothing new to show.
       return true;
     } catch (error) {
-      if (error.code !== "waiting") this.#ids.delete(key); // it may have been withdrawn
+      this.#latest = "";
       complain(error.message);
       return false;
     }
   }
 
   /**
+   * A second tap is never dropped in silence. On a card it may be a split, so the dealer is asked.
+   * @param {string} [card]
+   */
+  async #doubleTap(card) {
+    if (!card) {
+      tell(_("That was a double tap. It counted once."));
+      return;
+    }
+    const question = _("The first tap has counted. Was {card} drawn after it?", { card: theCard(card) });
+    if (!(await ask(_("Two taps at once"), question, _("Yes, a second card"), _("No, only one card")))) return;
+    this.#latest = "";
+    await this.send({ type: "deal", card });
+  }
+
+  /**
    * @param {Order} order
-   * @param {number} seq On the screen when it was tapped.
+   * @param {number} seq
    * @param {(order: object) => Promise<DealerStateView>} send
    */
   async #carryOut(order, seq, send) {
@@ -97,21 +122,10 @@ export class TableClient {
   }
 
   /**
-   * The same order from the same screen is one order, however often it is tapped or sent.
-   * @param {string} key
-   * @returns {string}
-   */
-  #idOf(key) {
-    if (!this.#ids.has(key)) this.#ids.set(key, `${PAGE}-${++this.#lastId}`);
-    if (this.#ids.size > 50) this.#ids.delete(this.#ids.keys().next().value);
-    return this.#ids.get(key);
-  }
-
-  /**
-   * The `seen` to send. Cards that this screen entered count as seen, even before it has shown them.
+   * Cards that were entered on this screen count as seen, even before the screen has shown them.
    * @param {Order} order
    * @param {number} seq
-   * @returns {number}
+   * @returns {number} The `seen` to send with the order.
    */
   #seenFor(order, seq) {
     const run = this.#run;
@@ -127,7 +141,7 @@ export class TableClient {
 
 /**
  * @param {DealerStateView} state
- * @returns {string} Changes whenever a card shows or the record is mended.
+ * @returns {string} A key that changes whenever a card shows or the record is mended.
  */
 export function momentOf({ deal, cards, phase, held }) {
   return `${deal} ${cards} ${phase} ${held}`;

@@ -5,6 +5,7 @@ import { byId, el, setAttributes, setText, syncList, withSpoken } from "../draw/
 import { OTHER, SIMPLE_SPOTS } from "../draw/positions.js";
 import { callInWords, placeInWords } from "../draw/words.js";
 import { _ } from "../language.js";
+import { takesLateBets } from "./hand.js";
 import { drawName, keyOfName } from "./names.js";
 import { onTap } from "./taps.js";
 
@@ -34,10 +35,10 @@ export function wireGrid(hand) {
 
   hand.watch((state) => {
     const { player, spot } = hand.holding;
-    const shown = wanted() && state.dealing && state.players.length > 0 && !player && !spot;
+    const shown = wanted() && state.dealing && state.players.length > 0 && !player && !spot && !state.cloth_change;
     setAttributes(byId("use-grid"), { "aria-pressed": wanted() });
-    setAttributes(byId("play"), { "data-grid": shown });
-    byId("grid").hidden = !shown;
+    setAttributes(byId("screen"), { "data-grid": shown });
+    setAttributes(byId("grid"), { hidden: !shown });
     if (!shown) return;
     const [columns, bets] = [columnsOf(state), betsOf(state)];
     const columnOf = (bet) => (columns.includes(bet.spot) ? bet.spot : OTHER);
@@ -47,7 +48,7 @@ export function wireGrid(hand) {
       syncList(row.lastChild, columns, String, (column) => drawCell(name, column), (cell, column) => {
         const here = own.filter((bet) => columnOf(bet) === column).slice(0, 2);
         const dead = state.dead.includes(column);
-        setAttributes(cell, { disabled: !state.open || dead, "data-dead": dead, "data-stakes": here.length || null });
+        setAttributes(cell, { disabled: !(state.open || takesLateBets(state)) || dead, "data-dead": dead, "data-stakes": here.length || null });
         syncList(cell.querySelector(".lying"), here, keyOf, drawStake, showStake);
       });
     });

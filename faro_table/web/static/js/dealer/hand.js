@@ -3,9 +3,10 @@
 import { betsOf, keyOf } from "../draw/chip.js";
 import { OTHER } from "../draw/positions.js";
 import { firstSize } from "../draw/sizes.js";
+import { factsOf } from "../draw/words.js";
 import { _ } from "../language.js";
 import { momentOf } from "./client.js";
-import { complain, open, tell } from "./sheets.js";
+import { ask, complain, open, tell } from "./sheets.js";
 
 /** @typedef {import("../draw/chip.js").Bet} Bet */
 
@@ -19,6 +20,14 @@ import { complain, open, tell } from "./sheets.js";
  */
 
 const OUTDATED = _("A card has shown since that tap, so it was not applied. Look again.");
+
+/**
+ * @param {StateView} state
+ * @returns {boolean} Between a loser and its winner, the dealer can add a bet that was on the cloth in time.
+ */
+export function takesLateBets({ phase, held }) {
+  return phase === "winner" && !held;
+}
 
 export class Hand {
   /** @type {Holding} */
@@ -173,8 +182,17 @@ export class Hand {
    */
   #bet(player, spot) {
     const { copper = false } = this.holding;
-    this.client.send({ type: "bet", player, spot, copper, chips: this.#use(player) });
+    const bet = { player, spot, copper, chips: this.#use(player) };
+    if (takesLateBets(this.client.state)) this.#betLate(bet);
+    else this.client.send({ type: "bet", ...bet });
     this.hold({ player: this.holding.player });
+  }
+
+  /** @param {StakeView & {player: string}} bet It is refused if the winner shows before the dealer has answered. */
+  async #betLate(bet) {
+    const { seq } = this.client.state;
+    const question = _("Was {name}’s {chips} on {place} on the cloth before the loser was drawn?", factsOf(bet));
+    if (await ask(_("Bets are closed"), question, _("Yes, add it late"), _("No"))) this.client.send({ type: "late", ...bet }, seq);
   }
 
   /**

@@ -1,4 +1,4 @@
-// The top rail: where the deal stands, the connection, the menu and the demo's controls.
+// The top rail: where the deal stands, the connection, the menu, and the demo's controls.
 
 import { post } from "../api.js";
 import { byId, setAttributes, setText } from "../draw/dom.js";
@@ -16,8 +16,14 @@ export function wireHead(client) {
   onTap(byId("phones"), () => client.send({ type: "phones", allowed: !client.state.phones }));
   wireFullScreen(onTap(byId("full-screen"), closeAll));
   onTap(byId("log-out"), async () => (await ask("/api/logout")) && location.assign("/login"));
+  onTap(byId("enter-bets"), () => {
+    localStorage.setItem("entering", String(!chosenHere()));
+    closeAll();
+    client.redraw();
+  });
   offerLanguages(byId("language"));
   client.watch(showHead);
+  client.watch(showWhatIsNeeded);
 }
 
 /** @param {import("../live.js").Link} link */
@@ -29,19 +35,28 @@ export function showLink(link) {
 
 /** @param {DealerStateView} state */
 function showHead(state) {
-  const { deal, dealing, phase, held, open, desk } = state;
+  const { deal, dealing, phase, held, in_doubt, open, desk } = state;
   setText(byId("turn-number"), deal ? turnInWords(state) : "Faro Table");
-  setText(byId("deal-number"), byId("coach") ? _("Practice") : deal ? _("Deal {deal}", { deal }) : "");
-  setText(byId("next-card"), held ? _("Held: name the card") : nextInWords(state));
+  setText(byId("deal-number"), deal ? _("Deal {deal}", { deal }) : "");
+  setText(byId("next-card"), held ? _("Held: do not draw") : in_doubt ? _("Check the cards") : nextInWords(state));
   setText(byId("bets-open"), dealing ? (open ? _("Bets open") : _("Bets closed")) : "");
-  setAttributes(byId("next"), { "data-fate": held ? "held" : { loser: "loses", winner: "wins" }[phase] });
-  setAttributes(document.body, {
-    "data-ready": true,
-    "data-seq": state.seq,
-    "data-tracked": state.players.length + state.moves.length > 0,
-  });
+  setAttributes(byId("next"), { "data-fate": in_doubt ? "held" : { loser: "loses", winner: "wins" }[phase] });
+  setAttributes(document.body, { "data-ready": true, "data-seq": state.seq });
   setText(byId("phones"), state.phones ? _("Turn phones off") : _("Turn phones on"));
   setText(byId("take-over"), desk.demo?.paused ? _("Resume") : _("Take over"));
-  byId("take-over").hidden = !desk.demo;
-  byId("draw").hidden = !desk.demo?.paused;
+  setAttributes(byId("take-over"), { hidden: !desk.demo });
+  setAttributes(byId("draw"), { hidden: !desk.demo?.paused });
+}
+
+/** @returns {boolean} Whether the dealer has chosen to enter bets on this tablet. */
+function chosenHere() {
+  return localStorage.getItem("entering") === "true";
+}
+
+/** @param {DealerStateView} state The seats, the list and the tools for bets show only where bets are entered. */
+function showWhatIsNeeded({ players, moves, last_moves, phones, desk: { betting = "cloth", asking } }) {
+  const needed = betting !== "cloth" || players.length + moves.length + last_moves.length > 0;
+  setAttributes(byId("screen"), { "data-entering": needed || chosenHere() });
+  setText(setAttributes(byId("enter-bets"), { hidden: needed }), chosenHere() ? _("Stop entering bets") : _("Enter bets"));
+  setAttributes(byId("phones"), { hidden: betting !== "phones" && phones && !players.length && !asking.length });
 }

@@ -1,9 +1,8 @@
-// A deal in plain words, turn by turn with the latest first, to settle a dispute.
+// A deal in plain words, turn by turn with the latest first, to settle a dispute. With a camera, each card has its picture.
 
 import { get } from "../api.js";
-import { byId, el, setText } from "../draw/dom.js";
+import { byId, el, setAttributes, setText } from "../draw/dom.js";
 import { _ } from "../language.js";
-import { drawPicture } from "./pictures.js";
 import { complain } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -18,7 +17,7 @@ export function wireHistory(client) {
     byId("later-deal").disabled = deal >= client.state.deal;
     try {
       /** @type {HistoryView} */
-      const { entries } = deal ? await get(`${client.api}/history?deal=${deal}`) : { entries: [] };
+      const { entries } = deal ? await get(`/api/history?deal=${deal}`) : { entries: [] };
       if (deal !== number) return;
       setText(byId("history-title"), deal ? _("History of deal {deal}", { deal }) : _("No deal yet"));
       byId("history-turns").replaceChildren(...turnsOf(entries).reverse());
@@ -57,4 +56,25 @@ function turnsOf(entries) {
  */
 function item(headline, details) {
   return el("li", {}, ...headline, ...details.map((line) => el("p", {}, line)));
+}
+
+/**
+ * Show what the camera saw of a card. Old pictures make way for new ones, so one that is gone is left out.
+ * @param {HTMLElement} image
+ * @param {string | null | undefined} name
+ * @returns {HTMLElement}
+ */
+export function showPicture(image, name) {
+  const src = name ? `/camera/pictures/${encodeURIComponent(name)}` : null;
+  if (image.getAttribute("src") === src) return image;
+  image.onerror = () => (image.hidden = true);
+  return setAttributes(image, { src, hidden: !name });
+}
+
+/**
+ * @param {string} name
+ * @returns {HTMLElement}
+ */
+function drawPicture(name) {
+  return showPicture(el("img", { class: "read-picture", alt: _("What the camera saw"), loading: "lazy" }), name);
 }

@@ -1,29 +1,27 @@
-// The dealer's screen: each part watches the client, and sends its own orders through it.
+// The dealer's screen. Each part watches the client's state, and sends its own orders through the client.
 
 import { showDeckTask } from "../deck-task.js";
-import { byId } from "../draw/dom.js";
 import { wireBetting } from "./betting.js";
+import { wireCards } from "./cards.js";
 import { TableClient } from "./client.js";
+import { wireCloth } from "./cloth.js";
+import { wireGrid } from "./grid.js";
 import { showLink, wireHead } from "./head.js";
 import { wireHistory } from "./history.js";
-import { wireHold } from "./hold.js";
 import { wireMessages } from "./messages.js";
 import { learnNames } from "./names.js";
+import { wirePlayers } from "./players.js";
 import { wireProblem } from "./problem.js";
 import { wireSettling } from "./settling.js";
 import { wireSheets } from "./sheets.js";
-import { wireStage } from "./stage.js";
-import { ignoreDoubleTaps } from "./taps.js";
+import { wireSlips } from "./slips.js";
 
-const client = new TableClient(byId("screen").dataset.api);
+const client = new TableClient();
 
-ignoreDoubleTaps();
 wireSheets();
 client.watch(learnNames);
-for (const wire of [wireHead, wireStage, wireHold, wireMessages, wireBetting, wireProblem, wireHistory])
-  wire(client);
-wireSettling(client);
-const wired = byId("coach")
-  ? import("./practice.js").then(({ beginPractice }) => beginPractice(client))
-  : Promise.resolve(client.watch(showDeckTask));
-wired.then(() => client.connect(showLink));
+client.watch(showDeckTask);
+for (const wire of [wireHead, wireCards, wireMessages, wireProblem, wireHistory, wireSettling]) wire(client);
+const hand = wireCloth(client);
+for (const wire of [wirePlayers, wireSlips, wireBetting, wireGrid]) wire(hand);
+client.connect(showLink);

@@ -1,13 +1,13 @@
-// What needs the dealer's eye but never stops the game: faults, a question, phones asking for a seat, notices.
+// Messages that need the dealer's eye but do not stop play: a question, faults, phones that ask for a seat, and notices.
 
 import { post } from "../api.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
-import { _ } from "../language.js";
-import { seatRequests } from "./asking.js";
+import { _, plural } from "../language.js";
 import { complain, open } from "./sheets.js";
 import { onTap } from "./taps.js";
 
 const NOTICE_MS = 20_000;
+const MAX_PHONES_SHOWN = 2;
 const CHECK = {
   shoe: _("Check the shoe."),
   lamps: _("Check the lamps."),
@@ -21,6 +21,9 @@ const CHECK = {
 /**
  * @typedef {{key: string, kind: string, text: string, buttons?: Record<string, () => unknown>}} Message
  */
+
+/** The key of the message whose phone the dealer is about to give a seated player's chips. */
+let handingOver;
 
 /** @param {import("./client.js").TableClient} client */
 export function wireMessages(client) {
@@ -40,15 +43,8 @@ export function wireMessages(client) {
     }
     const fresh = key && key !== read && !state.desk.question?.reasons.includes(notice.message);
     const unread = fresh ? [{ key, kind: "notice", text: notice.message, buttons: { [_("OK")]: markRead } }] : [];
-    const messages = [...losses(state), ...faults(state), ...question(client), ...seatRequests(client), ...unread];
-    byId("messages").hidden = !messages.length && !byId("coach");
-    syncList(
-      byId("message-list"),
-      messages,
-      (each) => each.key,
-      draw,
-      (node, { text }) => setText(node.firstChild, text),
-    );
+    const messages = [...cardQuestion(client), ...losses(state), ...faults(state), ...seatRequests(client), ...unread];
+    syncList(byId("messages"), messages, (message) => message.key, draw, (node, { text }) => setText(node.firstChild, text));
   };
   client.watch(show);
 }
@@ -93,9 +89,59 @@ function faults(state) {
  * @param {import("./client.js").TableClient} client
  * @returns {Message[]}
  */
-function question(client) {
+function cardQuestion(client) {
   const { reasons, ask } = client.state.desk.question ?? {};
   if (!ask) return [];
   const buttons = { [_("Yes")]: () => client.send({ type: "confirm" }), [_("No")]: () => open("problem") };
   return [{ key: "cards", kind: "cards", text: [...reasons, ask].join(" "), buttons }];
+}
+
+/**
+ * @param {import("./client.js").TableClient} client
+ * @returns {Message[]}
+ */
+function seatRequests(client) {
+  const { asking } = client.state.desk;
+  const messages = asking.slice(0, MAX_PHONES_SHOWN).map((phone) => seatQuestion(client, phone));
+  if (!messages.some(({ key }) => key === `${handingOver} sure`)) handingOver = null;
+  const more = asking.length - MAX_PHONES_SHOWN;
+  if (more > 0) messages[MAX_PHONES_SHOWN - 1].text += ` ${plural("{count} more waiting.", "{count} more waiting.", more)}`;
+  return messages;
+}
+
+/**
+ * @param {import("./client.js").TableClient} client
+ * @param {AskingView} phone
+ * @returns {Message}
+ */
+function seatQuestion(client, { request, name, seated, free_name, arrival }) {
+  const handover = arrival?.handover;
+  const key = `phone ${request} ${seated} ${handover} ${arrival?.has_rack}`;
+  const admit = (how) => client.send({ type: "admit", request, chips: client.state.desk.buy_in, ...how });
+  const handOver = (which) => {
+    handingOver = which;
+    client.redraw();
+  };
+  const rackIsAway = !seated && arrival?.has_rack && !handover;
+  const how = handover && !seated ? { handover } : { rename: true };
+  const yes = { [rackIsAway ? _("Admit without the rack") : _("Admit")]: () => admit(how) };
+  const no = { [_("Decline")]: () => client.send({ type: "decline", request }) };
+  const asks = _("Phone {request}: {name} asks for a seat.", { request, name });
+  if (!seated && free_name !== name) {
+    const text = `${asks} ${arrival?.words ?? _("A guest of that name has been here before.")}`;
+    const another = { [_("Another guest: {name}", { name: free_name })]: () => admit({ player: free_name }) };
+    return { key: `${key} ${free_name}`, kind: "choice", text, buttons: { ...yes, ...another, ...no } };
+  }
+  if (!seated) return { key, kind: "question", text: asks, buttons: { ...yes, ...no } };
+  if (key !== handingOver) {
+    const text = `${asks} ${_("{seated} is seated already, so Admit seats them as {name}.", { seated, name: free_name })}`;
+    return { key, kind: "choice", text, buttons: { ...yes, [_("Same player…")]: () => handOver(key), ...no } };
+  }
+  const other = client.state.desk.on_phones.includes(seated) ? _("The phone that has them now loses them.") : "";
+  return {
+    key: `${key} sure`,
+    kind: "choice",
+    text: `${_("Give phone {request} the seat and chips of {seated}?", { request, seated })} ${handover ? arrival.words : ""} ${other}`.trim(),
+    buttons: { [_("Give the seat")]: () => admit({ player: seated, handover }), [_("Back")]: () => handOver(null) },
+  };
 }

@@ -1,37 +1,75 @@
-// The list of chips to move, exactly as the table gives it: a group of lines for each action, oldest first.
+// The list of chips to move for entered bets, as the table gives it: a group of lines for each action, oldest first.
 
 import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { _ } from "../language.js";
-import { fit } from "./fitting.js";
 import { drawName } from "./names.js";
+
+const STATUS_WORDS = { due: _("To do"), unsure: _("If not yet done"), done: _("Already done") };
+/** A longer list takes the room of the turn's cards, and one longer still takes room from the map. */
+const MAX_FEW_LINES = 4;
+const MAX_MANY_LINES = 14;
+const TYPE_SIZES_PX = [20, 18, 16, 15, 14, 13, 12];
+const SCROLLING_TYPE_PX = 15;
+/** A line with its detail beside it needs about this much room, in em. The styles make columns of this width. */
+const LINE = { width: 22, height: 1.2 };
 
 /** @param {import("./client.js").TableClient} client */
 export function wireSettling(client) {
   const list = byId("settle");
-  let firstNew;
-  const refit = () => {
-    fit(list);
-    if (firstNew?.isConnected) list.scrollTop = firstNew.offsetTop;
+  let box = { width: 0, height: 0 };
+  let rows = 0;
+  let pendingFit;
+  const fitSoon = () => {
+    cancelAnimationFrame(pendingFit);
+    pendingFit = requestAnimationFrame(() => fit(list, box, rows));
   };
-  // Fitting may resize the list, which is not allowed while a resize is being reported.
-  new ResizeObserver(() => requestAnimationFrame(refit)).observe(list);
+  new ResizeObserver(([{ contentRect }]) => {
+    box = contentRect;
+    fitSoon();
+  }).observe(list);
 
   client.watch((state) => {
-    const { moves, players, phase, held } = state;
-    const lines = moves.reduce((count, group) => count + group.lines.length, 0);
-    list.hidden = !lines;
-    setAttributes(byId("screen"), { "data-hands-off": held || phase === "winner" });
-    setText(byId("all-square"), advice(state));
-    byId("all-square").hidden = !advice(state) || (!lines && (held || !players.length || state.desk.again.length > 0));
-
-    const reloaded = !firstNew;
-    const known = new Set(list.children);
-    syncList(list, moves, ({ number, lines: [first] }) => `${state.deal} ${number} ${first.player} ${first.words}`, drawGroup);
-    const drawn = [...list.children].filter((group) => !known.has(group));
-    if (drawn.length) firstNew = drawn[reloaded ? drawn.length - 1 : 0];
-    if (drawn.length || known.size !== moves.length) refit();
+    const groups = [...state.last_moves, ...state.moves];
+    const lines = groups.reduce((count, group) => count + group.lines.length, 0);
+    /** @type {(group: GroupView) => string} */
+    const keyOf = ({ number, title, lines: [first] }) => `${number} ${title} ${first.player} ${first.words}`;
+    const shown = list.textContent;
+    syncList(list, groups, keyOf, drawGroup, (section, group, index) => {
+      // The table cannot know whether a list was done before a later one joined it, such as a second cash-out.
+      const overtaken = group.status === "due" && index < groups.length - 1 && !state.cloth_change;
+      const status = overtaken ? "unsure" : group.status;
+      setAttributes(section, { "data-status": status });
+      setText(section.querySelector("strong"), STATUS_WORDS[status]);
+      setAttributes(section.querySelector("span"), { hidden: group.note === state.call_lines[0] });
+    });
+    setAttributes(list, { hidden: !lines });
+    setAttributes(byId("screen"), { "data-lines": lines > MAX_MANY_LINES ? "crowd" : lines > MAX_FEW_LINES ? "many" : "few" });
+    setText(byId("advice"), lines ? "" : advice(state));
+    rows = lines + groups.length;
+    if (lines && list.textContent !== shown) fitSoon();
   });
+}
+
+/**
+ * Choose the largest type in which the whole list shows. Measuring makes the browser lay the list out, which is
+ * slow on an old tablet, so the sizes that cannot fit are ruled out by arithmetic first.
+ * @param {HTMLElement} list
+ * @param {{width: number, height: number}} box
+ * @param {number} rows
+ */
+function fit(list, { width, height }, rows) {
+  if (!height) return;
+  const mayFit = (size) => {
+    const columns = Math.floor(width / size / LINE.width);
+    return (columns ? rows / columns : 1.5 * rows) * LINE.height * size <= height;
+  };
+  for (const size of TYPE_SIZES_PX.filter(mayFit)) {
+    list.style.fontSize = `${size}px`;
+    if (list.scrollHeight <= list.clientHeight) return;
+  }
+  list.style.fontSize = `${SCROLLING_TYPE_PX}px`;
+  list.querySelector('section:not([data-status="done"])')?.scrollIntoView();
 }
 
 /**
@@ -48,19 +86,17 @@ export function drawLine({ player, seat, kind, words, detail }) {
  * @returns {HTMLElement}
  */
 function drawGroup({ title, note, lines }) {
-  const heading = el("h2", { "data-newest": _("newest") }, el("b", {}, title), " ", el("span", {}, note));
+  const heading = el("h2", {}, el("b", {}, title), " ", el("span", {}, note), " ", el("strong"));
   return el("section", {}, heading, el("ol.moves", {}, ...lines.map(drawLine)));
 }
 
 /**
  * @param {DealerStateView} state
- * @returns {string} What goes with the list, or stands in its place.
+ * @returns {string} What stands in the place of an empty list.
  */
-function advice({ moves, dealing, phase, held }) {
-  if (held && moves.length) return _("Finish this list, then hands off until the card is named.");
-  if (held) return _("Hands off the layout until the card is named.");
-  if (phase === "winner" && moves.length) return _("Finish this list, then hands off until the winner shows.");
+function advice({ players, dealing, phase, in_doubt, desk }) {
+  if (in_doubt || desk.again.length) return "";
   if (phase === "winner") return _("Hands off the layout until the winner shows.");
-  if (moves.length) return "";
-  return dealing ? _("Nothing to settle. To bet, tap a player and then a spot.") : _("Nothing to settle.");
+  if (!players.length) return _("Seat a player to enter their bets.");
+  return dealing ? _("No entered bet to settle. To bet, tap a player and then a spot.") : _("No entered bet to settle.");
 }

@@ -27,7 +27,20 @@ export function open(id) {
   sheet.dispatchEvent(new Event("opened"));
 }
 
-/** Back to the table. */
+/**
+ * Ask a question that only this screen has. A stray tap beside it does not answer it.
+ * @param {string} title
+ * @param {string} question
+ * @param {string} yes
+ * @param {string} no
+ * @returns {Promise<boolean>}
+ */
+export async function ask(title, question, yes, no) {
+  for (const [part, words] of Object.entries({ title, question, yes, no })) setText(byId(`sure-${part}`), words);
+  return (await openDialog(byId("sure"))) === "yes";
+}
+
+/** Close every sheet. */
 export function closeAll() {
   for (const sheet of all("dialog[open]")) closeDialog(sheet);
 }

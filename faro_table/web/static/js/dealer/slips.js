@@ -4,6 +4,7 @@ import { drawChip, drawStake, keyOf, showStake } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList, withSpoken } from "../draw/dom.js";
 import { factsOf, placeInWords } from "../draw/words.js";
 import { _ } from "../language.js";
+import { takesLateBets } from "./hand.js";
 import { drawName, shortened } from "./names.js";
 import { onTap } from "./taps.js";
 
@@ -15,7 +16,10 @@ export function wireSlips(hand) {
   onTap(byId("done"), () => hand.hold({}));
   hand.watch((state) => {
     const { player, listed } = hand;
-    byId("slips").hidden = !player && !listed.length;
+    const choosing = Boolean(player) || listed.length > 0;
+    setAttributes(byId("screen"), { "data-choosing": choosing });
+    setAttributes(byId("slips"), { hidden: !choosing });
+    if (!choosing) return;
     byId("open-player").hidden = !player;
     syncList(byId("prompt").firstChild, player ? [player.seat] : [], String, drawChip);
     setText(byId("prompt").lastChild, prompt(hand, state));
@@ -32,6 +36,7 @@ export function wireSlips(hand) {
  */
 function prompt({ player, lifted, claimed, size, holding }, state) {
   const name = shortened((lifted?.player ?? player?.name) || "");
+  if (player && takesLateBets(state)) return _("{name}: bets are closed. Tap a spot to add one that was down in time", { name });
   if (!state.open) return player ? _("{name}: bets are closed", { name }) : _("Bets are closed");
   if (claimed) return _("Tap the player who called it");
   if (lifted) return _("Tap a spot to move {name}’s {chips} there", { name, chips: lifted.chips });
@@ -85,22 +90,23 @@ function showSlip(slip, bet, hand, { open, rules }) {
   showStake(lift.querySelector(".stake"), bet);
   setAttributes(lift.querySelector(".who"), { hidden: Boolean(hand.player) });
   setText(lift.querySelector(".place"), placeInWords({ spot: bet.spot }));
-  setText(reduce, `−${less || 1}`);
+  setText(reduce, `−${less || rules.smallest_chip}`);
   setText(lift.lastChild, _("Move {name}’s {chips} on {place}", factsOf(bet)));
   setAttributes(lift, { disabled, "aria-pressed": keyOf(bet) === hand.holding.lifted });
   setAttributes(claim, { disabled, hidden: !claimable, "aria-pressed": keyOf(bet) === hand.holding.claimed });
   setAttributes(copper, { disabled, hidden: fixed, "aria-pressed": bet.copper });
   setAttributes(bar, { disabled, hidden: fixed, "aria-pressed": bet.barred });
-  setAttributes(reduce, { disabled: disabled || !less, "aria-label": _("Reduce by {chips}", { chips: less || 1 }) });
+  setAttributes(reduce, { disabled: disabled || !less, "aria-label": _("Reduce by {chips}", { chips: less || rules.smallest_chip }) });
   setAttributes(take, { disabled });
 }
 
 /**
  * @param {Bet} bet
  * @param {Hand} hand
- * @returns {number} A chip of the size in hand, or a single one if that would leave less than the least bet.
+ * @returns {number} A chip of the size in hand, or the smallest chip if that would leave less than the least bet.
  */
 function reduction(bet, { size, client }) {
-  const spare = bet.chips - Math.max(1, client.state.rules.min_bet);
-  return size <= spare ? size : Math.max(0, Math.min(1, spare));
+  const { min_bet, smallest_chip } = client.state.rules;
+  const spare = bet.chips - Math.max(smallest_chip, min_bet);
+  return [size, smallest_chip].find((chips) => chips <= spare) ?? 0;
 }

@@ -1,14 +1,55 @@
-// One player's rack: top up, goodwill, cash out, and their phone. Cards may go on while it is open.
+// The players: their seats along the rail, and the sheet with one player's rack.
 
+import { get } from "../api.js";
+import { drawChip } from "../draw/chip.js";
 import { closeDialog, isOpen } from "../draw/dialog.js";
-import { byId, el, setText, syncList } from "../draw/dom.js";
+import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { _ } from "../language.js";
-import { showGuest } from "./guest.js";
+import { signed } from "../room/words.js";
+import { drawName, keyOfName } from "./names.js";
 import { closeAll, onSubmit, tell } from "./sheets.js";
 import { onTap } from "./taps.js";
 
 /** @param {import("./hand.js").Hand} hand */
-export function wireRack(hand) {
+export function wirePlayers(hand) {
+  wireSeats(hand);
+  wireRack(hand);
+}
+
+/** @param {import("./hand.js").Hand} hand */
+function wireSeats(hand) {
+  const { client } = hand;
+  const seat = (name, chips) =>
+    client.send({ type: "seat", player: name || client.state.desk.next_name, chips, rename: !name });
+  onTap(byId("seat"), () => seat("", client.state.desk.buy_in));
+  onSubmit("newcomer-form", ({ player, chips }) => seat(player.trim(), Number(chips)));
+
+  /** @type {(player: PlayerView) => Element} */
+  const draw = ({ name, seat }) => {
+    const button = el("button.seat", {}, drawChip(seat), drawName(name), el("b.rack"));
+    return onTap(button, () => hand.tapSeat(name));
+  };
+  hand.watch(({ players, desk: { next_name, on_phones, buy_in } }) => {
+    for (const form of ["newcomer-form", "top-up"]) setAttributes(byId(form).elements.chips, { value: buy_in });
+    setText(byId("seat"), _("Seat {name}", { name: next_name }));
+    syncList(
+      byId("seats"),
+      players,
+      keyOfName,
+      draw,
+      (button, { name, rack }) => {
+        setText(button.lastChild, rack < 0 ? _("owes {chips}", { chips: -rack }) : rack);
+        setAttributes(button, {
+          "aria-pressed": name === hand.holding.player,
+          "data-phone": on_phones.includes(name),
+        });
+      },
+    );
+  });
+}
+
+/** @param {import("./hand.js").Hand} hand */
+function wireRack(hand) {
   const { client } = hand;
   /** @type {PlayerView} */
   let player;
@@ -56,4 +97,15 @@ export function wireRack(hand) {
   onSubmit("cash-out", ({ counted }) => send({ type: "cashout", counted: counted ? Number(counted) : null }));
   onTap(byId("leave"), () => send({ type: "leave" }));
   onTap(byId("revoke"), () => send({ type: "revoke" }, _("You enter {name}’s bets again.", player)));
+}
+
+/** @param {string} name The guest's figure for the whole event may take in other seats, other tables and a count. */
+async function showGuest(name) {
+  const line = byId("guest-figure");
+  if (line.dataset.name !== name) setText(line, "");
+  line.dataset.name = name;
+  /** @type {Partial<GuestsView>} */
+  const { exact } = await get(`/api/guests?${new URLSearchParams({ find: name })}`).catch(() => ({}));
+  if (!exact || line.dataset.name !== name) return;
+  setText(line, _("Chips in the whole event: {chips:,}. Won: {won}.", { chips: exact.chips, won: signed(exact.result) }));
 }
