@@ -10,7 +10,6 @@ from faro_table.devices.factory import DeviceFactory, Devices, changed
 from faro_table.devices.registry import kinds
 from faro_table.devices.supervisor import Supervisor
 from faro_table.errors import FaroError, Refused, Unavailable
-from faro_table.game.commands import ChooseRules
 from faro_table.game.rules import OPTIONS, Rules
 from faro_table.language.text import Text
 from faro_table.settings.keys import (
@@ -63,13 +62,14 @@ class LiveSettings:
     def chosen(self) -> Config:
         """As the table will be once nothing waits."""
         stored = self._stored
-        rules = {RULES: rules_value(self._table.state.rules)}
+        rules = {RULES: rules_value(self._table.chosen_rules)}
         return config_of(self._written | values_of(stored.in_force) | rules | values_of(stored.waiting))
 
     @property
     def waiting(self) -> list[str]:
         """The keys whose change waits for the end of the deal."""
-        return list(self._stored.waiting)
+        rules_wait = self._table.chosen_rules != self._table.state.rules
+        return [*self._stored.waiting, RULES] if rules_wait else list(self._stored.waiting)
 
     def source_of(self, key: str) -> Source:
         if key in self._stored.in_force or key in self._stored.waiting:
@@ -124,8 +124,7 @@ class LiveSettings:
         with self._lock:
             if self._stored.waiting and not _can_join_a_deal(self.chosen):
                 raise Refused("The pretend shoe cannot join a real deal. Finish the deal, or void it.")
-            rules = {key: each for key, each in self._stored.waiting.items() if key == RULES}
-            self._commit(Stored(in_force=self._stored.after_waiting().in_force, waiting=rules))
+            self._commit(self._stored.after_waiting(), self.chosen.rules)
 
     def _check(self, changes: Values) -> None:
         for section in kinds():
@@ -142,18 +141,17 @@ class LiveSettings:
         devices, state = self._remade(config), self._table.state
         shoe_waits = state.dealing and self._disturbs_the_deal(config)
         shoe_sections = ["shoe", *(kind.section for kind in kinds()["shoe"].values())]
-        waiting_sections = {*(shoe_sections if shoe_waits else ()), *([RULES] if state.dealing else [])}
-        now = all_values(self._stored.over(self._file)) | {RULES: rules_value(state.rules)}
+        now = all_values(self._stored.over(self._file))
         in_force = dict(self._stored.in_force)
         waiting: dict[str, Change] = {}
         for key, value in (values_of(self._stored.waiting) | changes).items():
             change = Change(value=value, file=self._written.get(key))
-            if section_of(key) in waiting_sections:
+            if shoe_waits and section_of(key) in shoe_sections:
                 waiting |= {key: change} if value != now[key] else {}
             elif key != RULES:
                 in_force[key] = change
         stored = Stored(in_force=in_force, waiting=waiting)
-        self._commit(stored, None if state.dealing else config.rules, None if shoe_waits else devices, pins)
+        self._commit(stored, config.rules, None if shoe_waits else devices, pins)
 
     def _disturbs_the_deal(self, config: Config) -> bool:
         """A shoe that is not working has nothing to lose."""
@@ -185,7 +183,7 @@ class LiveSettings:
         House rules belong in the journal, and PINs in a file of their own. So both are first stored in the
         same write as the other settings. After a power cut, the next start finishes the change from there.
         """
-        rules = None if rules == self._table.state.rules else rules
+        rules = None if rules == self._table.chosen_rules else rules
         waiting = {RULES: Change(value=rules_value(rules), file=self._written.get(RULES))} if rules else {}
         whole = Stored(in_force=stored.in_force, waiting=stored.waiting | waiting, new_pins=pins)
         self._state_file.save(whole)
@@ -193,7 +191,7 @@ class LiveSettings:
         try:
             with nullcontext() if pins is None else self._pins.taking(pins):
                 if rules:
-                    self._table.submit(ChooseRules(rules))
+                    self._table.choose_rules(rules)
             outcome = stored
         finally:
             if outcome != whole:

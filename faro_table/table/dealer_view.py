@@ -147,7 +147,8 @@ def _hold_view(hold: Hold | None, shoe: ShoeLog, deal: Deal | None) -> HoldView 
     if hold.edit and hold.index is not None:
         return _dispute(hold, hold.index, shoe, deal)
     secret = deal.soda_hidden and not deal.cards
-    guesses = () if secret else hold.guesses
+    burnt_may_pass = deal.soda_hidden and deal.cards == (None,) and draw.id  # A camera gives no ids.
+    guesses = () if secret or burnt_may_pass else hold.guesses
     may_show_soda = secret or (deal.soda_hidden and hold.index == 0)
     ask = Text("If that was the soda, tap Burn.") if secret and draw.cards == 1 else _ask(draw, guesses)
     if behind:

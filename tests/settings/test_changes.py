@@ -203,6 +203,16 @@ def test_a_full_disk_changes_nothing(served, monkeypatch):
         assert not list(served.folder.path.glob(".settings*"))
 
 
+def test_no_undo_takes_back_a_change_of_the_rules(served):
+    served.play("new; deal 3H QS")
+    post(served, rules={"max_bet": 9})
+    served.play("void; undo; undo")
+    assert (get(served)["rules"]["max_bet"], served.dealer.state()["cards"]) == (9, ["3H"])
+    assert post(served, table={"buy_in": 7})["waiting"] == ["rules"]
+    served.play("void; new")
+    assert served.dealer.state()["rules"]["max_bet"] == 9
+
+
 def test_another_shoe_and_other_rules_wait_for_the_deals_end_even_over_a_restart(served, reader):
     served.play("new; deal 3H")
     answer = post(
