@@ -8,7 +8,7 @@ from faro_table.game.cards import Rank, Suit
 from faro_table.game.deal import TURNS
 from faro_table.table.view import COLOURS, Json
 from faro_table.web.api import settings
-from faro_table.web.api.openapi import described, schemas_of
+from faro_table.web.api.openapi import schemas_of
 from faro_table.web.app import ROUTES
 
 FOLDER = Path(__file__).parents[1] / "faro_table/web/static/js"
@@ -36,8 +36,8 @@ def _vocabulary() -> str:
 
 def _declarations() -> str:
     """The type of each route's answer, and every type inside it. A JSDoc comment needs no import for them."""
-    declared = described(route for routes in ROUTES if routes is not settings.routes for route in routes.all)
-    _, named = schemas_of(route.answer for route in declared if route.answer)
+    declared = (route for routes in ROUTES if routes is not settings.routes for route in routes.all)
+    _, named = schemas_of(route.answer for route in declared if route.answer and "/api/" in route.path)
     return "".join(f"\n{_comment(schema)}type {name} = {_type(schema)};\n" for name, schema in named.items())
 
 

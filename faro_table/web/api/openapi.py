@@ -29,12 +29,8 @@ _COOKIES = {
 
 @routes.get("/api/openapi.json", Who.ANYONE, described=False)
 def openapi() -> Json:
-    return _document(described(current_app.view_functions.values()))
-
-
-def described(views: Iterable[object]) -> tuple[Route, ...]:
-    declared = (view for view in views if isinstance(view, Route))
-    return tuple(route for route in declared if route.described and route.path.startswith("/api/"))
+    declared = (view for view in current_app.view_functions.values() if isinstance(view, Route))
+    return _document(tuple(route for route in declared if route.described and route.path.startswith("/api/")))
 
 
 def schemas_of(types: Iterable[object]) -> tuple[dict[object, Json], dict[str, Json]]:

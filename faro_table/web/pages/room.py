@@ -89,14 +89,14 @@ def join_code() -> Response:
     return Response(drawing.getvalue(), mimetype="image/svg+xml")
 
 
-@routes.get("/api/seat/results", Who.PHONE)
+@routes.get("/api/seat/results", Who.PHONE, described=False)
 def seat_results() -> ResultsView:
     """What has become of this phone's bets in the latest deal, and why, newest first."""
     player = _own_player(state := site().table.state)
     return {"results": [cast(ResultView, told._asdict()) for told in results(state, player.name)]}
 
 
-@routes.get("/api/seat/slip", Who.PHONE)
+@routes.get("/api/seat/slip", Who.PHONE, described=False)
 def slip_terms(
     spot: str,
     copper: Flag = False,

@@ -203,7 +203,7 @@ def _lamps() -> Panel:
         _choice(
             "casekeeper.colour_order",
             "Order of colours",
-            tuple((each, each.upper()) for each in orders),
+            tuple((order, order.upper()) for order in orders),
             strip,
             rare=True,
         ),
@@ -247,7 +247,7 @@ def _buttons() -> Panel:
 
 
 def _table() -> Panel:
-    spoken = ((each.code, each.name) for each in languages())
+    spoken = ((language.code, language.name) for language in languages())
     betting = (
         ("cloth", "With real chips, which nobody enters"),
         ("entered", "With real chips, which the dealer enters"),

@@ -10,6 +10,7 @@ import time
 from typing import Any, cast
 
 import uvicorn
+import uvloop
 from flask import Flask
 
 from faro_table.appliance.places import SECOND_PORT_VARIABLE
@@ -63,7 +64,7 @@ class WebServer:
         self.site = site_of(app)
         self._listeners = [listener, *_listen_on_second_port(listener)]
         self.site.best_port = self._listeners[-1].getsockname()[1]
-        self._loop = asyncio.new_event_loop()
+        self._loop = uvloop.new_event_loop()
         self._connections, self._streams = Connections(), Streams(self.site, self._loop)
         config = uvicorn.Config(
             Front(app, self._connections, self._streams),

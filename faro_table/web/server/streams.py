@@ -16,7 +16,7 @@ from flask import Response, request
 from faro_table.language.catalogue import ENGLISH, Language
 from faro_table.table.announcements import Announcer
 from faro_table.table.snapshot import Public, Snapshot
-from faro_table.web.server.connection import Connection, Receive, Send
+from faro_table.web.server.connection import Connection, Message, Receive, Send
 from faro_table.web.site import Site
 
 EVENT_STREAM = "text/event-stream"
@@ -24,8 +24,6 @@ FEED = "faro_table.feed"
 """The key in a request's ASGI state under which a route leaves its feed."""
 HEARTBEAT_SECONDS = 1.0
 MAX_UNANNOUNCED = 256
-
-_COMMENT = b":\n\n"
 
 log = logging.getLogger(__name__)
 
@@ -52,8 +50,12 @@ class _Viewer:
     shown: Snapshot | Public | None = None
     """The state that was sent last."""
 
-    async def write(self, text: bytes) -> None:
-        await self.send({"type": "http.response.body", "body": text, "more_body": True})
+
+def _piece(text: bytes) -> Message:
+    return {"type": "http.response.body", "body": text, "more_body": True}
+
+
+_COMMENT = _piece(b":\n\n")
 
 
 class Streams:
@@ -85,7 +87,7 @@ class Streams:
         """Returns when the stream has ended. Its headers have been sent already."""
         viewer = _Viewer(feed, connection, send)
         if feed.state is None:
-            await viewer.write(_COMMENT)  # this tells the listener that it misses nothing from here on
+            await viewer.send(_COMMENT)  # this tells the listener that it misses nothing from here on
         self._viewers[viewer] = None
         connection.on_caught_up = self._due.set
         self._due.set()
@@ -114,7 +116,7 @@ class Streams:
     async def _send_states(self) -> None:
         """Each viewer gets only the newest state, so one who is behind skips those between."""
         beat, self._beat_due = self._beat_due, False
-        texts: dict[bytes, bytes] = {}
+        pieces: dict[bytes, Message] = {}
         for viewer in list(self._viewers):
             language, newest, still_allowed = viewer.feed
             if viewer.connection.behind:
@@ -124,9 +126,11 @@ class Streams:
                 await viewer.send({"type": "http.response.body"})
             elif newest and (state := newest()) is not viewer.shown:
                 viewer.shown, json = state, state.json_in(language)
-                await viewer.write(texts.get(json) or texts.setdefault(json, b"data: %s\n\n" % json))
+                if json not in pieces:
+                    pieces[json] = _piece(b"data: %s\n\n" % json)
+                await viewer.send(pieces[json])
             elif beat:
-                await viewer.write(_COMMENT)
+                await viewer.send(_COMMENT)
 
     async def _send_announcements(self) -> None:
         """An announcement must not be skipped, so a listener who is behind is cut off."""
@@ -139,4 +143,4 @@ class Streams:
                         listener.connection.close()
                     else:
                         json = listener.feed.language.to_json(named)
-                        await listener.write(b"event: %s\ndata: %s\n\n" % (name.encode(), json))
+                        await listener.send(_piece(b"event: %s\ndata: %s\n\n" % (name.encode(), json)))
