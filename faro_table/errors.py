@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import TypeVar
 
 
 class FaroError(Exception):
@@ -59,3 +60,18 @@ def suggest(word: object, choices: Iterable[str]) -> str:
     if near := get_close_matches(str(word)[:64].lower(), options, n=1):
         return f'Did you mean "{near[0]}"?'
     return f"Use one of: {', '.join(options)}."
+
+
+T = TypeVar("T")
+
+_KINDS = {str: "text", int: "a whole number", bool: "True or False"}
+
+
+def check_type(value: T, kind: type, what: str) -> T:
+    """For what another program passes in, so that a wrong type is an error like any other."""
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
+        wanted = _KINDS.get(kind) or f"of the type {getattr(kind, '__name__', kind)}"
+        raise Malformed(
+            f"The {what} must be {wanted}, but {quote(value)} is of the type {type(value).__name__}."
+        )
+    return value

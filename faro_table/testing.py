@@ -12,9 +12,8 @@ from faro_table.app.running import App, running_table
 from faro_table.config import Config
 from faro_table.devices.factory import Rig
 from faro_table.devices.shoe import Shoe
-from faro_table.errors import FaroError, Refused, Unavailable
+from faro_table.errors import FaroError, Refused, Unavailable, check_type
 from faro_table.game.apply import apply
-from faro_table.game.arguments import check_type
 from faro_table.game.cards import Card
 from faro_table.game.commands import DealCard
 from faro_table.game.decide import decide

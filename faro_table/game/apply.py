@@ -61,7 +61,7 @@ def apply(state: State, events: ev.Events) -> State:
 
 
 def with_guests(state: State, events: ev.Events) -> State:
-    """Follow only what an action does to the guests, and to the event's face."""
+    """Follow only what an action does to the guests, and to the evening's branding."""
     moves, entries, face = state.moves, state.entries, state.face
     for event in events:
         face = _face_after(face, event)

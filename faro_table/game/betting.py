@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from faro_table.errors import Malformed, Refused
 from faro_table.game import commands as do
 from faro_table.game import events as ev
-from faro_table.game.bet_words import place_in_words
-from faro_table.game.bets import Bet, Place
+from faro_table.game.bets import Bet, Place, place_in_words
 from faro_table.game.chips import check_amount
 from faro_table.game.deal import Deal
 from faro_table.game.names import tidy_name

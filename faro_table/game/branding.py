@@ -1,4 +1,4 @@
-"""An event's face: the name, logo, accent colour and line of thanks that its screens and papers show."""
+"""An evening's branding: the name, logo, accent colour and line of thanks on its screens and papers."""
 
 import re
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ LOGO_ID = re.compile(r"[0-9a-f]{16}")
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """A part that the event does not have is empty."""
+    """A part that the evening does not have is empty."""
 
     name: str = ""
     logo: str = ""

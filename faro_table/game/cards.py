@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from faro_table.errors import Malformed, quote
-from faro_table.game.arguments import check_type
+from faro_table.errors import Malformed, check_type, quote
 
 
 class Rank(IntEnum):

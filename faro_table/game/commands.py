@@ -20,7 +20,7 @@ MAX_BETS_AT_ONCE = 500
 
 @dataclass(frozen=True, slots=True)
 class NewEvening:
-    """Begin another event, with every total back at zero."""
+    """Begin another evening, with every total back at zero."""
 
     name: str
 

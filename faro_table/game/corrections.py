@@ -48,7 +48,7 @@ def correct(state: State, command: do.Correction) -> ev.Events:
 
 def _handed_back_too_soon(state: State, recorded: Deal, reopened: tuple[Bet, ...]) -> Iterator[Bet]:
     """The stakes to put back on the layout, because the turn that handed them back has not really ended."""
-    won = (each for each in recorded.turns[-1].outcomes if each.result is Result.WON and not each.left)
+    won = (paid for paid in recorded.turns[-1].outcomes if paid.result is Result.WON and not paid.left)
     gone = {stake_of(outcome.bet) for outcome in (*won, *recorded.handed_back)}
     return missing_from_layout(state, tuple(bet for bet in reopened if stake_of(bet) in gone))
 
@@ -84,7 +84,10 @@ def _edit(deal: Deal, command: do.Correction) -> Cards:
 
 
 class Resettlement:
-    """`named` is the turn that the dealer corrected. It is settled again even if its cards are the same."""
+    """A deal settled again, turn by turn, on its corrected cards.
+
+    `named` is the turn that the dealer corrected. That turn is settled again even if its cards are the same.
+    """
 
     def __init__(self, state: State, real: Deal, named: int) -> None:
         assert state.deal is not None
@@ -120,8 +123,8 @@ class Resettlement:
             paid_on = None if touched else was.paid_on
             outcomes = self._outcomes(bets, self._real.cards if paid_on is None else paid_on, number)
             self._left.append({stake_of(bet): bet.chips for bet in still_standing(bets, outcomes)})
-            for sign, each in ((1, outcomes), (-1, was.outcomes)):
-                for outcome in each:
+            for sign, payments in ((1, outcomes), (-1, was.outcomes)):
+                for outcome in payments:
                     self._owe(outcome.bet.player, sign * outcome.gain)
             if number > whole_turns:
                 self.reopened = bets

@@ -47,7 +47,7 @@ def deal_card(state: State, card: Card) -> ev.Events:
         return (ev.CardShown(card),)
     deal, turn = deal.showing(card), len(deal.turns) + 1
     restored = tuple(
-        missing_from_layout(state, tuple(each.bet for each in settle(deal.reopened, deal, turn)))
+        missing_from_layout(state, tuple(outcome.bet for outcome in settle(deal.reopened, deal, turn)))
     )
     bets = with_restored(state.bets, restored)
     outcomes = settle(bets, deal, turn)
@@ -56,7 +56,7 @@ def deal_card(state: State, card: Card) -> ev.Events:
 
 
 def missing_from_layout(state: State, reopened: tuple[Bet, ...]) -> Iterator[Bet]:
-    """The bets in `reopened` that have since been taken down, reduced or barred."""
+    """The bets of a reopened turn that have since been taken down, reduced or barred."""
     for bet in reopened:
         if player := state.players.get(bet.player):
             there = player.bet_at(bet.place)

@@ -37,9 +37,9 @@ class BoughtIn:
     player: str
     chips: int
     heard: Stamp = NEVER
-    """The latest stamp that the table had heard from the hall's other tables."""
+    """The latest stamp that the table had received from the hall's other tables."""
     counts_heard: int | None = None
-    """How many counts under this name the table knew of. None if it was alone, and so knew of all."""
+    """How many counts under this name the table knew of. None for a table in no hall, which knows of all."""
     nameless: bool = False
 
 
@@ -70,7 +70,7 @@ class DealBegun:
     bought: int
     cashed: int
     habits: tuple[Habit, ...] = field(default=(), compare=False)
-    """Older rows lack them, and are no less true for it."""
+    """They are not compared, because a journal may lack them and they decide nothing in the game."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import get_args, get_origin, get_type_hints
 
-from faro_table.errors import FaroError, Malformed, Refused, quote
+from faro_table.errors import FaroError, Malformed, Refused, check_type, quote
 from faro_table.game import commands as do
 from faro_table.game.apply import apply
-from faro_table.game.arguments import check_type
 from faro_table.game.bets import Outcome, Place
 from faro_table.game.cards import Card, Rank
 from faro_table.game.deal import Phase

@@ -21,12 +21,12 @@ def tidy_name(name: str) -> str:
 @lru_cache(maxsize=16384)
 def name_key(name: str) -> str:
     """Equal for two spellings of one name. It is empty for a name that looks blank."""
-    seen = "".join(each for each in _SHAPING.sub("", name) if unicodedata.category(each) != "Cf")
+    seen = "".join(letter for letter in _SHAPING.sub("", name) if unicodedata.category(letter) != "Cf")
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", seen).casefold())
     key = tidy_name(folded).translate(_TYPED_ALIKE)
     if number := _NUMBER.fullmatch(key):
         return number[1]
-    return key if any(unicodedata.category(each)[0] not in "MZ" for each in key) else ""
+    return key if any(unicodedata.category(letter)[0] not in "MZ" for letter in key) else ""
 
 
 def guest_number(name: str) -> int | None:

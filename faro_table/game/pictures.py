@@ -11,16 +11,16 @@ def pictures_after(
     pictures: Pictures, command: do.Command, picture: str | None, deal: Deal | None
 ) -> Pictures:
     """`deal` is as the command left it. A picture stays with its card, whatever that is then named."""
-    each, count = list(pictures), len(deal.cards) if deal else 0
+    by_card, count = list(pictures), len(deal.cards) if deal else 0
     match command:
-        case do.DealCard() if count == len(each):  # the burnt soda is turned up
-            each[0] = each[0] or picture
+        case do.DealCard() if count == len(by_card):  # the burnt soda is turned up
+            by_card[0] = by_card[0] or picture
         case do.DealCard() | do.BurnSoda():
-            each.append(picture)
+            by_card.append(picture)
         case do.InsertCard(position):
-            each.insert(position - 1, picture)
+            by_card.insert(position - 1, picture)
         case do.RemoveCard(position):
-            del each[position - 1]
+            del by_card[position - 1]
         case do.SwapCards(position):
-            each[position - 1], each[position] = each[position], each[position - 1]
-    return (*each, *[None] * (count - len(each)))[:count]
+            by_card[position - 1], by_card[position] = by_card[position], by_card[position - 1]
+    return (*by_card, *[None] * (count - len(by_card)))[:count]

@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args, get_type_hints
 
-from faro_table.errors import Malformed, quote, suggest
-from faro_table.game.arguments import check_type
+from faro_table.errors import Malformed, check_type, quote, suggest
 from faro_table.game.chips import Sizes, rounded_up
 from faro_table.language.text import Text
 

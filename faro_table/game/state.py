@@ -84,7 +84,7 @@ class State:
     """Always: racks + stakes + `bank` = `bought` − `cashed`."""
 
     rules: Rules = field(default_factory=Rules)
-    """For the next deal. A deal keeps its own."""
+    """The rules for the next deal. A deal in play keeps its own."""
     players: Mapping[str, Player] = field(default_factory=dict)
     """By name, in the order of sitting down."""
     deal: Deal | None = None
@@ -97,11 +97,11 @@ class State:
     """The length of that chain."""
     trail: Trail = field(default_factory=Trail, compare=False, repr=False)
     moves: Chain[Move] = field(default_factory=Chain, compare=False, repr=False)
-    """The event's buy-ins and cash-outs. A deal's first event does not carry these or the entries forward."""
+    """The evening's buy-ins and cash-outs. `DealBegun` carries neither these nor the entries forward."""
     entries: Chain[CashierEvent] = field(default_factory=Chain, compare=False, repr=False)
-    """The cashier's. Undo keeps them."""
+    """What the cashier has entered. Undo keeps these."""
     face: Face = field(default_factory=Face, compare=False, repr=False)
-    """It is kept as the entries are."""
+    """The evening's branding. Undo keeps it too."""
     habits: Mapping[str, Habit] = field(default_factory=dict, compare=False, repr=False)
     """By name, for each seated player who has bet."""
 

@@ -27,7 +27,7 @@ class Origin(NamedTuple):
 
 
 Origins = Mapping[Stake, Origin]
-"""Only for the stakes that have been touched."""
+"""A stake is listed only if its owner has changed it since the turn before."""
 
 
 class Claim(NamedTuple):

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from faro_table.game.bet_words import place_in_words
-from faro_table.game.bets import Outcome, Place, Result
+from faro_table.game.bets import Outcome, Place, Result, place_in_words
 from faro_table.game.card_words import bare, several, the
 from faro_table.game.cards import Rank
 from faro_table.game.deal import Deal

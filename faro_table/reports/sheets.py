@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
-from faro_table.game.bet_words import place_in_words
+from faro_table.game.bets import place_in_words
 from faro_table.game.guests.events import Counted
 from faro_table.journal.reader import JournalReader
 from faro_table.reports.evenings import Evening, not_undone, stretches

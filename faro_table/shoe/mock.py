@@ -6,8 +6,7 @@ from itertools import islice
 from numbers import Real
 from typing import cast
 
-from faro_table.errors import Malformed, quote
-from faro_table.game.arguments import check_type
+from faro_table.errors import Malformed, check_type, quote
 from faro_table.game.cards import DECK, Card
 from faro_table.game.commands import DealCard, NewDeal
 from faro_table.game.script import parse_script

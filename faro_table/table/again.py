@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from faro_table.errors import Refused
 from faro_table.game import commands as do
-from faro_table.game.bet_words import place_in_words
-from faro_table.game.bets import Bet
+from faro_table.game.bets import Bet, place_in_words
 from faro_table.game.betting import check_live, from_the_rack, open_deal
 from faro_table.game.state import Player, State
 from faro_table.game.trail import stake_of

@@ -50,8 +50,8 @@ def _line(line: MoveLine, seat: int) -> LineView:
         "words": line.words,
         "detail": line.detail,
         "transfers": [
-            {"chips": each.chips, "from": _pile(each.source), "to": _pile(each.target)}
-            for each in line.transfers
+            {"chips": transfer.chips, "from": _pile(transfer.source), "to": _pile(transfer.target)}
+            for transfer in line.transfers
         ],
     }
 

@@ -7,7 +7,7 @@ from flask import Flask, g, request
 from flask.json.provider import DefaultJSONProvider
 from markupsafe import Markup, escape
 
-from faro_table.game.bet_words import BET_NAMES
+from faro_table.game.bets import BET_NAMES
 from faro_table.game.card_words import SUITS, bare, the
 from faro_table.game.cards import DECK, Card, Rank
 from faro_table.language.catalogue import ENGLISH, Language, find, languages

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from typing_extensions import TypedDict
 
 from faro_table.game import commands as do
-from faro_table.game.bet_words import place_in_words
-from faro_table.game.bets import Bet, Outcome, Place, Result
+from faro_table.game.bets import Bet, Outcome, Place, Result, place_in_words
 from faro_table.game.card_words import the
 from faro_table.game.cards import DECK, RANKS, Card, Rank, Suit
 from faro_table.game.cloth import cloth_of

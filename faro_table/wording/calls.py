@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from faro_table.game.bet_words import BET_NAMES
-from faro_table.game.bets import Outcome, Result
+from faro_table.game.bets import BET_NAMES, Outcome, Result
 from faro_table.game.card_words import bare, several, the
 from faro_table.game.cards import Rank
 from faro_table.game.cloth import Change, Cloth, Verb

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from faro_table.game import commands as do
 from faro_table.game import events as ev
-from faro_table.game.bet_words import place_in_words
+from faro_table.game.bets import place_in_words
 from faro_table.game.history import Action
 from faro_table.game.transfers import (
     CASHIER,
@@ -94,7 +94,7 @@ def _names_of(action: Action) -> tuple[str, str, str]:
 def lines_of(action: Action) -> list[MoveLine]:
     """The chips that one action moves, takes before pays."""
     if action.before.players == action.after.players and isinstance(action.events[-1], ev.CardShown):
-        return []  # half of all actions, and it must be quick
+        return []  # A loser moves no chips. That is half of all cards, so it is worth a short cut.
     if action.undone:
         moved = [move.reversed() for move in transfers(action.after, action.before, action.undone.events)]
     else:
@@ -129,9 +129,9 @@ def _stake_lines(moved: list[Transfer], action: Action) -> Iterator[MoveLine]:
 
     shared: dict[object, dict[Pile, dict[str, int]]] = {}
     before, after = (stakes_of(state) if settled else Counter() for state in (action.before, action.after))
-    for pile, its in settled.items():
-        steps = {_STAKE_VERBS[transfer.route]: transfer.chips for transfer in its}
-        taken_off = sum(transfer.chips for transfer in its if transfer.source == pile)
+    for pile, own in settled.items():
+        steps = {_STAKE_VERBS[transfer.route]: transfer.chips for transfer in own}
+        taken_off = sum(transfer.chips for transfer in own if transfer.source == pile)
         if left := min(before[pile] - taken_off, after[pile]):
             steps["leave"] = left
         divided = len(steps.keys() - {"pay"}) > 1

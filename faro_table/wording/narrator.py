@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from faro_table.game import commands as do
 from faro_table.game import events as ev
-from faro_table.game.bet_words import place_in_words
-from faro_table.game.bets import Bet, Outcome, Result
+from faro_table.game.bets import Bet, Outcome, Result, place_in_words
 from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import BEFORE_HOCK, BEFORE_LAST_TURN, Deal
@@ -64,11 +63,20 @@ def tell(action: Action, hide: int = 0) -> list[str]:
     """
     if isinstance(action.command, do.PlaceBets) and len(action.command.bets) > _BETS_IN_A_HEADLINE:
         return [headline(action), *(_wager(bet, action.before) for bet in action.command.bets)]
-    details = () if action.undone else _details(action.events, action.before, action.after, hide)
-    return [headline(action, hide), *details]
+    if action.undone:
+        return [headline(action, hide)]
+    deal, first = action.after.deal, headline(action, hide)
+    if (
+        deal
+        and any(isinstance(event, ev.TurnSettled) for event in action.events)
+        and 2 * len(deal.turns) > hide
+    ):
+        first = joined([first, sentence(call_of_turn(*deal.ranks_of(len(deal.turns)), deal.rules))])
+    return [first, *_details(action.events, action.before, action.after, hide)]
 
 
 def headline(action: Action, hide: int = 0) -> str:
+    """It never says take or pay, because the Undo button shows it even while the cards are in doubt."""
     if action.undone:
         (hidden_again,) = cards_to_hide([action])
         return Text("Undone: {action}", action=headline(action.undone, max(hide, hidden_again)))
@@ -245,10 +253,7 @@ def _card(event: ev.Event, deal: Deal, hide: int) -> Text:
         return Text("The hock is {card}.", card=card)
     if deal.locked:
         return Text("Turn {turn}: {card} loses.", turn=turn, card=card)
-    wins = Text("Turn {turn}: {card} wins.", turn=turn, card=card)
-    return (
-        joined([wins, sentence(call_of_turn(*deal.ranks_of(turn), deal.rules))]) if 2 * turn > hide else wins
-    )
+    return Text("Turn {turn}: {card} wins.", turn=turn, card=card)
 
 
 def _turned_up(deal: Deal, hide: int) -> Text:

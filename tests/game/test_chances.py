@@ -9,7 +9,7 @@ import pytest
 
 from faro_table import FaroError, Game
 from faro_table.game.cards import DECK
-from faro_table.game.chances import chances
+from faro_table.game.odds import chances
 from faro_table.game.script import parse_line
 from tests.game.games import deal_until_left, dealing
 

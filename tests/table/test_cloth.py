@@ -98,7 +98,7 @@ def test_a_fix_of_the_record_alone_moves_no_chips(table):
 
 def test_nothing_says_take_or_pay_in_a_hold_or_a_question(table):
     def says_what_to_move():
-        return re.search(r"(?i)\b(take|pay)\b", json.dumps(table.view))
+        return re.search(r"(?i)\b(take|pay)\b", table.snapshot.json.decode())
 
     table.play("buyin Ann 10; new; bet Ann 5 2; deal 3H KS 2D")
     table.restart()

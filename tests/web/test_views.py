@@ -5,8 +5,7 @@ import time
 import jsonschema_rs
 import pytest
 
-from faro_table.game.bet_words import place_in_words
-from faro_table.game.bets import Place
+from faro_table.game.bets import Place, place_in_words
 from faro_table.game.cards import Card
 from faro_table.game.spots import parse_spot
 from faro_table.shoe.source import Doubt, Gap, Read
