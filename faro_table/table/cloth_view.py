@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from faro_table.game.cloth import Change, Cloth, change_between, cloth_of
-from faro_table.game.commands import Correction, Void
+from faro_table.game.commands import Correction
 from faro_table.game.deal import TURNS, Deal
 from faro_table.game.history import Action
 from faro_table.language.text import Text
@@ -33,24 +33,26 @@ def work_on_the_cloth(deal: Deal | None, lists: Lists, *, corrected: bool) -> Wo
     change = change_between(paid, deal)
     due = len(paid.turns) + 1 == turn and not change.put_back and len(change.settle) == 1
     cloth = cloth_view(change.settle[0] if due else cloth_of(deal, turn)) if turn else None
-    if cloth:
-        unsure = not due and any(
-            _turns(action.before.deal) < turn == _turns(action.after.deal) for action in lists.unsure
-        )
-        cloth |= {"due": due, "unsure": unsure, "all_back": deal.over}
-
-    reopened = not deal.over and any(
-        action.undone and isinstance(action.undone.command, Void) for action in lists.due
-    )
-    if due:
+    if due:  # One new turn is the usual case, and `cloth` says all of it.
         paid, change = deal, Change()
-    change_view = _change_view(change, replace(paid, voided=True) if reopened else paid, deal)
+    if not deal.over and any(
+        action.undone and action.before.deal and action.before.deal.voided for action in lists.due
+    ):
+        paid = replace(
+            paid, voided=True
+        )  # The dealer may have handed the stakes back before undoing the void.
+    change_view = _change_view(change, paid, deal)
 
-    lines = [*(change_view["words"] if change_view else ()), *(cloth["words"] if cloth and due else ())]
-    if len(lines) > MAX_LINES_CALLED and not due:
+    lines = change_view["words"] if change_view else []
+    if len(lines) > MAX_LINES_CALLED:
         lines = [calls.SEE_THE_LIST]
-    if cloth and cloth["unsure"] and not (lines or deal.locked or corrected):
-        lines = [Text("If turn {turn} is not paid yet", turn=turn), *cloth["words"]]
+    if cloth:
+        unsure = not due and any(_settles(action, deal.number, turn) for action in lists.unsure)
+        cloth |= {"due": due, "unsure": unsure, "all_back": deal.over}
+        if unsure:
+            lines = [*lines, Text("If turn {turn} is not paid yet", turn=turn)]
+        if due or unsure:
+            lines = [*lines, *cloth["words"]]
     if not due or deal.locked or deal.voided:
         lines = [calls.between_turns(deal, corrected=corrected), *lines]
     return Work(lines, cloth, _last_turn_before(deal, lists), change_view)
@@ -135,6 +137,13 @@ def _last_turn_before(deal: Deal, lists: Lists) -> ClothView | None:
     view = cloth_view(cloth_of(ended, len(ended.turns)))
     view["all_back"] = True
     return view
+
+
+def _settles(action: Action, deal: int, turn: int) -> bool:
+    after = action.after.deal
+    return (
+        after is not None and after.number == deal and _turns(action.before.deal) < turn == len(after.turns)
+    )
 
 
 def _turns(deal: Deal | None) -> int:

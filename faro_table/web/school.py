@@ -196,9 +196,8 @@ def lessons(rules: Rules) -> list[Lesson]:
         "Look at the real card, and tap its rank."
     )
     mend = Text(
-        "The real cards always win over the screen. Tap Problem, then the wrong card, "
-        "and give the right one. "
-        "The map then shows what to put back and what to pay."
+        "The real cards always win over the screen. Tap Problem, then the wrong card, and give "
+        "the right one. The map then shows what to put back and what to pay."
     )
     found = [
         Lesson(Text("Take, then pay"), joined([flat, stays]), _flat),

@@ -17,7 +17,7 @@ TRANSLATED = """
 """Their words go to the board, the phones or the dealer's screen, except for those below."""
 
 FOR_PROGRAMMERS = """
-    game/arguments.py game/cards.py game/game.py game/script.py game/spots.py game/rules.py
+    game/cards.py game/game.py game/script.py game/spots.py game/rules.py
     game/odds.py:warnings hall/broker.py shoe/mock.py table/ledger.py
     app/service.py:_with_remedy
     web/routes.py:__call__ web/routes.py:malformed

@@ -80,7 +80,8 @@ def test_a_correction_and_an_undo_say_what_changes(table):
     change = table.view["cloth_change"]
     assert change["words"][1:3] == ["Turn 1, get the winnings back: deuces", "Turn 1, pay: nines"]
     assert not {"K", "high"} & {*change["put_back"][0]["spots"], *change["settle"][0]["spots"]}
-    assert not table.view["cloth"]["due"]
+    assert (table.view["cloth"]["due"], table.view["cloth"]["unsure"]) == (False, True)
+    assert "If turn 1 is not paid yet. Take the kings, pay the nines" in table.view["call"]
     table.play("undo")
     assert table.view["cloth_change"]["words"][1:3] == [
         "Turn 1, get the winnings back: nines",
@@ -89,6 +90,16 @@ def test_a_correction_and_an_undo_say_what_changes(table):
     table.play("undo")
     assert table.view["cloth"] is None
     assert "Turn 1, give the stakes back: kings, high card" in table.view["call_lines"]
+
+
+def test_no_slip_loses_a_turn_that_is_not_paid(table):
+    table.play("new; deal 3H KS 2D")
+    unpaid = table.view["cloth"]
+    table.play("void; undo")
+    assert table.view["cloth"] == unpaid
+    assert "go down again" in table.view["call"]
+    table.play("deal 5C; undo")
+    assert table.view["cloth"] == unpaid | {"due": False, "unsure": True}
 
 
 def test_a_fix_of_the_record_alone_moves_no_chips(table):

@@ -6,7 +6,7 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from faro_table.devices.factory import Rig
-from faro_table.game.bet_words import place_in_words
+from faro_table.game.bets import place_in_words
 from faro_table.game.commands import DealCard, PlaceBet
 from faro_table.game.script import parse_script
 from faro_table.shoe.reader import open_reader
