@@ -4,20 +4,29 @@ import gc
 import os
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
 from tools.bench.figures import Figure
-from tools.simulation.evening import DEALS, play_evening
+from tools.simulation.cloth import play_cloth_evening
+from tools.simulation.evening import DEALS, Outcome, play_evening
 
 TARGET = 100_000
+CLOTH_EVERY = 20
+"""One seed in this many also plays an evening on which no bets are entered."""
+
+
+def play(seed: int) -> Outcome:
+    outcome = play_evening(seed, camera=bool(os.environ.get("CAMERA")))
+    if seed % CLOTH_EVERY:
+        return outcome
+    counts, violation = play_cloth_evening(seed)
+    return Outcome(outcome.counts + counts, outcome.violation or violation)
 
 
 def measure(_: Path) -> Iterator[Figure]:
     """The environment's DEALS and FIRST_SEED choose a shorter run, or other evenings. CAMERA=1 films them."""
     deals, first = int(os.environ.get("DEALS", TARGET)), int(os.environ.get("FIRST_SEED", 0))
-    play = partial(play_evening, camera=bool(os.environ.get("CAMERA")))
     counts: Counter[str] = Counter()
     with Pool(initializer=gc.set_threshold, initargs=(50_000,)) as pool:
         for outcome in pool.imap_unordered(play, range(first, first + deals // DEALS), chunksize=10):

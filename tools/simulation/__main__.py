@@ -2,15 +2,17 @@
 
 import click
 
+from tools.simulation.cloth import play_cloth_evening
 from tools.simulation.evening import play_evening
 
 
 @click.command()
 @click.argument("seed", type=int)
 @click.option("--camera", is_flag=True, help="The shoe is a camera.")
-def main(seed: int, camera: bool) -> None:
+@click.option("--cloth", is_flag=True, help="No bets are entered, and the dealer obeys the map.")
+def main(seed: int, camera: bool, cloth: bool) -> None:
     """Play the evening of SEED. Exits with 1 at a violation."""
-    outcome = play_evening(seed, click.echo, camera)
+    outcome = play_cloth_evening(seed, click.echo) if cloth else play_evening(seed, click.echo, camera)
     click.echo(outcome.violation or "No violation.")
     raise SystemExit(bool(outcome.violation))
 

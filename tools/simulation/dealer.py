@@ -7,7 +7,7 @@ from faro_table.table.view_types import HoldView, QuestionView
 from tools.simulation.chips import Violation
 from tools.simulation.room import Room
 
-MOST_STEPS = 200
+MAX_STEPS = 200
 TAP_SECONDS = 0.6
 REFUSAL_SECONDS = 0.6
 """How long he takes to read a refusal."""
@@ -23,7 +23,7 @@ class Dealer:
 
     def look(self) -> None:
         """Do all that the screen asks."""
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             self.move_chips()
             screen = self.room.screen
             if self.room.pi.disk_full or not (asked := screen.hold or screen.question):
@@ -38,7 +38,7 @@ class Dealer:
     def enter_missing_cards(self) -> None:
         """He has noticed that the screen is behind the piles."""
         room = self.room
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             self.look()
             at = len(room.screen.ranks)
             if at >= min(len(room.drawn), 51) or room.screen.phase == "over" or room.pi.disk_full:
@@ -51,7 +51,7 @@ class Dealer:
 
     def check_piles(self) -> None:
         """Hold the piles on the screen against the real ones, and mend the record."""
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             self.look()
             if self.room.pi.disk_full or self.room.screen.voided or self._agrees(0):
                 return

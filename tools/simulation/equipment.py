@@ -12,12 +12,15 @@ from faro_table.errors import Unavailable
 from faro_table.game.cards import Card
 from faro_table.shoe.link import Link
 from faro_table.shoe.protocols import PROTOCOLS
+from faro_table.shoe.protocols.keys import Keys
 from faro_table.sim.readers.shoe import tagged_deck
 from faro_table.sim.readers.twin import Twin
+from faro_table.table.snapshot import Snapshot
 from tools.simulation.pi import Pi
 
 SWEEP = 0.22
 """Seconds that a drawn card spends over the antenna."""
+KEYBOARD = "keyboard"
 
 
 class _Decks(DeckStore):
@@ -54,10 +57,15 @@ class Equipment(Pi):
         self.answers_lost = False
         self._decks = _Decks(deck) if deck else _usual_decks(twin.id_bytes)
         self._to_twin: list[bytes] = []
+        self._folder = TemporaryDirectory() if self.has_habits else None
         greeting = self.twin.power_on(self.now)
         self._start()
         self.send(greeting)
         self.wait(0.1)
+
+    @property
+    def has_habits(self) -> bool:
+        return self.protocol == KEYBOARD or getattr(self.twin, "wording", "{}") != "{}"
 
     def restart(self, *, reboot: bool) -> None:
         self._start(reboot)
@@ -122,7 +130,10 @@ class Equipment(Pi):
 
     def _start(self, reboot: bool = False) -> None:
         self._start_table(reboot)
-        self.link = Link(PROTOCOLS[self.protocol](), CodeRouter(self._decks), clock=self._clock)
+        protocol = Keys() if self.protocol == KEYBOARD else PROTOCOLS[self.protocol]()
+        folder = Path(self._folder.name) if self._folder else None
+        self.link = Link(protocol, CodeRouter(self._decks), clock=self._clock, data_folder=folder)
+        self.table.watch(self._follow)
         self._to_twin.clear()
         if self.unplugged:
             self.unplug()
@@ -130,8 +141,16 @@ class Equipment(Pi):
             self._connect()
             self.send(b"")
 
+    def _follow(self, now: Snapshot) -> None:
+        self.link.follow(now.public.state.deal, now.public.held)
+
     def _connect(self) -> None:
         self.link.connect(self, self._to_twin.append, "the simulated port")
+
+    def close(self) -> None:
+        super().close()
+        if self._folder:
+            self._folder.cleanup()
 
     def _power_on(self) -> None:
         self.send(self.twin.power_on(self.now))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 
@@ -9,13 +10,23 @@ from faro_table.game.cards import DECK
 from tools.simulation import players
 from tools.simulation.camera import CAMERA
 from tools.simulation.chips import Chips, Violation
-from tools.simulation.dealer import MOST_STEPS, Dealer
+from tools.simulation.dealer import MAX_STEPS, Dealer
 from tools.simulation.faults import FAULTS, draw_cleanly, take_card
 from tools.simulation.room import Room
 
 DEALS = 4
 SHUFFLE_SECONDS = 30
-READERS = {"faro": 45, "line": 12, "id12": 12, "repeating line": 12, "rdm6300": 8, "parallax": 8, "pn532": 3}
+READERS = {
+    "faro": 45,
+    "line": 8,
+    "wordy line": 4,
+    "repeating line": 10,
+    "keyboard": 4,
+    "id12": 10,
+    "rdm6300": 8,
+    "parallax": 8,
+    "pn532": 3,
+}
 """How often each is chosen. Our own shoe can go wrong in the most ways."""
 OPTIONS: dict[str, list[str | int]] = {
     "split": ["half", "all"],
@@ -49,12 +60,15 @@ def play_evening(seed: int, say: Callable[[str], None] = lambda _: None, camera:
             evening.play_deal()
     except Violation as violation:
         return Outcome(evening.room.counts, f"Seed {seed}: {violation}")
+    finally:
+        evening.room.pi.close()
     return Outcome(evening.room.counts)
 
 
 def _compare(seen: list[object], twin: "Evening") -> None:
     """The same deal with soda and hock exchanged must look the same until the soda is turned up."""
-    twin.play_deal()
+    with closing(twin.room.pi):
+        twin.play_deal()
     for one, other in zip(seen, twin.room.seen_by_all or (), strict=False):
         if one != other:
             raise Violation(f"The screen depends on the hidden soda:\n{one}\n{other}")
@@ -66,7 +80,10 @@ class Evening:
         (reader,) = [CAMERA] if camera else chance.choices(list(READERS), list(READERS.values()))
         say(f"The reader is {reader}.")
         self.room = Room(chance, reader, say)
-        self.room.seen_by_all = []
+        self._learning = self.room.pi.has_habits
+        """The table may ask about a reader's keyboard or wording until it has seen one whole deal."""
+        # While the table is learning a reader, whether it has to ask depends on which card came first.
+        self.room.seen_by_all = None if self._learning else []
         self.dealer = Dealer(self.room)
         self._other_soda = other_soda
         self._faults = [fault for fault, only in FAULTS if not only or self.room.pi.protocol in only]
@@ -75,7 +92,7 @@ class Evening:
         room, dealer = self.room, self.dealer
         trouble = room.chance.choice([0, 0.04, 0.08, 0.2])
         self._begin(trouble)
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             if room.screen.voided or (room.screen.phase == "over" and len(room.drawn) >= 51):
                 break
             if self._other_soda and not room.soda_is_secret:
@@ -86,13 +103,14 @@ class Evening:
         self._end(trouble)
         room.counts["deals"] += 1
         room.counts["deals with no fault"] += not trouble
-        if not trouble and (dealer.taps > room.pi.lookalikes or room.screen.notices):
+        if not (trouble or self._learning) and (dealer.taps > room.pi.lookalikes or room.screen.notices):
             raise Violation(f"A deal with no fault cost {dealer.taps} taps, or gave a notice")
+        self._learning &= room.screen.voided
 
     def _begin(self, trouble: float) -> None:
         room, dealer, chance = self.room, self.dealer, self.room.chance
         room.order(
-            "rules classic " + " ".join(f"{key}={chance.choice(each)}" for key, each in OPTIONS.items())
+            "rules classic " + " ".join(f"{key}={chance.choice(values)}" for key, values in OPTIONS.items())
         )
         stale = trouble and room.pi.protocol == "faro" and chance.random() < 0.1
         if stale:

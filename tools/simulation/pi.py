@@ -52,6 +52,14 @@ class Pi(ABC):
     def restart(self, *, reboot: bool) -> None:
         """Everything that is not in the journal is lost. A reboot also restarts the clock and the shoe."""
 
+    @property
+    def has_habits(self) -> bool:
+        """Whether the table has something to learn about this shoe."""
+        return False
+
+    def close(self) -> None:
+        self.table.close()
+
     def fill_disk(self, full: bool) -> None:
         self.disk_full = full
         self._db.execute(f"PRAGMA query_only = {full}")

@@ -8,16 +8,19 @@ from random import Random
 from faro_table.errors import FaroError
 from faro_table.game.cards import Card
 from faro_table.game.script import parse_line
+from faro_table.shoe.protocols.keys import KEYMAPS
 from faro_table.sim.readers import TWINS
-from faro_table.sim.readers.talkers import LineTwin
+from faro_table.sim.readers.talkers import KeyboardTwin, LineTwin
+from faro_table.sim.readers.twin import Twin
 from faro_table.table.moves_view import group_view
 from faro_table.table.orders import Confirm, Dismiss, Order
 from tools.simulation.camera import CAMERA, CameraPi
 from tools.simulation.chips import Chips, Violation
-from tools.simulation.equipment import Equipment
+from tools.simulation.equipment import KEYBOARD, Equipment
 from tools.simulation.pi import Pi
 from tools.simulation.screen import Screen
 
+WORDINGS = ("The card is {}", "Scanned {} successfully", "Karte {}", "carte lue : {}", '{{"card": "{}"}}')
 _TABLE_ORDERS: dict[str, Order] = {"dismiss": Dismiss(), "confirm": Confirm()}
 
 
@@ -155,8 +158,16 @@ class Room:
 def _pi_with(reader: str, chance: Random, say: Callable[[str], None]) -> Pi:
     if reader == CAMERA:
         return CameraPi(chance.choice([0, 0.3, 1]), Random(chance.random()), say)
-    twin = LineTwin(interval=0.5) if reader == "repeating line" else TWINS[reader]()
-    return Equipment(reader.removeprefix("repeating "), twin, say=say)
+    twin: Twin
+    if reader == KEYBOARD:
+        typing = chance.choice(list(KEYMAPS)), chance.choice(["shift", "caps", "alt"]), chance.choice("\r\n")
+        say(f"It types as {typing}.")
+        twin = KeyboardTwin(*typing)
+    elif reader == "wordy line":
+        twin = LineTwin(wording=chance.choice(WORDINGS))
+    else:
+        twin = LineTwin(interval=0.5) if reader == "repeating line" else TWINS[reader]()
+    return Equipment(reader.split()[-1], twin, say=say)
 
 
 def _fits(card: Card | None, real: Card) -> bool:
