@@ -10,8 +10,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
-
 from faro_table.errors import Malformed
 
 MIB = 1024 * 1024
@@ -38,10 +36,20 @@ def decode(data: bytes, name: str, limit: int = MIB) -> str:
     if len(data) > limit:
         raise Malformed(f"{name} is over the limit of {limit // MIB} MiB. Is it the right file?", "too_large")
     data = data.removesuffix(END_OF_FILE)
-    encoding = chardet.detect(data, max_bytes=limit, include_encodings=ENCODINGS)["encoding"]
+    encoding = _encoding(data)
     if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
         raise Malformed(f"{name} is not a text file. Save it as plain text or CSV, in UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+
+
+def _encoding(data: bytes) -> str | None:
+    """chardet takes 30 MB, which a table cannot spare, so it is loaded only for a file that is not UTF-8."""
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():
+            return "utf-8"
+    import chardet
+
+    return chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
 
 
 @dataclass(frozen=True)
