@@ -34,6 +34,8 @@ _EVERYWHERE = ("0.0.0.0", "::")
 class JoinView(TypedDict):
     address: str | None
     problem: str | None
+    invited: bool
+    """Whether guests bet from their phones at this event, so that the board shows the address."""
 
 
 class ResultView(TypedDict):
@@ -76,10 +78,11 @@ def phone() -> str:
 @routes.get("/api/join", Who.ANYONE)
 def where_to_join() -> JoinView:
     """The address at which phones can join, or why they cannot."""
+    invited = site().config.table.betting == "phones"
     try:
-        return {"address": _join_address(), "problem": None}
+        return {"address": _join_address(), "problem": None, "invited": invited}
     except Refused as error:
-        return {"address": None, "problem": error.message}
+        return {"address": None, "problem": error.message, "invited": invited}
 
 
 @routes.get("/join.svg", Who.ANYONE)

@@ -10,6 +10,7 @@ const STEP = 0.05;
 export function keepFitted(box, least) {
   whenChanged(box, () => {
     box.style.fontSize = "";
+    if (!overflows(box)) return;
     const usual = parseFloat(getComputedStyle(box).fontSize);
     for (let share = 1 - STEP; share > least - STEP / 2 && overflows(box); share -= STEP) {
       box.style.fontSize = `${usual * share}px`;

@@ -1,22 +1,20 @@
 // The summary of a deal that has ended: its cards, its corrections, and the journal's hash.
 
 import { get } from "../api.js";
-import { byId, el, setText } from "../draw/dom.js";
+import { byId, el, setAttributes, setText } from "../draw/dom.js";
 import { theCard } from "../draw/words.js";
 import { _, plural } from "../language.js";
 import { inFours } from "./words.js";
 
-const MOST_LISTED = 2;
+const MAX_LISTED = 1;
 
 let shown = null;
 
 /** @param {StateView} state */
 export async function showAudit(state) {
-  byId("audit").hidden = !state.seal;
+  setAttributes(byId("audit"), { hidden: !state.seal });
   if (state.seal === shown || !(shown = state.seal)) return;
-  const [heading, line] = cardsInWords(state);
-  setText(byId("audit-title"), heading);
-  setText(byId("accounted"), line);
+  setText(byId("accounted"), cardsInWords(state).join(". "));
   setText(byId("hash"), inFours(state.seal));
   list([state.corrections ? plural("{count} correction.", "{count} corrections.", state.corrections) : _("No corrections.")]);
   try {
@@ -30,7 +28,7 @@ export async function showAudit(state) {
 
 /**
  * @param {StateView} state
- * @returns {[string, string]} A heading, and a line under it.
+ * @returns {[string, string]} How many cards were seen, and a sentence that explains it.
  */
 function cardsInWords({ cards, hock, tab, voided }) {
   if (voided)
@@ -50,13 +48,13 @@ function cardsInWords({ cards, hock, tab, voided }) {
  * @returns {string[]}
  */
 function changesInWords({ corrections, cards_undone }) {
-  const unlisted = corrections.length - MOST_LISTED;
+  const unlisted = corrections.length - MAX_LISTED;
   const rest = [
     !corrections.length && _("No corrections."),
     unlisted > 0 && plural("And {count} more, in the dealer’s report.", "And {count} more, in the dealer’s report.", unlisted),
     cards_undone && plural("{count} card taken back by undo.", "{count} cards taken back by undo.", cards_undone),
   ];
-  return [...corrections.slice(0, MOST_LISTED), rest.filter(Boolean).join(" ")].filter(Boolean);
+  return [...corrections.slice(0, MAX_LISTED), rest.filter(Boolean).join(" ")].filter(Boolean);
 }
 
 /** @param {string[]} lines */

@@ -2,90 +2,104 @@
 
 import { get } from "../api.js";
 import { Casekeeper } from "../draw/casekeeper.js";
-import { betsOf, drawStake, keyOf, largest, showStake } from "../draw/chip.js";
 import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
-import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { byId, setAttributes, setText } from "../draw/dom.js";
 import { keepFitted } from "../draw/fit.js";
 import { wireFullScreen } from "../draw/full-screen.js";
 import { Layout } from "../draw/layout.js";
+import { stepsOf } from "../draw/marks.js";
 import { OTHER } from "../draw/positions.js";
 import { Turn } from "../draw/turn.js";
-import { callInWords, turnInWords } from "../draw/words.js";
+import { turnInWords } from "../draw/words.js";
 import { showFace } from "../face.js";
+import { keepFresh } from "../fresh.js";
 import { _, offerLanguages } from "../language.js";
 import { follow } from "../live.js";
-import { Chances } from "./chances.js";
-import { Lesson } from "./lesson.js";
-import { Picker } from "./picker.js";
-import { showTurnResults } from "./players.js";
-import { showPrizes } from "./prizes.js";
 import { showAudit } from "./audit.js";
+import { Chances } from "./chances.js";
+import { showLeaders, showTurnResults } from "./leaders.js";
+import { Lesson, tipFor } from "./lesson.js";
+import { Picker } from "./picker.js";
 import { Voice } from "./voice.js";
-import { callOf, signOf } from "./words.js";
+import { signOf } from "./words.js";
 
-const MOST_STAKES_ON_A_CALL = 3;
 /** The share of its usual size down to which the type in each of these may shrink. */
-const LEAST_TYPE = { "event-name": 0.5, thanks: 0.7, call: 0.55, sign: 0.6, audit: 0.75, winning: 0.6, raffle: 0.6 };
+const MIN_TYPE = { "event-name": 0.5, thanks: 0.7, "calling-out": 0.55, sign: 0.6, help: 0.75, winning: 0.6, raffle: 0.6 };
 const ASK_ADDRESS_MS = 30_000;
 const CHANCES_STAY_MS = 45_000;
 const NOTE_STAYS_MS = 10_000;
+const STEP_STAYS_MS = 6000;
+/** A correction can run to many sentences. The dealer's screen lists them, and the board shows them on its map. */
+const MAX_CALL_LETTERS = 330;
 
 const asked = new URLSearchParams(location.search);
-const layout = new Layout(byId("layout"), { onSpot: askChances, largestOnly: true });
-const turns = [new Turn(byId("turn")), new Turn(byId("last-cards"))];
-const pieces = [...turns, layout, new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
+const layout = new Layout(byId("layout"), { fill: true, onSpot: askChances, largestOnly: true });
+const pieces = [new Turn(byId("turn")), new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
 const picker = new Picker(byId("asking-body"), showChances);
 const chances = new Chances(byId("asking-body"));
 const voice = new Voice(byId("speak"), note, asked.has("speak"));
+const askPrizes = keepFresh(
+  () => "/api/prizes",
+  (now) => {
+    prizes = now;
+    showScene();
+  },
+);
 
 /** @type {StateView} */
 let state;
-let link, closing;
+/** @type {PrizesView} */
+let prizes = { shown: false, leaders: [], raffle: null, out_of_touch: [] };
+/** @type {Partial<JoinView>} */
+let wayIn = {};
+let link, closing, nextStep;
 let mirrored = asked.has("mirror");
 
 /** @param {StateView} now */
 function show(now) {
   state = now;
-  document.body.dataset.scene = state.dealing ? "dealing" : state.phase;
+  const [headline, ...lines] = state.call_lines;
+  const rest = lines.map((line) => `${line}.`).join(" ");
   setText(byId("deal"), state.deal ? _("Deal {deal}", state) : "Faro");
   setText(byId("turn-number"), state.dealing ? turnInWords(state) : "");
-  setText(byId("call"), callOf(state));
-  byId("join").hidden = !state.phones;
+  setText(byId("call"), headline);
+  setText(byId("rest-of-call"), rest.length > MAX_CALL_LETTERS ? "" : rest);
+  setText(byId("tip"), tipFor(state));
   for (const piece of pieces) piece.show(state);
+  showMap(0);
   showFace(state.face);
   showSign();
-  showPrizes(state);
+  showScene();
   showTurnResults(state);
-  showCalls();
   showChances();
   showAudit(state);
   voice.follow(state);
+  // The request and its answer wait until the card has been painted.
+  requestAnimationFrame(() => setTimeout(askPrizes));
+}
+
+/** @param {number} index A correction can take several steps. The map then shows them in turn. */
+function showMap(index) {
+  const steps = link === "live" ? stepsOf(state) : [];
+  layout.show(state, undefined, steps[index] ?? null);
+  clearTimeout(nextStep);
+  if (steps.length > 1) nextStep = setTimeout(showMap, STEP_STAYS_MS, (index + 1) % steps.length);
+}
+
+/** Choose the parts of the board to show. A part with nothing in it gives its room to the others. */
+function showScene() {
+  const giving = prizes.shown && !state.dealing;
+  const scene = state.dealing ? "dealing" : giving ? "prizes" : state.deal ? "over" : "welcome";
+  showLeaders(state, prizes, giving);
+  setAttributes(byId("join"), { hidden: !state.phones || !wayIn.invited });
+  const aside = !byId("join").hidden || !byId("leading").hidden || prizes.out_of_touch.length > 0;
+  setAttributes(document.body, { "data-scene": scene, "data-aside": aside, "data-players": state.players.length > 0 });
 }
 
 /** Show whether bets are open, or that the connection is lost. */
 function showSign() {
   const { kind, words } = signOf(state, state ? link : "lost");
   setText(setAttributes(byId("sign"), { "data-kind": kind }), words);
-}
-
-/** The ways in which the last turn can fall, with the chips on each. */
-function showCalls() {
-  const { calls = [], pays = 0, cat_hop } = state.last_turn ?? {};
-  const bets = betsOf(state);
-  byId("calling").hidden = !calls.length;
-  setAttributes(document.body, { "data-calling": calls.length > 0 });
-  setText(byId("call-pays"), cat_hop ? _("A cat-hop pays {pays} to 1", { pays }) : _("A right call pays {pays} to 1", { pays }));
-  const create = (call) => {
-    const button = el("button", {}, el("b", {}, callInWords(call)), el("span.row"));
-    button.addEventListener("click", () => askChances(call));
-    return button;
-  };
-  syncList(byId("calls"), calls, String, create, ({ lastChild }, call) => {
-    const here = bets.filter((bet) => bet.spot === call);
-    const drawn = largest(here, MOST_STAKES_ON_A_CALL);
-    syncList(lastChild, drawn, keyOf, drawStake, showStake);
-    setAttributes(lastChild, { "data-more": here.length - drawn.length || null });
-  });
 }
 
 /** @param {string} spot */
@@ -105,8 +119,8 @@ function showChances() {
 
 /** @param {string} message */
 function note(message) {
-  setText(byId("aside-note"), message);
-  setTimeout(() => setText(byId("aside-note"), ""), NOTE_STAYS_MS);
+  setText(byId("board-note"), message);
+  setTimeout(() => setText(byId("board-note"), ""), NOTE_STAYS_MS);
 }
 
 /** Close the chances after a while, in case the person who opened them has left. */
@@ -117,14 +131,14 @@ function closeChancesSoon() {
 
 /** The address can change under a running board: the Wi-Fi often comes up after the table. */
 async function showWayIn() {
-  /** @type {Partial<JoinView>} */
-  const { address, problem } = await get("/api/join").catch(() => ({}));
-  if (!address && !problem) return;
+  wayIn = await get("/api/join").catch(() => wayIn);
+  const { address, problem } = wayIn;
   setAttributes(byId("code"), { hidden: !address, src: address && `/join.svg?${new URLSearchParams({ address })}` });
   setText(byId("join-title"), address ? _("Scan to play") : _("Play on a phone"));
   setText(byId("address"), address?.replace("http://", "") ?? "");
   setText(byId("no-way-in"), problem ?? "");
   byId("try").hidden = !problem;
+  if (state) showScene();
 }
 
 byId("ask").addEventListener("click", () => askChances(OTHER));
@@ -132,11 +146,12 @@ byId("mirror").addEventListener("click", () => layout.flip({ mirrored: (mirrored
 wireFullScreen(byId("full"));
 document.addEventListener("click", closeChancesSoon);
 layout.flip({ mirrored });
-for (const [id, least] of Object.entries(LEAST_TYPE)) keepFitted(byId(id), least);
+for (const [id, least] of Object.entries(MIN_TYPE)) keepFitted(byId(id), least);
 offerLanguages(byId("language"));
 setInterval(showWayIn, ASK_ADDRESS_MS);
 follow("/api/stream", show, (now) => {
   link = now;
   showSign();
   if (link === "live") showWayIn();
+  else if (state) showMap(0); // its marks may be out of date
 });

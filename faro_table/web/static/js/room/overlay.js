@@ -5,7 +5,6 @@ import { byId, setText } from "../draw/dom.js";
 import { Turn } from "../draw/turn.js";
 import { turnInWords } from "../draw/words.js";
 import { follow } from "../live.js";
-import { callOf } from "./words.js";
 
 const pieces = [new Turn(byId("turn")), new Casekeeper(byId("casekeeper"))];
 
@@ -13,7 +12,7 @@ const pieces = [new Turn(byId("turn")), new Casekeeper(byId("casekeeper"))];
 function show(state) {
   byId("overlay").hidden = !state.deal;
   setText(byId("turn-number"), state.dealing ? turnInWords(state) : "");
-  setText(byId("call"), callOf(state));
+  setText(byId("call"), state.call_lines[0]);
   for (const piece of pieces) piece.show(state);
 }
 

@@ -1,6 +1,6 @@
 // A player's phone: asking for a seat, then betting from it.
 
-import { Casekeeper } from "../draw/casekeeper.js";
+import { Casekeeper, LETTERS } from "../draw/casekeeper.js";
 import { betsOf, drawChip, keyOf } from "../draw/chip.js";
 import { byId, setAttributes, setText, syncList } from "../draw/dom.js";
 import { Layout } from "../draw/layout.js";
@@ -12,11 +12,10 @@ import { _, LANGUAGE, offerLanguages, plural } from "../language.js";
 import { follow } from "../live.js";
 import { Outbox } from "../outbox.js";
 import { Lesson } from "./lesson.js";
-import { showResults } from "./results.js";
 import { Seat } from "./seat.js";
 import { Slip } from "./slip.js";
-import { showStakes } from "./stakes.js";
-import { callOf, signOf } from "./words.js";
+import { showResults, showStakes } from "./stakes.js";
+import { signOf } from "./words.js";
 
 const REFUSAL_STAYS_MS = 8000;
 const SLOW_MS = 2500;
@@ -66,8 +65,9 @@ function showPlay(open) {
   setText(byId("name"), me.name);
   setText(byId("rack"), Math.abs(me.rack).toLocaleString(LANGUAGE));
   setText(byId("rack-words"), me.rack < 0 ? _("owed") : plural("chip", "chips", me.rack));
+  setText(byId("staked"), me.staked ? _("and {chips:,} on the layout", { chips: me.staked }) : "");
   setText(byId("turn-number"), state.dealing ? turnInWords(state) : "");
-  setText(byId("call"), callOf(state));
+  setText(byId("call"), state.call_lines[0]);
   setText(byId("hint"), hint(open));
   byId("put-back").hidden = !lifted;
   layout.show(state, mine.map((bet) => ({ ...bet, look: bet === lifted && "lifted" })));
@@ -174,6 +174,7 @@ byId("leave").addEventListener("click", () => {
 });
 byId("put-back").addEventListener("click", () => lift(null));
 byId("refusal").addEventListener("click", () => refuse(""));
+setText(byId("lamp-key"), _("{L} lost, {W} won, {S} soda", LETTERS));
 offerLanguages(byId("language"));
 seat.check();
 follow("/api/stream", take, (now) => {

@@ -68,7 +68,7 @@ export class Picker {
   /** @param {string} rank One tap adds it, the next reverses it (if other ranks remain), and the next removes it. */
   #cycle(rank) {
     const was = this.#sides;
-    let [win, lose] = [was.win, was.lose].map((side) => side.filter((each) => each !== rank));
+    let [win, lose] = [was.win, was.lose].map((side) => side.filter((other) => other !== rank));
     if (!was.win.includes(rank) && !was.lose.includes(rank)) win.push(rank);
     else if (was.win.includes(rank) && win.length) lose.push(rank);
     if (!win.length) [win, lose] = [lose, []];

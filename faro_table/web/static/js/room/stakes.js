@@ -1,9 +1,16 @@
-// The lists from which a player acts: their own bets, the calls of the last turn, and others' dead bets.
+// The lists on a player's phone: their own bets and what became of them, the calls of the last turn, and others' dead bets.
 
+import { get } from "../api.js";
 import { betsOf, drawStake, keyOf, showStake } from "../draw/chip.js";
 import { all, byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { callInWords, factsOf } from "../draw/words.js";
 import { _, plural } from "../language.js";
+import { signed } from "./words.js";
+
+const TITLES = { won: _("Won"), lost: _("Lost"), split: _("Split"), wash: _("Wash"), push: _("Push"), dead: _("Dead"), returned: _("Returned") };
+
+/** The moment of the game for which the results were last asked. */
+let asked = "";
 
 /**
  * @typedef {import("../draw/chip.js").Bet} Bet
@@ -25,6 +32,12 @@ export function showStakes(state, me, open, hands) {
   byId("my-bets").hidden = !mine.length;
   syncList(byId("bets"), mine, keyOf, (bet) => drawBet(bet, hands), showBet);
 
+  // A new player may think that a stake comes back with its winnings, and then lose it without knowing.
+  const stayed = state.settle.filter(({ player, result, left }) => player === me.name && ["won", "split"].includes(result) && left);
+  const stillDown = stayed.some(({ spot, copper }) => mine.some((bet) => bet.spot === spot && bet.copper === copper));
+  setText(byId("stays"), stillDown && open ? _("Your stake stays down and plays again, unless you take it down.") : "");
+  byId("latest").hidden = state.in_doubt;
+
   const dead = state.rules.dead_bet === "claim" ? bets.filter((bet) => bet.dead && bet.seat !== me.seat) : [];
   byId("claiming").hidden = !dead.length;
   syncList(byId("claims"), dead, (bet) => `${keyOf(bet)} ${bet.player}`, (bet) => drawClaim(bet, hands), showClaim);
@@ -34,7 +47,7 @@ export function showStakes(state, me, open, hands) {
   setText(byId("call-pays"), _("Name the losing card, then the winning card. It pays {pays} to 1.", { pays }));
   syncList(byId("calls"), calls, String, (call) => button(callInWords(call), () => hands.choose(call)));
 
-  for (const each of all("#bets button, #claims button")) each.disabled = !open;
+  for (const change of all("#bets button, #claims button")) change.disabled = !open;
 }
 
 /**
@@ -113,4 +126,37 @@ function drawClaim({ player, spot, copper }, { act }) {
 function showClaim(row, bet) {
   showStake(row.querySelector(".stake"), bet);
   setText(row.querySelector("p"), _("{name}’s {chips} on {place}", factsOf(bet)));
+}
+
+/**
+ * Asks the table only when a turn has settled or the player's chips have changed.
+ * @param {StateView} state
+ * @param {PlayerView} me
+ */
+export async function showResults(state, me) {
+  const moment = JSON.stringify([me.name, state.deal, state.turn, state.voided, state.corrections, me.result]);
+  if (moment === asked) return;
+  asked = moment;
+  try {
+    /** @type {ResultsView} */
+    const { results } = await get("/api/seat/results");
+    if (moment !== asked) return;
+    const earlier = results.filter(({ turn }) => turn !== state.turn);
+    const dated = earlier.map((told) => (told.turn ? { ...told, why: _("Turn {turn}. {why}", told) } : told));
+    byId("latest").replaceChildren(...results.filter(({ turn }) => turn === state.turn).map(drawResult));
+    byId("earlier").replaceChildren(...dated.map(drawResult));
+    byId("history").hidden = !earlier.length;
+  } catch {
+    asked = ""; // the next state asks again
+  }
+}
+
+/**
+ * @param {ResultView} told
+ * @returns {HTMLElement}
+ */
+function drawResult({ result, what, gain, why }) {
+  const heading = el("b", {}, TITLES[result] ? `${TITLES[result]}: ${what}` : what);
+  const words = el("p", {}, heading, el("small", {}, why));
+  return el("li", { "data-result": result }, words, el("strong", { "data-sign": Math.sign(gain) }, gain ? signed(gain) : ""));
 }

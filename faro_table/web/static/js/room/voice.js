@@ -2,7 +2,6 @@
 
 import { setAttributes } from "../draw/dom.js";
 import { _, LANGUAGE } from "../language.js";
-import { callOf } from "./words.js";
 
 export class Voice {
   #on = false;
@@ -27,7 +26,8 @@ export class Voice {
 
   /** @param {StateView} state Spoken if a card has shown, even when the call is the same as the last. */
   follow(state) {
-    this.#call = [callOf(state), ...afterwords(state)].join(". ");
+    const calling = state.open && !state.in_doubt && state.last_turn?.pays;
+    this.#call = calling ? `${state.call}. ${_("Last turn. Call the turn")}` : state.call;
     const moment = `${state.deal} ${state.cards.length} ${this.#call}`;
     if (this.#on && moment !== this.#lastSpoken) this.#say();
     this.#lastSpoken = moment;
@@ -46,7 +46,7 @@ export class Voice {
     const utterance = new SpeechSynthesisUtterance(this.#call);
     utterance.lang = LANGUAGE;
     // A voice that is not local needs the internet.
-    utterance.voice = speechSynthesis.getVoices().find((each) => each.localService && each.lang.startsWith(LANGUAGE)) ?? null;
+    utterance.voice = speechSynthesis.getVoices().find((voice) => voice.localService && voice.lang.startsWith(LANGUAGE)) ?? null;
     utterance.addEventListener("error", ({ error }) => {
       if (error === "canceled" || error === "interrupted") return;
       this.#turn(false);
@@ -54,13 +54,4 @@ export class Voice {
     });
     speechSynthesis.speak(utterance);
   }
-}
-
-/**
- * @param {StateView} state
- * @returns {string[]}
- */
-function afterwords(state) {
-  if (state.phase === "over" && !state.voided) return [_("The deal is over")];
-  return state.open && state.last_turn?.pays ? [_("Last turn. Call the turn")] : [];
 }

@@ -29,11 +29,3 @@ export function signOf(state, link) {
   if (!state.dealing) return { kind: "between", words: state.deal ? _("Deal over") : _("Welcome") };
   return { kind: "closed", words: _("Bets closed") };
 }
-
-/**
- * @param {StateView} state
- * @returns {string}
- */
-export function callOf(state) {
-  return state.held ? _("One moment: the dealer is checking a card") : state.call;
-}
