@@ -10,7 +10,7 @@ const EXAMPLES = [{ spot: "2" }, { spot: "9-10" }, { spot: "6-7-8" }, { spot: "Q
 const { bets } = byId("layout").dataset;
 const offered = EXAMPLES.filter(({ spot }) => bets === "all" || !spot.includes("-"));
 
-new Layout(byId("layout")).show(
+new Layout(byId("layout"), { compact: true }).show(
   { rules: { bets } },
   offered.map((bet, seat) => ({ ...bet, seat, player: _("A player"), chips: 5 })),
 );

@@ -96,7 +96,7 @@ export class Layout {
         marks: marksAt(step, spot),
         fate: fates[spot],
         stock: state.dead?.includes(spot) ? "dead" : state.cases?.includes(spot) && "case",
-        afterwards: step?.hand_back.includes(spot) ? _("Hand back") : step?.claim.includes(spot) && _("To claim"),
+        afterwards: step && afterwardsAt(step, spot),
       });
     }
     setAttributes(this.node, { "data-marked": Boolean(step) });
@@ -222,14 +222,27 @@ function drawCall(call, index, onSpot) {
 
 /**
  * @param {Step} step
+ * @param {string} spot
+ * @returns {string | undefined} What becomes of a stake that this turn has left dead. Spots that died earlier are
+ *   too many to mark by the end of a deal, so the corner speaks for them.
+ */
+function afterwardsAt({ spots, hand_back, claim }, spot) {
+  if (spots[spot] && hand_back.includes(spot)) return _("Hand back");
+  if (spots[spot] && claim.includes(spot)) return _("To claim");
+}
+
+/**
+ * @param {Step} step
  * @param {Partial<StateView>} state
  * @returns {[string, boolean]} What the corner says, and whether it is more than a key to the signs.
  */
-function noteOf({ turn, reversed, all_back, stakes_stay }, { cloth_change }) {
+function noteOf({ turn, reversed, all_back, stakes_stay, hand_back, claim }, { cloth_change }) {
   if (reversed) return [_("Turn {turn} was paid wrongly. Put it back.", { turn }), true];
   if (all_back) return [_("Then hand back every stake that is left."), true];
   if (cloth_change) return [_("Settle turn {turn}.", { turn }), true];
-  return [stakes_stay ? _("What is not taken stays down.") : _("Hand back what won or split."), false];
+  if (!stakes_stay) return [_("Hand back what won or split."), false];
+  if (hand_back.length) return [_("Hand back chips on dead cards."), false];
+  return [claim.length ? _("Dead stakes can be claimed.") : _("What is not taken stays down."), false];
 }
 
 /**

@@ -18,6 +18,8 @@ export const SIMPLE_SPOTS = [...RANKS, "high"];
 const ROWS = [RANKS.slice(0, 6), RANKS.slice(7).reverse()];
 const FINGER = 44;
 const UNDER_STRIP = 8;
+/** Room for the line round a region. */
+const EDGE = 4;
 
 /**
  * The sizes of a map. Behind each row of cards lies a `band` for its labels, and between the rows lies the `aisle`.
@@ -57,7 +59,7 @@ export class Grid {
     this.xs = Array.from({ length: 14 }, (_, edge) => margin + Math.floor(edge / 2) * pitch + (edge % 2) * card);
     this.ys = [strip + UNDER_STRIP];
     for (const step of [band, tall, aisle, tall, band]) this.ys.push(this.ys[this.ys.length - 1] + step);
-    this.height = this.ys[5];
+    this.height = this.ys[5] + EDGE;
   }
 
   /**

@@ -27,7 +27,7 @@ let moved = 0;
  */
 export function showLeaders(state, { leaders, raffle, out_of_touch }, giving) {
   const seated = (guest) => ({ ...guest, seat: state.players.find(({ name }) => name === guest.name)?.seat });
-  setAttributes(byId("leading"), { hidden: giving || !leaders.length });
+  setAttributes(byId("leading"), { hidden: giving || !leaders.some(({ result }) => result || state.dealing) });
   showPlayers(byId("leaders"), leaders.slice(0, MAX_LEADERS).map(seated));
   setText(byId("out-of-touch"), out_of_touch.length ? _("Out of touch: {tables}", { tables: out_of_touch.join(", ") }) : "");
   setAttributes(byId("prizes"), { hidden: !giving });
