@@ -1,18 +1,24 @@
 """Draw the betting layout at full size: `python -m hardware.layout FOLDER`.
 
 Writes one green sheet for a print shop, and the same on white in tiles for A4 and Letter printers.
-Lengths are millimetres, from the players' left-hand corner.
+Lengths are millimetres, from the players' left-hand corner. The screens' map has the same shape
+(faro_table/web/static/js/draw/positions.js), and tests/web/room/test_map.py holds the two together.
 """
 
 import argparse
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from statistics import fmean
 
 from reportlab.lib.colors import Color, HexColor, black, gray, white
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
+
+from faro_table.game.cards import RANKS, Rank
+from faro_table.game.layout import PLACES
+from faro_table.game.spots import Ranks
 
 WIDTH, HEIGHT = 840, 420
 CARD_WIDTH, CARD_HEIGHT = 63.5, 88.9
@@ -22,6 +28,15 @@ CHIP_ROOM = 48
 TILES_ACROSS, TILES_DOWN = 5, 2
 FLAP = 8
 FONT = "Times-Bold"
+RING_RADIUS = 9
+CALL_BOXES = ("I", "II", "III", "IV", "V", "VI")
+"""Three cards can fall in six orders. On the last turn the screens say which order each box stands for."""
+HELP = (
+    "The first card of a turn loses. The second wins.",
+    "A chip on a ring backs every card beside it.",
+    "A copper on a chip backs it to lose.",
+    "A win pays even money. Suits never matter.",
+)
 
 
 @dataclass(frozen=True)
@@ -38,14 +53,28 @@ def _column(number: int) -> float:
     return WIDTH / 2 + (number - 3) * (CARD_WIDTH + CHIP_ROOM)
 
 
-_NEAR_ROW = 110
+_NEAR_ROW = 133
 _FAR_ROW = _NEAR_ROW + CARD_HEIGHT + CHIP_ROOM
 CARDS = {
-    **{rank: (_column(n), _FAR_ROW) for n, rank in enumerate(["A", "2", "3", "4", "5", "6"])},
-    "7": (_column(6), (_NEAR_ROW + _FAR_ROW) / 2),
-    **{rank: (_column(n), _NEAR_ROW) for n, rank in enumerate(["K", "Q", "J", "10", "9", "8"])},
+    **{rank: (_column(n), _FAR_ROW) for n, rank in enumerate(RANKS[:6])},
+    Rank.SEVEN: (_column(6), (_NEAR_ROW + _FAR_ROW) / 2),
+    **{rank: (_column(n), _NEAR_ROW) for n, rank in enumerate(reversed(RANKS[7:]))},
 }
 """The centre of each card."""
+
+
+def _middle_of(ranks: tuple[Rank, ...]) -> tuple[float, float]:
+    """The seven counts for less, so that the three rings beside it are a chip's width apart."""
+    xs, ys = zip(*(CARDS[rank] for rank in ranks), strict=True)
+    return (min(xs) + max(xs)) / 2, fmean(ys, [1 if rank is Rank.SEVEN else 2 for rank in ranks])
+
+
+RINGS = {spot: _middle_of(spot.win) for spot in PLACES if isinstance(spot, Ranks) and len(spot.win) > 1}
+"""The centre of each place between cards."""
+
+_LEFT, _RIGHT = _column(0) - CARD_WIDTH / 2, _column(6) + CARD_WIDTH / 2
+HIGH_CARD = (_LEFT, 348, _column(4) + CARD_WIDTH / 2 - _LEFT, 50)
+"""Its left, bottom, width and height. It lies on the dealer's side, and the calls lie on the players'."""
 
 
 def _sides(*heights: float) -> list[tuple[float, float]]:
@@ -72,25 +101,49 @@ def draw_layout(page: Canvas, palette: Palette) -> None:
     for inset, weight in ((8, 2), (12, 0.6)):
         page.setLineWidth(weight)
         page.roundRect(inset, inset, WIDTH - 2 * inset, HEIGHT - 2 * inset, 20 - inset)
-    _draw_high_card(page, palette)
+    page.setFillColor(palette.trim)
+    for centre in RINGS.values():
+        page.circle(*centre, RING_RADIUS)
+    page.setLineWidth(1.5)
+    _draw_high_card(page)
+    _draw_calls(page)
+    _draw_help(page)
     for rank, centre in CARDS.items():
         page.saveState()
         page.translate(*centre)
-        _draw_card(page, rank)
+        _draw_card(page, str(rank))
         page.restoreState()
 
 
-def _draw_high_card(page: Canvas, palette: Palette) -> None:
-    """On the dealer's side, a chip's width clear of the cards."""
-    left, right = _column(0) - CARD_WIDTH / 2, _column(5) + CARD_WIDTH / 2
-    bottom = _FAR_ROW + CARD_HEIGHT / 2 + CHIP_ROOM
-    page.setLineWidth(1.5)
-    page.roundRect(left, bottom, right - left, 52, 8)
-    page.setFillColor(palette.trim)
-    page.setFont(FONT, 40)
-    page.drawCentredString((left + right) / 2, bottom + 12.5, "HIGH CARD")
-    for x in (left + 130, right - 130):
-        _draw_spade(page, x, bottom + 26, 24)
+def _draw_high_card(page: Canvas) -> None:
+    left, bottom, width, height = HIGH_CARD
+    page.roundRect(left, bottom, width, height, 8)
+    page.setFont(FONT, 30)
+    page.drawCentredString(left + width / 2, bottom + 21, "HIGH CARD")
+    page.setFont(FONT, 11)
+    page.drawCentredString(left + width / 2, bottom + 7, "wins if the second card is the higher. The ace is low.")
+    for x in (left + 80, left + width - 80):
+        _draw_spade(page, x, bottom + height / 2, 24)
+
+
+def _draw_calls(page: Canvas) -> None:
+    gap, bottom, height = 6, 19, 44
+    width = (_RIGHT - _LEFT + gap) / len(CALL_BOXES) - gap
+    for number, numeral in enumerate(CALL_BOXES):
+        left = _LEFT + number * (width + gap)
+        page.roundRect(left, bottom, width, height, 8)
+        page.setFont(FONT, 22)
+        page.drawCentredString(left + width / 2, bottom + 14, numeral)
+    page.setFont(FONT, 10)
+    words = "CALL THE TURN, when three cards are left. The screen says which order each box stands for."
+    page.drawCentredString(WIDTH / 2, bottom + height + 5, words)
+
+
+def _draw_help(page: Canvas) -> None:
+    left, bottom, width, height = HIGH_CARD
+    page.setFont(FONT, 11)
+    for number, line in enumerate(HELP, 1):
+        page.drawString(left + width + 12, bottom + height + 3 - number * 12.5, line)
 
 
 def _draw_card(page: Canvas, rank: str) -> None:

@@ -88,4 +88,4 @@ def test_the_board_speaks_its_own_language(served, browser):
     page.tap("#speak")
     served.play("new; deal 3H QS 9D")
     page.wait_for_function("() => said.some(([, text]) => text.startsWith('Prenez'))")
-    assert page.evaluate("said.pop()") == ["fr", "Prenez les dames, payez les neuf"]
+    assert page.evaluate("said.pop()") == ["fr", served.stranger.get("/api/state?lang=fr").json()["call"]]

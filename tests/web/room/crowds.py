@@ -37,7 +37,7 @@ def give_a_face(served):
 def scenes(players):
     """Each scene's name, the script that leads to it, and something that the board then shows."""
 
-    def each(line):
+    def for_all(line):
         spots = zip(players, cycle(SPOTS))
         return ";".join(line.format(f'"{name}"', 900 + 70 * n, spot) for n, (name, spot) in enumerate(spots))
 
@@ -47,14 +47,14 @@ def scenes(players):
     fixes = "fix 1 A; fix 51 JC; fix 51 QC; fix 51 JC settle"
     return [
         ("welcome", "", "#lesson li"),
-        ("no leaders", f"{each('buyin {0} 100000')}; new; deal AS; void", "#audit"),
-        ("turn", f"new; deal AS; {each('bet {0} {1} {2}')}; {deal(DECK[1:3])}", "#results li"),
-        ("calling", f"{deal(DECK[3:49])}; {each('call {0} {1} K Q')}", "#calls .stake"),
-        ("over", "deal KC QC", "#winners tr"),
-        ("corrected", fixes, "#changes li:nth-child(3)"),
+        ("no leaders", f"{for_all('buyin {0} 100000')}; new; deal AS; void", "#audit"),
+        ("turn", f"new; deal AS; {for_all('bet {0} {1} {2}')}; {deal(DECK[1:3])}", "#results li"),
+        ("calling", f"{deal(DECK[3:49])}; {for_all('call {0} {1} K Q')}", ".call-box .stake"),
+        ("over", "deal KC QC", "#audit:has(code:not(:empty))"),
+        ("corrected", fixes, "#changes li:nth-child(2)"),
         (
             "prizes",
-            f'{each("cashout {0}")}; rate 100; raffle; draw "QS 7H 2C 9D 10S"',
+            f'{for_all("cashout {0}")}; rate 100; raffle; draw "QS 7H 2C 9D 10S"',
             "#drawn-how:not(:empty)",
         ),
     ]

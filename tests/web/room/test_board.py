@@ -11,6 +11,11 @@ ADDRESS = "http://10.42.0.1:8000/join"
 
 
 @pytest.fixture
+def served(serve):
+    return serve('table.betting = "phones"')
+
+
+@pytest.fixture
 def board(served, browser):
     return lambda size=(960, 540): browser.open(served, "/board", size, dealer=False)
 
@@ -24,7 +29,7 @@ def test_the_code_can_be_scanned_off_the_screen_until_phones_are_turned_off(on_w
     page = board()
     page.wait_for_function("() => document.getElementById('code').naturalWidth")
     screen = cv2.imdecode(np.frombuffer(page.screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
-    assert [each.text for each in zxingcpp.read_barcodes(screen)] == [ADDRESS]
+    assert [code.text for code in zxingcpp.read_barcodes(screen)] == [ADDRESS]
     served.dealer.do("phones", allowed=False)
     expect(page.locator("#join")).to_be_hidden()
 
@@ -79,5 +84,6 @@ def test_it_speaks_each_call_once_when_asked_to(served, board):
     assert page.evaluate("said") == [
         "The soda is the three. Place your bets",
         "The queen loses. Bets are closed",
-        "Take the queens, pay the nines",
+        "Take the queens, pay the nines. The same for chips that touch them. Take high card. "
+        "Coppers go the other way",
     ]

@@ -20,7 +20,8 @@ def _on_wifi(monkeypatch):
 
 
 @pytest.mark.parametrize(("size", "players"), [(TV, names(64)), (TABLET, WIDEST), (PHONE, WIDEST)])
-def test_the_board_fits_in_every_scene(served, browser, size, players):
+def test_the_board_fits_in_every_scene(serve, browser, size, players):
+    served = serve('table.betting = "phones"')
     give_a_face(served)
     page = browser.open(served, "/board?lang=de", size, dealer=False)
     scrolls, least = size == PHONE, 8 if size == PHONE else size[0] / 96

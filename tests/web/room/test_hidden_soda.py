@@ -45,12 +45,14 @@ class Room:
         tries = [{"type": "claim", "owner": "Bo", "spot": "9"}]
         for spot in ("9", "K"):
             tries += [{"type": "bet", "spot": spot, "chips": chips} for chips in (3, 1)]
-        return [self.phone.send_command(player="Ann", **each).text for each in tries]
+        return [self.phone.send_command(player="Ann", **order).text for order in tries]
 
     def _first_answer(self, path):
         with self.phone.stream("GET", path) as response:
             if path.endswith("stream"):
                 return next(line for line in response.iter_lines() if line.startswith("data:"))
+            if path.endswith("events"):  # it never ends, and says nothing until something happens
+                return response.status_code
             return response.status_code, response.read()
 
 

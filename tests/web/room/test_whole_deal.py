@@ -52,6 +52,8 @@ def test_a_whole_deal_with_a_bet_that_races_the_losing_card(served, browser):
     ann.shows("#latest", "The nine won. You backed it to win.")
     bo.shows("#latest", "The queen lost. You backed it to lose.")
     expect(board.locator("#results li")).to_have_text(["Ann+10", "Bo+5"])
+    ann.shows("#stays", "Your stake stays down")
+    ann.shows("#me", "and 10 on the layout")
     for phone in (ann, bo):
         phone.tap("Take down")
         phone.has_bets()
@@ -69,7 +71,7 @@ def test_a_whole_deal_with_a_bet_that_races_the_losing_card(served, browser):
     for phone, call in ((ann, "K then 2"), (bo, "2 then K")):
         phone.tap(call)
         phone.page.tap("#place")
-    expect(board.locator("#calls .stake")).to_have_count(2)
+    expect(board.locator(".call-box .stake")).to_have_count(2)
     deal("K", "2")
 
     for phone, rack in ((ann, "150"), (bo, "100"), (cy, "95")):

@@ -93,7 +93,8 @@ function showScene() {
   showLeaders(state, prizes, giving);
   setAttributes(byId("join"), { hidden: !state.phones || !wayIn.invited });
   const aside = !byId("join").hidden || !byId("leading").hidden || prizes.out_of_touch.length > 0;
-  setAttributes(document.body, { "data-scene": scene, "data-aside": aside, "data-players": state.players.length > 0 });
+  const [players, calling] = [state.players.length > 0, Boolean(state.last_turn?.calls.length)];
+  setAttributes(document.body, { "data-scene": scene, "data-aside": aside, "data-players": players, "data-calling": calling });
 }
 
 /** Show whether bets are open, or that the connection is lost. */

@@ -7,11 +7,11 @@ import { _, LANGUAGE, plural } from "../language.js";
 import { inFours, signed } from "./words.js";
 
 const MAX_LEADERS = 8;
-const MAX_RESULTS = 12;
+const MAX_RESULTS = 16;
 const MAX_EARLIER_DRAWS = 4;
 const PODIUM = 3;
-/** With more results than this, they are set in smaller type. */
-const ROOMY_RESULTS = 3;
+/** With more players than this, their results get two lines of smaller type. */
+const FEW_PLAYERS = 5;
 /** A name with more letters than these is set in smaller type: in a list, and in the table of winners. */
 const [SHORT_NAME, LONG_NAME] = [11, 22];
 const MAX_NAME_LETTERS = 17;
@@ -64,7 +64,7 @@ export function showTurnResults({ phase, settle, players }) {
   const results = players.map(({ name, seat }) => ({ name, seat, result: gains.get(name) })).filter(({ result }) => result);
   results.sort((one, other) => Math.abs(other.result) - Math.abs(one.result) || other.result - one.result);
   if (moved !== results.length) tellOfTheRest(0, (moved = results.length));
-  setAttributes(byId("moved"), { "data-crowded": moved > ROOMY_RESULTS });
+  setAttributes(byId("moved"), { "data-crowded": players.length > FEW_PLAYERS });
   showPlayers(byId("results"), results.slice(0, MAX_RESULTS));
 }
 
