@@ -3,6 +3,7 @@
 // A browser without these loses only a nicety. Each is given by its name in MDN's tables, then in Can I Use's.
 const NICETIES = [
   ["properties.accent-color"],
+  ["properties.contain", "css-containment"], // it only saves time
   ["properties.-webkit-tap-highlight-color"],
   ["properties.text-wrap", "css-text-wrap-balance"],
   ["properties.overscroll-behavior", "css-overscroll-behavior"],

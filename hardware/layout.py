@@ -121,7 +121,9 @@ def _draw_high_card(page: Canvas) -> None:
     page.setFont(FONT, 30)
     page.drawCentredString(left + width / 2, bottom + 21, "HIGH CARD")
     page.setFont(FONT, 11)
-    page.drawCentredString(left + width / 2, bottom + 7, "wins if the second card is the higher. The ace is low.")
+    page.drawCentredString(
+        left + width / 2, bottom + 7, "wins if the second card is the higher. The ace is low."
+    )
     for x in (left + 80, left + width - 80):
         _draw_spade(page, x, bottom + height / 2, 24)
 

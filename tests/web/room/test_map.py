@@ -6,10 +6,10 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from faro_table.game.cards import DECK, Card
+from faro_table.game.cards import DECK
 from faro_table.game.layout import PLACES
 from faro_table.language.catalogue import CODES
-from faro_table.shoe.source import Read
+from faro_table.shoe.source import Doubt
 from hardware import layout
 from tests.browser import TV, UPRIGHT
 from tests.web.room.crowds import FAULTS
@@ -96,7 +96,7 @@ def test_nothing_says_take_or_pay_while_a_card_is_in_doubt(served, board):
     served.play("new; deal AS 3S QS")
     page = board()
     expect(labels(page)).to_have_count(4)
-    served.table.see(Read(Card.parse("AS")))
+    served.table.see(Doubt("A thumb hid it."))
     expect(page.locator("#call")).to_contain_text("Leave every chip where it is")
     assert not re.search(r"\b(take|pay)\b", page.locator("body").text_content(), re.IGNORECASE)
 
@@ -120,7 +120,9 @@ def test_heeled_bets_lie_apart_and_no_chip_covers_a_tag(served, board):
     page = board()
     expect(page.locator(".stake:visible")).to_have_count(5)
     parts = "[data-spot=other] .stake, [data-spot='7'] :is(.tag, .stake:first-child b)"
-    boxes = page.locator(parts).evaluate_all("(parts) => parts.map((part) => part.getBoundingClientRect().toJSON())")
+    boxes = page.locator(parts).evaluate_all(
+        "(parts) => parts.map((part) => part.getBoundingClientRect().toJSON())"
+    )
     for one, other in combinations(boxes, 2):
         across = min(one["right"], other["right"]) - max(one["left"], other["left"])
         down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
@@ -134,5 +136,7 @@ def test_a_board_with_no_players_fits_and_has_no_empty_panel(served, board, lang
     expect(page.locator(".call-box")).to_have_count(6)
     assert page.evaluate(FAULTS, [False, size[0] / 96]) == []
     assert not page.locator("aside").is_visible() and not page.locator("#moved").is_visible()
-    letters = page.locator(".lamp[data-letter]").evaluate_all("(lamps) => lamps.map((lamp) => lamp.dataset.letter)")
+    letters = page.locator(".lamp[data-letter]").evaluate_all(
+        "(lamps) => lamps.map((lamp) => lamp.dataset.letter)"
+    )
     assert set(letters) == set({"en": "SLW", "de": "SVG", "fr": "SPG", "es": "SPG"}[language])

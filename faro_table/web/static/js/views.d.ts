@@ -410,6 +410,8 @@ type ImportView = {
 type JoinView = {
   address: string | null;
   problem: string | null;
+  /** Whether guests bet from their phones at this event, so that the board shows the address. */
+  invited: boolean;
 };
 
 type LampOrderView = {

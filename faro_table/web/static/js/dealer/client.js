@@ -1,14 +1,13 @@
 // The screen's connection to the table: the state that is showing, and the orders that are sent from it.
 
-import { orderInWords } from "../draw/orders.js";
-import { theCard } from "../draw/words.js";
+import { orderInWords, theCard } from "../draw/words.js";
 import { _ } from "../language.js";
 import { follow } from "../live.js";
 import { Outbox } from "../outbox.js";
 import { ask, complain, tell } from "./sheets.js";
 import { ignoreDoubleTaps } from "./taps.js";
 
-/** @typedef {import("../draw/orders.js").Order} Order */
+/** @typedef {import("../draw/words.js").Order} Order */
 
 /** These orders mean the same whichever card is showing. */
 const TIMELESS = ["seat", "buyin", "goodwill", "admit", "decline", "revoke", "phones"];

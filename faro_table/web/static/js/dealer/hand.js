@@ -1,8 +1,7 @@
 // The dealer's selection (a player, a bet, a chip size), which decides what a tap on a spot or a seat does.
 
-import { betsOf, keyOf } from "../draw/chip.js";
+import { betsOf, firstSize, keyOf } from "../draw/chip.js";
 import { OTHER } from "../draw/positions.js";
-import { firstSize } from "../draw/sizes.js";
 import { factsOf } from "../draw/words.js";
 import { _ } from "../language.js";
 import { momentOf } from "./client.js";
@@ -168,7 +167,7 @@ export class Hand {
 
   /**
    * @param {Bet} bet
-   * @param {import("../draw/orders.js").Order} order
+   * @param {import("../draw/words.js").Order} order
    */
   change({ player, spot, copper }, order) {
     this.client.send({ player, spot, copper, ...order });

@@ -70,3 +70,11 @@ export function showStake(stake, { seat, chips, copper, barred, dead }) {
   });
   setText(stake.lastChild, chips < 10_000 ? chips : `${Math.floor(chips / 1000)}k`);
 }
+
+/**
+ * @param {number[]} sizes The chip sizes that the table offers.
+ * @returns {number} The one to begin with.
+ */
+export function firstSize(sizes) {
+  return sizes.filter((size) => size <= 5).pop() ?? sizes[0];
+}

@@ -1,6 +1,24 @@
-// Makes words fit a box of a set size, on a screen that nobody can scroll.
+// Fits what is in a box to the box's size, on a screen that nobody can scroll.
 
 const STEP = 0.05;
+
+const observer = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    const { style } = /** @type {HTMLElement} */ (target);
+    style.setProperty("--w", `${contentRect.width / 100}px`);
+    style.setProperty("--h", `${contentRect.height / 100}px`);
+  }
+});
+
+/**
+ * Keep `--w` and `--h` at a hundredth of a box's width and height, as container units would in a newer browser.
+ * @param {HTMLElement} box Its own size must not depend on them.
+ * @returns {HTMLElement} The box.
+ */
+export function measured(box) {
+  observer.observe(box);
+  return box;
+}
 
 /**
  * Shrink a box's type until it holds all its words. Sizes inside it must be in em.

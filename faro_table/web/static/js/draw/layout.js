@@ -5,9 +5,9 @@ import { _ } from "../language.js";
 import { art } from "./card.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
 import { el, setAttributes, setText, svg, syncList, withSpoken } from "./dom.js";
+import { measured } from "./fit.js";
 import { drawMarks, markFor, marksAt, Regions, showMarks, stepsOf } from "./marks.js";
-import { measured } from "./measure.js";
-import { COMPACT, Grid, OTHER, placed, PRINTED, ROOMY, SIMPLE_SPOTS, WIDTH } from "./positions.js";
+import { COMPACT, FULL, Grid, OTHER, placed, SIMPLE_SPOTS, WIDTH } from "./positions.js";
 import { callInWords, factsOf, FATE_NAMES, rankOf } from "./words.js";
 
 /** @typedef {import("./chip.js").Bet & {look?: string}} DrawnBet A `look` is "faint" or "lifted". */
@@ -31,18 +31,17 @@ export class Layout {
    * @param {"players" | "dealer"} [options.side] From where the cloth is seen.
    * @param {boolean} [options.fill] Makes it as large as fits in the parent, which then needs a height.
    * @param {(spot: string, event: MouseEvent) => void} [options.onSpot] Makes the cards and boxes buttons.
-   * @param {boolean} [options.between] Makes the printed places between the cards buttons too.
-   * @param {boolean} [options.everyPosition] Makes a button of every position, printed or not.
+   * @param {boolean} [options.between] Makes the places between the cards buttons too, and the corner for other bets.
    * @param {boolean} [options.compact] For a phone: larger cards, no calls, and no orders for the dealer.
    * @param {boolean} [options.largestOnly] A crowded spot shows its largest stakes, and counts the rest.
    */
   constructor(parent, options = {}) {
-    const { fill, onSpot, between, everyPosition, compact } = (this.options = options);
-    this.grid = new Grid(compact ? COMPACT : everyPosition ? ROOMY : PRINTED);
+    const { fill, onSpot, between, compact } = (this.options = options);
+    this.grid = new Grid(compact ? COMPACT : FULL);
     const positions = this.grid.positions();
     this.spots = new Map();
     for (const position of positions) {
-      const touched = between || everyPosition || ["card", "box"].includes(position.kind);
+      const touched = between || position.kind !== "between";
       this.spots.set(position.spot, placed(drawSpot(position, touched && onSpot), position, this.grid));
     }
     this.regions = new Regions(this.grid, positions);
@@ -51,8 +50,7 @@ export class Layout {
     this.calls = el("div.call-boxes", { hidden: true });
     const places = el("div.places", {}, ...this.regions.nodes, ...this.spots.values(), this.note);
     places.style.aspectRatio = `${WIDTH} / ${this.grid.height}`;
-    const plan = compact ? "compact" : everyPosition ? "roomy" : "printed";
-    const attributes = { role: "group", "aria-label": _("The layout"), "data-plan": plan, "data-fill": fill };
+    const attributes = { role: "group", "aria-label": _("The layout"), "data-compact": compact, "data-fill": fill };
     this.node = el("div.layout", attributes, measured(el("div.map", {}, places, this.calls)));
     parent.append(fill ? measured(this.node) : this.node);
     this.#showCalls([], null, []);
@@ -86,7 +84,7 @@ export class Layout {
     for (const bet of bets) staked.set(this.positionOf(bet.spot), [...(staked.get(this.positionOf(bet.spot)) ?? []), bet]);
 
     // The corner is for other bets only while some lie there, or can be entered there.
-    const entering = this.options.compact || ((this.options.everyPosition || this.options.between) && state.dealing);
+    const entering = this.options.compact || (this.options.between && state.dealing);
     const cornerTaken = offered(OTHER) && (staked.has(OTHER) || Boolean(entering && this.options.onSpot));
     for (const spot of this.spots.keys()) {
       this.#showSpot(spot, {
@@ -135,7 +133,7 @@ export class Layout {
    * @param {boolean} [captioned]
    */
   #showStakes(node, bets, captioned = false) {
-    const room = MAX_STAKES[node.dataset.kind] ?? MAX_STAKES.between;
+    const room = MAX_STAKES[node.dataset.kind];
     const drawn = this.options.largestOnly || captioned ? largest(bets, room) : bets;
     /** @type {HTMLElement} */
     const holder = node.querySelector(".stakes");
@@ -172,7 +170,7 @@ export class Layout {
  * @param {DrawnBet[]} bets
  * @param {boolean} [captioned] Whether each says what it is on.
  */
-export function showStakes(holder, bets, captioned = false) {
+function showStakes(holder, bets, captioned = false) {
   const columns = Math.ceil(Math.sqrt(bets.length));
   const rows = Math.ceil(bets.length / columns);
   const crowded = bets.length > 4;
@@ -194,12 +192,13 @@ export function showStakes(holder, bets, captioned = false) {
  * @returns {HTMLElement}
  */
 function drawSpot({ spot, kind, cell }, onSpot) {
-  const parts =
-    kind === "card"
-      ? [el("span.spade", {}, el("b", {}, spot), svg("svg", { viewBox: "-11 -11 22 22" }, art("spades")))]
-      : [el("span.name", {}, BOXES[spot] ?? spot.replaceAll("-", "-\u200b")), drawMarks(kind === "box" ? "word" : "sign")];
+  const parts = {
+    card: () => [el("span.spade", {}, el("b", {}, spot), svg("svg", { viewBox: "-11 -11 22 22" }, art("spades")))],
+    box: () => [el("span.name", {}, BOXES[spot]), drawMarks("word")],
+    between: () => [drawMarks("sign")],
+  }[kind]();
   const node = el(
-    `${onSpot ? "button" : "div"}.spot.${{ card: "on-card", box: "box" }[kind] ?? "between"}`,
+    `${onSpot ? "button" : "div"}.spot.${kind === "card" ? "on-card" : kind}`,
     { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0] },
     ...withSpoken(...parts, el("span.tag"), el("span.stakes")),
   );

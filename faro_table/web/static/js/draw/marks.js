@@ -31,9 +31,9 @@ const MIN_LABEL_WIDTH = 94;
  * @returns {Step[]} What the dealer has yet to do on the cloth, in order.
  */
 export function stepsOf({ cloth, last_cloth, cloth_change }) {
-  if (!cloth_change) return [cloth ?? last_cloth].filter((turn) => turn?.due);
-  const steps = [...cloth_change.put_back.map((turn) => ({ ...turn, reversed: true })), ...cloth_change.settle];
-  return steps.map((step) => ({ ...step, due: true }));
+  const { put_back = [], settle = [] } = cloth_change ?? {};
+  const latest = cloth?.due && cloth;
+  return [last_cloth, ...put_back.map((turn) => ({ ...turn, reversed: true })), ...settle, latest].filter(Boolean);
 }
 
 /**

@@ -27,15 +27,13 @@ const EDGE = 4;
  * @typedef {{card: number, pitch: number, tall: number, band: number, aisle: number, strip: number}} Plan
  */
 
-/** @type {Plan} The places of the printed cloth, with large labels. */
-export const PRINTED = { card: 66, pitch: 111, tall: 88, band: 56, aisle: FINGER, strip: 50 };
-/** @type {Plan} Room for a finger on every position, even those that the cloth does not mark. */
-export const ROOMY = { ...PRINTED, band: FINGER, aisle: 3 * FINGER, strip: FINGER };
+/** @type {Plan} It has room for large labels, and for a finger on each place. */
+export const FULL = { card: 66, pitch: 111, tall: 88, band: 56, aisle: FINGER, strip: 50 };
 /** @type {Plan} Cards that a finger can hit on a phone. It has no room for labels. */
 export const COMPACT = { card: 92, pitch: 109, tall: 128, band: 30, aisle: 40, strip: 92 };
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box By its centre. */
-/** @typedef {Box & {spot: string, kind: string, cell?: [number, number]}} Position A printed place has a cell. */
+/** @typedef {Box & {spot: string, kind: string, cell?: [number, number]}} Position Only a box has no cell. */
 
 /**
  * @param {string[]} win
@@ -75,39 +73,26 @@ export class Grid {
 
   /** @returns {Position[]} */
   positions() {
-    const { tall, aisle, strip, pitch } = this.plan;
+    const { tall, aisle, strip } = this.plan;
     const found = [];
-    const add = (kind, ranks, line, column, box = {}) => {
-      const size = kind === "card" ? { height: tall } : { width: FINGER, height: FINGER };
-      const cell = ["card", "pair", "square", "pot"].includes(kind) ? [line, column] : undefined;
-      found.push({ kind, spot: spotOf(ranks), cell, ...this.cells(line, column), ...size, ...box });
+    const add = (ranks, line, column, box = {}) => {
+      const [kind, size] = ranks.length > 1 ? ["between", { width: FINGER, height: FINGER }] : ["card", { height: tall }];
+      found.push({ kind, spot: spotOf(ranks), cell: [line, column], ...this.cells(line, column), ...size, ...box });
     };
-    const middle = this.cells(2, 0).y;
-    const roomy = this.plan === ROOMY;
-
     ROWS.forEach((row, side) => {
-      const [facing, line, band] = side ? [ROWS[0], 3, 4] : [ROWS[1], 1, 0];
-      const out = (distance) => ({ y: middle + (side ? distance : -distance) });
+      const line = side ? 3 : 1;
       row.forEach((rank, index) => {
-        const [column, before, next] = [2 * index, row[index - 1], row[index + 1]];
-        add("card", [rank], line, column);
-        if (side) add("pair", [rank, facing[index]], 2, column);
-        if (next) add("pair", [rank, next], line, column + 1, roomy ? out(aisle / 2 + tall * 0.75) : {});
-        else add("pair", [rank, "7"], line, column + 1, out(aisle / 2 + tall / 3));
-        if (next && side) add("square", [rank, next, facing[index], facing[index + 1]], 2, column + 1);
-        if (!roomy) return;
-        if (before && next) add("row", [before, rank, next], band, column);
-        for (const way of [-1, 1].filter((step) => row[index + step])) {
-          const x = this.cells(2, column).x + way * (pitch / 2 - 24);
-          add("triangle", [rank, row[index + way], facing[index]], 2, column, { x, ...out(FINGER) });
-        }
-        if (next) add("diagonal", [rank, facing[index + 1]], line, column + 1, out(aisle / 2 + tall / 4));
-        if (index < 2) add("skip", [rank, row[index + 2]], band, column + 1);
-        if (next && index > 2) add("skip", [next, row[index - 1]], band, column + 1);
+        add([rank], line, 2 * index);
+        if (row[index + 1]) add([rank, row[index + 1]], line, 2 * index + 1);
       });
+      add([row[5], "7"], line, 11, { y: this.cells(2, 0).y + (side ? 1 : -1) * (aisle / 2 + tall / 3) });
     });
-    add("card", ["7"], 2, 12);
-    add("pot", ["6", "7", "8"], 2, 11);
+    const columns = ROWS[0].map((rank, index) => [rank, ROWS[1][index]]);
+    columns.forEach((ranks, index) => {
+      add(ranks, 2, 2 * index);
+      add([...ranks, ...(columns[index + 1] ?? ["7"])], 2, 2 * index + 1);
+    });
+    add(["7"], 2, 12);
     const inStrip = (spot, first, last) => ({ kind: "box", spot, ...this.cells(0, first, last), y: strip / 2, height: strip });
     const corner = inStrip(OTHER, 9, 12);
     return [...found, inStrip("high", 0, 8), { ...corner, x: corner.x + 4, width: corner.width - 8 }];

@@ -3,7 +3,7 @@
 import { _ } from "../language.js";
 import { showCard } from "./card.js";
 import { all, el, setAttributes, setText } from "./dom.js";
-import { measured } from "./measure.js";
+import { measured } from "./fit.js";
 
 const PLAQUES = { loses: _("Loses"), wins: _("Wins"), void: _("Void"), soda: _("Soda") };
 

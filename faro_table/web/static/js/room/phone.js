@@ -4,9 +4,8 @@ import { Casekeeper, LETTERS } from "../draw/casekeeper.js";
 import { betsOf, drawChip, keyOf } from "../draw/chip.js";
 import { byId, setAttributes, setText, syncList } from "../draw/dom.js";
 import { Layout } from "../draw/layout.js";
-import { orderInWords } from "../draw/orders.js";
 import { Turn } from "../draw/turn.js";
-import { turnInWords } from "../draw/words.js";
+import { orderInWords, turnInWords } from "../draw/words.js";
 import { showFace } from "../face.js";
 import { _, LANGUAGE, offerLanguages, plural } from "../language.js";
 import { follow } from "../live.js";
@@ -102,7 +101,7 @@ function lift(bet) {
 
 /**
  * It is sent with the `seq` on the screen, so it is refused if a card has shown since.
- * @param {import("../draw/orders.js").Order} action
+ * @param {import("../draw/words.js").Order} action
  */
 async function act(action) {
   refuse("");

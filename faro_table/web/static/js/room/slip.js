@@ -1,9 +1,9 @@
 // The slip on which a player makes a bet or changes one.
 
 import { get } from "../api.js";
+import { firstSize } from "../draw/chip.js";
 import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
-import { firstSize } from "../draw/sizes.js";
 import { _, plural } from "../language.js";
 import { Chances } from "./chances.js";
 import { Picker } from "./picker.js";
