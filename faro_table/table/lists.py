@@ -60,7 +60,7 @@ class Progress:
                 return Progress(listed)  # The dealer never saw those chips, so there are none to put back.
         elif _is_a_draw(action):
             listed = _interrupted(listed, row, seen) if asked else _finished(listed, row, seen)
-        elif isinstance(command, do.Correction) and not command.settle:
+        elif isinstance(command, do.Correction) and not (command.settle or asked or held):
             listed = _finished(listed, row, seen)  # The dealer has chosen to leave the chips as they are.
         elif isinstance(command, do.Correction | do.Void):
             listed = _interrupted(listed, row, seen)

@@ -94,3 +94,11 @@ def test_a_held_loser_finishes_the_list_that_was_on_show_when_it_was_drawn(table
     table.see(Doubt("Unread."))
     table.play("deal 2")
     assert lists(table) == ["Turn 1: done"]
+
+
+def test_a_list_that_a_question_has_hidden_outlasts_a_fix_of_the_record_alone(table):
+    table.play(TURN_1)
+    table.see(Gap("A blur."))
+    table.play("fix 2 KS")
+    table.submit(Confirm())
+    assert lists(table) == ["Turn 1: unsure"]

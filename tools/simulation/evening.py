@@ -143,6 +143,7 @@ class Evening:
             room.pi.wait(1.1)
             if room.record:
                 raise Violation("Reads from before the deal were dealt")
+            room.pi.reported.clear()
         if early:
             take_card(room)
             if taken_for_hock:

@@ -97,10 +97,11 @@ class Room:
         if self.soda_is_secret and record[:1] == (self.deck[0],) and (self.asked or self.screen.notices):
             self._judge_words(self.deck[0])
         if self._is_start_of_deck(record):
-            if self.excuses and len(record) == len(self.drawn) and all(map(_fits, record, self.drawn)):
+            in_step = self.excuses and len(record) == len(self.drawn) and not self.screen.hold
+            if in_step and all(map(_fits, record, self.drawn)):
                 self.excuses.clear()
         elif not self.asked and not self.screen.voided:
-            self.excuses = [each for each in self.excuses if each.until_read not in self.pi.reported]
+            self.excuses = [excuse for excuse in self.excuses if excuse.until_read not in self.pi.reported]
             if (
                 not self.excuses
                 and self.screen.ranks[1:] == [str(card.rank) for card in self.drawn[1:]]
