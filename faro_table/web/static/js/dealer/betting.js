@@ -7,7 +7,7 @@ import { OTHER, spotOf } from "../draw/positions.js";
 import { placeInWords } from "../draw/words.js";
 import { _ } from "../language.js";
 import { RANKS } from "../vocabulary.js";
-import { drawName, keyOfName } from "./names.js";
+import { drawColour, drawName, keyOfName } from "./names.js";
 import { closeAll, onSubmit } from "./sheets.js";
 import { onTap } from "./taps.js";
 
@@ -52,18 +52,20 @@ function wireAgain(hand) {
 
   /** @type {(offer: AgainView) => Element} */
   const draw = ({ player, seat }) =>
-    onTap(el("button", { "data-again": player }, drawChip(seat), drawName(player), el("small")), () => send(player));
+    onTap(el("button", { "data-again": player }, drawColour(seat), drawName(player), el("small")), () => send(player));
 
-  hand.watch(({ open, turn, desk: { again } }) => {
+  hand.watch(({ open, turn, moves, desk: { again } }) => {
     const waiting = again.filter(({ used }) => !used);
-    setAttributes(byId("again"), { hidden: !again.length, "data-many": again.length > MAX_OFFERS_SHOWN });
+    const folded = again.length > MAX_OFFERS_SHOWN && moves.length > 0;
+    const shown = folded ? again.filter(({ player }) => player === hand.holding.player) : again;
+    setAttributes(byId("again"), { hidden: !again.length, "data-folded": folded });
     setText(byId("all-again"), turn ? _("All bet again") : _("All as last deal"));
     setAttributes(byId("all-again"), { disabled: !open || !waiting.length });
     const keyOf = ({ player, seat }) => keyOfName({ name: player, seat });
-    syncList(byId("offers"), again, keyOf, draw, (button, { player, bets, used }) => {
+    syncList(byId("offers"), shown, keyOf, draw, (button, { player, bets, used }) => {
       const words = bets.map((bet) => _("{chips} on {place}", { chips: bet.chips, place: placeInWords(bet) })).join(", ");
       setText(button.lastChild, words);
-      setAttributes(button, { disabled: !open || used, "data-chosen": player === hand.holding.player });
+      setAttributes(button, { disabled: !open || used });
     });
   });
 }

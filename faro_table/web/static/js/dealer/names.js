@@ -1,8 +1,9 @@
 // A player's name, drawn so that it still differs from every other when there is room for only a few letters.
 
 import { el } from "../draw/dom.js";
+import { CHIP_COLOURS } from "../vocabulary.js";
 
-/** So many letters always show. Names that differ within them need no help. */
+/** This many letters always show. Names that differ within them need no help. */
 const SHOWN = 3;
 const MARK_LETTERS = 2;
 const LETTERS_IN_A_SENTENCE = 12;
@@ -27,6 +28,14 @@ export function learnNames({ players: sitting, moves }) {
       return [name, twin ? [name, ` ${seat + 1}`, ""] : divided[index]];
     }),
   );
+}
+
+/**
+ * @param {number} seat
+ * @returns {HTMLElement} The seat's colour, to go beside a name. It is much quicker to paint than a drawn chip.
+ */
+export function drawColour(seat) {
+  return el("i.chip.plain", { "data-colour": seat % CHIP_COLOURS });
 }
 
 /**

@@ -1,9 +1,8 @@
 // The list of chips to move for entered bets, as the table gives it: a group of lines for each action, oldest first.
 
-import { drawChip } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { _ } from "../language.js";
-import { drawName } from "./names.js";
+import { drawColour, drawName } from "./names.js";
 
 const STATUS_WORDS = { due: _("To do"), unsure: _("If not yet done"), done: _("Already done") };
 /** A longer list takes the room of the turn's cards, and one longer still takes room from the map. */
@@ -12,7 +11,7 @@ const MAX_MANY_LINES = 14;
 const TYPE_SIZES_PX = [20, 18, 16, 15, 14, 13, 12];
 const SCROLLING_TYPE_PX = 15;
 /** A line with its detail beside it needs about this much room, in em. The styles make columns of this width. */
-const LINE = { width: 22, height: 1.2 };
+const LINE = { width: 22, height: 1.25 };
 
 /** @param {import("./client.js").TableClient} client */
 export function wireSettling(client) {
@@ -25,8 +24,9 @@ export function wireSettling(client) {
     pendingFit = requestAnimationFrame(() => fit(list, box, rows));
   };
   new ResizeObserver(([{ contentRect }]) => {
+    const reshaped = contentRect.width !== box.width;
     box = contentRect;
-    fitSoon();
+    if (reshaped || list.scrollHeight > list.clientHeight) fitSoon();
   }).observe(list);
 
   client.watch((state) => {
@@ -34,20 +34,19 @@ export function wireSettling(client) {
     const lines = groups.reduce((count, group) => count + group.lines.length, 0);
     /** @type {(group: GroupView) => string} */
     const keyOf = ({ number, title, lines: [first] }) => `${number} ${title} ${first.player} ${first.words}`;
-    const shown = list.textContent;
-    syncList(list, groups, keyOf, drawGroup, (section, group, index) => {
+    const shown = [...list.children];
+    syncList(list, groups, keyOf, (group) => drawGroup(group, state.call_lines[0]), (section, group, index) => {
       // The table cannot know whether a list was done before a later one joined it, such as a second cash-out.
       const overtaken = group.status === "due" && index < groups.length - 1 && !state.cloth_change;
       const status = overtaken ? "unsure" : group.status;
       setAttributes(section, { "data-status": status });
       setText(section.querySelector("strong"), STATUS_WORDS[status]);
-      setAttributes(section.querySelector("span"), { hidden: group.note === state.call_lines[0] });
     });
     setAttributes(list, { hidden: !lines });
     setAttributes(byId("screen"), { "data-lines": lines > MAX_MANY_LINES ? "crowd" : lines > MAX_FEW_LINES ? "many" : "few" });
     setText(byId("advice"), lines ? "" : advice(state));
     rows = lines + groups.length;
-    if (lines && list.textContent !== shown) fitSoon();
+    if (shown.length !== groups.length || shown.some((section) => !section.isConnected)) fitSoon();
   });
 }
 
@@ -59,7 +58,7 @@ export function wireSettling(client) {
  * @param {number} rows
  */
 function fit(list, { width, height }, rows) {
-  if (!height) return;
+  if (!height || !rows) return;
   const mayFit = (size) => {
     const columns = Math.floor(width / size / LINE.width);
     return (columns ? rows / columns : 1.5 * rows) * LINE.height * size <= height;
@@ -77,16 +76,17 @@ function fit(list, { width, height }, rows) {
  * @returns {HTMLElement}
  */
 export function drawLine({ player, seat, kind, words, detail }) {
-  const sentence = el("span.words", {}, drawChip(seat), drawName(player), ": ", el("b", {}, words));
+  const sentence = el("span.words", {}, drawColour(seat), drawName(player), ": ", el("b", {}, words));
   return el("li", { "data-kind": kind }, sentence, " ", el("small", {}, detail));
 }
 
 /**
  * @param {GroupView} group
+ * @param {string} call The heading does not repeat it.
  * @returns {HTMLElement}
  */
-function drawGroup({ title, note, lines }) {
-  const heading = el("h2", {}, el("b", {}, title), " ", el("span", {}, note), " ", el("strong"));
+function drawGroup({ title, note, lines }, call) {
+  const heading = el("h2", {}, el("b", {}, title), " ", el("span", {}, note === call ? "" : note), " ", el("strong"));
   return el("section", {}, heading, el("ol.moves", {}, ...lines.map(drawLine)));
 }
 
