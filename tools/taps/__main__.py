@@ -9,7 +9,7 @@ from faro_table.table.table import Table
 from tools.taps.crowd import REGULARS, RESTLESS, Crowd
 from tools.taps.dealer import Dealer
 
-MOST_IN_A_TURN, MOST_IN_A_DEAL = 12, 100
+MAX_TAPS_IN_A_TURN, MAX_TAPS_IN_A_DEAL = 12, 100
 
 
 def two_deals(seed: int, habits: tuple[float, float]) -> tuple[list[int], list[int]]:
@@ -24,9 +24,9 @@ def summary(deals: tuple[list[int], ...]) -> str:
     return (
         f"opening {median(deal[0] for deal in deals):g}, "
         f"worst turn {median(worst):g} (up to {max(worst)}; "
-        f"{sum(each <= MOST_IN_A_TURN for each in worst)} within {MOST_IN_A_TURN}), "
+        f"{sum(taps <= MAX_TAPS_IN_A_TURN for taps in worst)} within {MAX_TAPS_IN_A_TURN}), "
         f"deal {median(totals):g} (up to {max(totals)}; "
-        f"{sum(each <= MOST_IN_A_DEAL for each in totals)} within {MOST_IN_A_DEAL})"
+        f"{sum(taps <= MAX_TAPS_IN_A_DEAL for taps in totals)} within {MAX_TAPS_IN_A_DEAL})"
     )
 
 

@@ -59,7 +59,7 @@ class Crowd:
 
     def _stake(self, name: str) -> int:
         if self._random.random() >= self._keeps_stake:
-            self._stakes[name] = self._random.choice([each for each in STAKES if each != self._stakes[name]])
+            self._stakes[name] = self._random.choice([size for size in STAKES if size != self._stakes[name]])
         return self._stakes[name]
 
 

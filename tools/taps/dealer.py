@@ -92,5 +92,5 @@ class Dealer:
 
     def _size_for(self, player: str) -> int:
         """The stake that the screen shows beside the player."""
-        usual = {each["player"]: each["chips"] for each in self._table.snapshot.desk["usual_stakes"]}
+        usual = {stake["player"]: stake["chips"] for stake in self._table.snapshot.desk["usual_stakes"]}
         return (usual | self._used).get(player, self._size)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser import PHONE
 from tests.web.dealer.screen import REFUSED, Screen, button, seat, spot
-from tools.taps.__main__ import MOST_IN_A_DEAL, MOST_IN_A_TURN, two_deals
+from tools.taps.__main__ import MAX_TAPS_IN_A_DEAL, MAX_TAPS_IN_A_TURN, two_deals
 from tools.taps.crowd import REGULARS, Crowd
 from tools.taps.dealer import Dealer
 
@@ -32,15 +32,15 @@ def test_six_players_with_two_bets_each_cost_at_most_12_taps_a_turn_and_100_a_de
 
     dealer.perform = by_touch
     turns = dealer.deal(crowd, shuffle)
-    assert sum(turns) + 1 == screen.taps <= MOST_IN_A_DEAL
-    assert max(turns) <= MOST_IN_A_TURN
+    assert sum(turns) + 1 == screen.taps <= MAX_TAPS_IN_A_DEAL
+    assert max(turns) <= MAX_TAPS_IN_A_TURN
 
 
 @pytest.mark.slow
 def test_the_median_evening_keeps_to_the_same_figures():
     deals = [two_deals(seed, REGULARS)[1] for seed in range(9)]
-    assert median(map(max, deals)) <= MOST_IN_A_TURN
-    assert max(map(sum, deals)) <= MOST_IN_A_DEAL
+    assert median(map(max, deals)) <= MAX_TAPS_IN_A_TURN
+    assert max(map(sum, deals)) <= MAX_TAPS_IN_A_DEAL
 
 
 def test_each_player_has_their_own_stake_and_bets_again_from_the_list(served, browser):
