@@ -11,7 +11,7 @@ from faro_table.game.commands import MAX_NAME, check_chips, check_name
 from faro_table.game.guests.book import GuestBook
 from faro_table.game.names import name_key
 from faro_table.hall.signing import unsign
-from faro_table.table.handovers import MOST_HANDOVERS, Handover
+from faro_table.table.handovers import MAX_HANDOVERS, Handover
 
 ROOT = "faro"
 SUMMARY, PRESENCE, RELAY = TOPICS = "summary", "presence", "relay"
@@ -46,7 +46,7 @@ class Summary(_Message):
     record: Id
     """Made at the event's first guest, deal or rate, and kept in backups. Empty until then."""
     book: GuestBook
-    handovers: Annotated[tuple[Handover, ...], Field(max_length=MOST_HANDOVERS)] = ()
+    handovers: Annotated[tuple[Handover, ...], Field(max_length=MAX_HANDOVERS)] = ()
     deals: Number = 0
     lost: Number = 0
     """How many rows of this event the table's journal has lost."""
@@ -93,7 +93,7 @@ class Presence(_Message):
     """A will counts only for the connection that it names."""
     has: Annotated[dict[str, Number], Field(max_length=MOST_SUMMARIES + 1)] = {}
     """The number of each summary of its event that the table has, by `Signed.key`."""
-    wants: Annotated[tuple[Id, ...], Field(max_length=MOST_HANDOVERS)] = ()
+    wants: Annotated[tuple[Id, ...], Field(max_length=MAX_HANDOVERS)] = ()
     """The racks whose players are asking for a seat at this table."""
 
 

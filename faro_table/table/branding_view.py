@@ -1,4 +1,4 @@
-"""The event's face as pages get it, with shades of its accent that can be read on each background."""
+"""The event's branding as pages get it, with shades of its accent that can be read on each background."""
 
 from colorsys import hls_to_rgb, rgb_to_hls
 from functools import lru_cache
@@ -37,7 +37,7 @@ def _readable(colour: str, background: str, towards: float) -> str:
     hue, lightness, saturation = rgb_to_hls(*_channels(colour))
     levels = (lightness + (towards - lightness) * step / _STEPS for step in range(_STEPS + 1))
     tried = (_hex(hls_to_rgb(hue, level, saturation)) for level in levels)
-    return next(each for each in tried if _contrast(each, background) >= LEAST_CONTRAST)
+    return next(shade for shade in tried if _contrast(shade, background) >= LEAST_CONTRAST)
 
 
 def _contrast(one: str, other: str) -> float:
@@ -57,4 +57,4 @@ def _channels(colour: str) -> list[float]:
 
 
 def _hex(channels: tuple[float, float, float]) -> str:
-    return "#" + bytes(round(255 * each) for each in channels).hex()
+    return "#" + bytes(round(255 * channel) for channel in channels).hex()

@@ -1,4 +1,4 @@
-"""Racks that players take from one table to another. They are stored with every row of the journal.
+"""Racks that players take from one table to another. They are a part of the side state.
 
 One table at a time holds a rack. Only that table can give it to its player or pass it on, and it writes that
 in its journal before any other table hears of it. So no rack is given out twice, whatever fails and when.
@@ -12,8 +12,8 @@ from faro_table.game.history import Action
 from faro_table.game.names import name_key
 from faro_table.language.text import Text
 
-MOST_HANDOVERS = 500
-"""That one table takes part in, in one event."""
+MAX_HANDOVERS = 500
+"""How many moves one table can take part in, in one event."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,43 +47,43 @@ def handovers_after(action: Action, handovers: Handovers) -> Handovers:
     match action.events[-1]:
         case ev.EveningBegun():
             return ()
-        case ev.BoughtIn(player) if all(each.seated != action.seq for each in handovers):
+        case ev.BoughtIn(player) if all(rack.seated != action.seq for rack in handovers):
             # The dealer has bought the player in by hand, so their rack must not go to another table too.
             key = name_key(player)
             return tuple(
-                replace(each, seated=action.seq) if each.waiting and name_key(each.player) == key else each
-                for each in handovers
+                replace(rack, seated=action.seq) if rack.waiting and name_key(rack.player) == key else rack
+                for rack in handovers
             )
     return handovers
 
 
 def remark_on(row: int, handovers: Handovers) -> str:
     """The comment that gives a cash-out or a buy-in its handover's id, in the journal and in a script."""
-    return "".join(f" # handover {each.id}" for each in handovers if row in (each.left, each.seated))
+    return "".join(f" # handover {rack.id}" for rack in handovers if row in (rack.left, rack.seated))
 
 
 def receive(handover: Handover, handovers: Handovers) -> Handovers:
     """With the rack waiting here. Raises `Refused` if this table has given it out or passed it on already."""
-    own = next((each for each in handovers if each.id == handover.id), None)
+    own = next((rack for rack in handovers if rack.id == handover.id), None)
     if own and own.waiting:
         return handovers
     if handover.passes <= (own.passes if own else 0):
         raise no_such_rack()
-    check_room(others := tuple(each for each in handovers if each is not own))
+    check_room(others := tuple(rack for rack in handovers if rack is not own))
     return (*others, replace(handover, passed_to=None, left=own.left if own else None, seated=None))
 
 
 def pass_on(handover: Handover, table: str, handovers: Handovers) -> Handovers:
     return tuple(
-        replace(each, passes=each.passes + 1, passed_to=table) if each.id == handover.id else each
-        for each in receive(handover, handovers)
+        replace(rack, passes=rack.passes + 1, passed_to=table) if rack.id == handover.id else rack
+        for rack in receive(handover, handovers)
     )
 
 
 def check_room(handovers: Handovers) -> None:
-    if len(handovers) >= MOST_HANDOVERS:
+    if len(handovers) >= MAX_HANDOVERS:
         raise Refused(
-            Text("The limit is {most} moves a table in one event. Cash out instead.", most=MOST_HANDOVERS),
+            Text("The limit is {most} moves a table in one event. Cash out instead.", most=MAX_HANDOVERS),
             "limit",
         )
 
@@ -93,7 +93,7 @@ def no_such_rack() -> Refused:
 
 
 def _undone(row: int, handovers: Handovers) -> Handovers:
-    if gone := next((each for each in handovers if each.left == row and each.passes), None):
+    if gone := next((rack for rack in handovers if rack.left == row and rack.passes), None):
         raise Refused(
             Text(
                 "{name} has taken those chips to another table, so that cannot be undone. "
@@ -102,5 +102,5 @@ def _undone(row: int, handovers: Handovers) -> Handovers:
             ),
             "handed_over",
         )
-    kept = (each for each in handovers if each.left != row)
-    return tuple(replace(each, seated=None) if each.seated == row else each for each in kept)
+    kept = (rack for rack in handovers if rack.left != row)
+    return tuple(replace(rack, seated=None) if rack.seated == row else rack for rack in kept)

@@ -56,7 +56,9 @@ class Progress:
             return Progress()
         if undone := action.undone:
             listed = _after_undo(listed, undone, row)
-            if undone.begins_list and any(it.row == undone.seq and it.shown is None for it in self.listed):
+            if undone.begins_list and any(
+                item.row == undone.seq and item.shown is None for item in self.listed
+            ):
                 return Progress(listed)  # The dealer never saw those chips, so there are none to put back.
         elif _is_a_draw(action):
             listed = _interrupted(listed, row, seen) if asked else _finished(listed, row, seen)
@@ -70,27 +72,30 @@ class Progress:
 
     def on_show(self, row: int) -> "Progress":
         """No doubt is open at this row, so the screen has every list."""
-        if all(it.shown is not None for it in self.listed):
+        if all(item.shown is not None for item in self.listed):
             return self
         return Progress(
-            tuple(Listed(it.row, row, None, it.unsure_by) if it.shown is None else it for it in self.listed)
+            tuple(
+                Listed(item.row, row, None, item.unsure_by) if item.shown is None else item
+                for item in self.listed
+            )
         )
 
     def with_actions(self, known: Mapping[int, Action], *new: Action) -> dict[int, Action]:
         """The actions that `lists` may need, by their rows. The others can be let go."""
         actions = {**known, **{action.seq: action for action in new}}
-        return {it.row: actions[it.row] for it in self.listed if it.row in actions}
+        return {item.row: actions[item.row] for item in self.listed if item.row in actions}
 
     def lists(self, actions: Mapping[int, Action]) -> Lists:
         """`actions` gives the action of each row. A done list stays until a newer one takes its place."""
         due, unsure, done, newest = list[Action](), list[Action](), list[Action](), 0
-        for it in reversed(self.listed):
-            if action := actions.get(it.row):
-                if it.done_by is None:
-                    (due if it.unsure_by is None else unsure).append(action)
-                elif it.done_by > newest:
+        for item in reversed(self.listed):
+            if action := actions.get(item.row):
+                if item.done_by is None:
+                    (due if item.unsure_by is None else unsure).append(action)
+                elif item.done_by > newest:
                     done.append(action)
-                newest = max(newest, it.row * action.begins_list)
+                newest = max(newest, item.row * action.begins_list)
         return Lists(tuple(due[::-1]), tuple(unsure[::-1]), tuple(done[::-1]))
 
 
@@ -109,25 +114,26 @@ def _is_a_draw(action: Action) -> bool:
     return bool(before and after and len(before.cards) < len(after.cards) <= BEFORE_HOCK)
 
 
-def _is_open(it: Listed, seen: int) -> bool:
-    return it.done_by is None and it.shown is not None and it.shown <= seen
+def _is_open(item: Listed, seen: int) -> bool:
+    return item.done_by is None and item.shown is not None and item.shown <= seen
 
 
 def _finished(listed: tuple[Listed, ...], row: int, seen: int) -> tuple[Listed, ...]:
-    if not any(_is_open(it, seen) for it in listed):
+    if not any(_is_open(item, seen) for item in listed):
         return listed
-    kept = sorted({it.done_by for it in listed if it.done_by})[1 - MAX_CARDS_BACK :]
+    kept = sorted({item.done_by for item in listed if item.done_by})[1 - MAX_CARDS_BACK :]
     return tuple(
-        Listed(it.row, it.shown, row, it.unsure_by) if _is_open(it, seen) else it
-        for it in listed
-        if it.done_by is None or it.done_by in kept
+        Listed(item.row, item.shown, row, item.unsure_by) if _is_open(item, seen) else item
+        for item in listed
+        if item.done_by is None or item.done_by in kept
     )
 
 
 def _interrupted(listed: tuple[Listed, ...], row: int, seen: int) -> tuple[Listed, ...]:
     """Such a list counts as new on the screen, so only a card that is drawn after this finishes it."""
     return tuple(
-        Listed(it.row, None, None, it.unsure_by or row) if _is_open(it, seen) else it for it in listed
+        Listed(item.row, None, None, item.unsure_by or row) if _is_open(item, seen) else item
+        for item in listed
     )
 
 
@@ -140,13 +146,13 @@ def _after_undo(listed: tuple[Listed, ...], undone: Action, row: int) -> tuple[L
     before = undone.before.deal
     as_it_was = isinstance(undone.command, do.Void) or not (before and before.cards)
 
-    def restored(it: Listed) -> Listed:
-        if undone.seq not in (it.done_by, it.unsure_by):
-            return it
-        unsure_by = None if it.unsure_by == undone.seq else it.unsure_by
-        return replace(it, done_by=None, unsure_by=unsure_by if as_it_was else unsure_by or row)
+    def restored(item: Listed) -> Listed:
+        if undone.seq not in (item.done_by, item.unsure_by):
+            return item
+        unsure_by = None if item.unsure_by == undone.seq else item.unsure_by
+        return replace(item, done_by=None, unsure_by=unsure_by if as_it_was else unsure_by or row)
 
-    earlier = tuple(restored(it) for it in listed if it.row < undone.seq)
+    earlier = tuple(restored(item) for item in listed if item.row < undone.seq)
     if not undone.begins_list:
-        return (*earlier, *(it for it in listed if it.row >= undone.seq))
-    return (*earlier, *_interrupted(tuple(it for it in listed if it.row > undone.seq), row, row))
+        return (*earlier, *(item for item in listed if item.row >= undone.seq))
+    return (*earlier, *_interrupted(tuple(item for item in listed if item.row > undone.seq), row, row))

@@ -50,7 +50,7 @@ class Timeline:
         return replace(self, offset=self.times[-1][1] - clock) if behind else self
 
     def with_row(self, row: int, now: float, *, moves_cards: bool, keep_from: int = 0) -> "Timeline":
-        times = (*(it for it in self.times if it[0] >= keep_from), (row, round(now, 3)))
+        times = (*(pair for pair in self.times if pair[0] >= keep_from), (row, round(now, 3)))
         if len(times) > MAX_TIMES:  # A row with no time counts as later, so no late bet is missed.
             times = (*times[: MAX_TIMES // 2 : 2], *times[MAX_TIMES // 2 :])
         return Timeline(times, self.offset, row if moves_cards else self.moved)

@@ -18,7 +18,7 @@ from faro_table.game.state import State
 from faro_table.journal.entry import Entry
 from faro_table.journal.writer import Journal
 from faro_table.language.text import Text
-from faro_table.shoe.source import SHOE, Gap, Seen, Verdict
+from faro_table.shoe.source import SHOE, Gap, Read, Seen, Verdict
 from faro_table.table import again, moving, orders
 from faro_table.table.dealer_view import Desk, Notices
 from faro_table.table.handovers import Handover
@@ -144,7 +144,9 @@ class Table:
                 self._catch_up_if_able()
                 return verdict
         except Unavailable:
-            return Verdict.UNSAVED
+            # A camera must know that a card came between deals, to report a soda again after New deal.
+            between_deals = isinstance(seen, Read) and seen.certain and not self.state.dealing
+            return Verdict.STRAY if between_deals else Verdict.UNSAVED
 
     def notice(self, message: str) -> None:
         with self._changing():

@@ -28,13 +28,13 @@ class Travellers:
     """The name of the table that each player sits at, by `name_key`. Not this table's players."""
 
     def offer_for(self, name: str) -> Offer | None:
-        theirs = (each for each in self.offers if name_key(each.handover.player) == name_key(name))
-        return max(theirs, key=lambda each: each.here, default=None)
+        theirs = (offer for offer in self.offers if name_key(offer.handover.player) == name_key(name))
+        return max(theirs, key=lambda offer: offer.here, default=None)
 
     def held_here(self, id: str) -> Handover:
-        for each in self.offers:
-            if each.here and each.handover.id == id:
-                return each.handover
+        for offer in self.offers:
+            if offer.here and offer.handover.id == id:
+                return offer.handover
         raise no_such_rack()
 
     def arrival(self, name: str) -> ArrivalView | None:

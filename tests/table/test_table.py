@@ -152,6 +152,13 @@ def test_no_read_that_waits_for_the_disk_is_taken_for_a_resend(table):
     assert (table.view["cards"], table.desk["hold"]["behind"]) == (["3H", "9", "9", "KS", "4D"], 1)
 
 
+def test_a_camera_is_told_that_a_card_came_between_deals_even_if_the_disk_fails(table):
+    with full_disk():
+        assert table.read("3H", certain=True) is Verdict.STRAY
+    table.play("new")
+    assert table.view["cards"] == []
+
+
 def test_reads_beyond_the_limit_of_a_failing_disk_hold_the_table(table):
     table.play("new")
     with full_disk():
