@@ -1,5 +1,6 @@
 """Deal under a simulated camera, frame by frame on a virtual clock, to the real shoe."""
 
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -44,7 +45,7 @@ def period_deck():
 class Dealer:
     def __init__(self, table, folder, mount=None, deck=None):
         self.table, self.scene, self.now = table, Scene(mount or Mount()), 0.0
-        self._folder, self._deck = folder, deck
+        self._folder, self._deck, self.ages = folder, deck, []
         self.restart()
 
     def restart(self):
@@ -59,7 +60,18 @@ class Dealer:
         for picture in pictures:
             self.now += 1 / self.scene.mount.fps
             self.shoe.follow(self.table.snapshot.public.state, held=bool(self.hold))
-            self.shoe.take(VideoFrame(picture, self.now), self.table)
+            self.shoe.take(VideoFrame(picture, self.now), self)
+
+    def see(self, seen):
+        """The film runs faster than the table's clock, so the table is told no ages."""
+        self.ages.append(seen.age)
+        return self.table.see(replace(seen, age=0))
+
+    def notice(self, message):
+        self.table.notice(message)
+
+    def health(self, *how):
+        self.table.health(*how)
 
     def wait(self, seconds):
         self.film(self.scene.rest(seconds))

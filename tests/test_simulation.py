@@ -13,6 +13,7 @@ from faro_table.shoe.protocols import faro
 from faro_table.table import intake, ledger, lists
 from faro_table.table.reconcile import dealer, rulings, shoe
 from faro_table.table.reconcile.log import Step
+from faro_table.vision import still_runs, tracker
 from faro_table.wording import moves
 from tools.simulation import faults
 from tools.simulation.evening import play_evening
@@ -171,3 +172,22 @@ def new_deal_cannot_be_undone(patch):
 def test_the_simulation_catches_a_fault_that_is_put_back(monkeypatch, put_back, violation):
     put_back(monkeypatch)
     assert any(violation in (play_evening(seed).violation or "") for seed in SEEDS)
+
+
+def only_the_last_cards_place_is_read(patch):
+    patch.setattr(still_runs.StillRuns, "_second_card", lambda *_: None)
+    only(patch, faults.two_cards_in_view)
+
+
+def a_picture_too_poor_to_count_is_trusted(patch):
+    patch.setattr(tracker, "flaw_of_light", lambda *_: None)
+    patch.setattr(still_runs, "flaw_of_card", lambda *_: None)
+    only(patch, faults.picture_too_poor)
+
+
+@pytest.mark.parametrize(
+    "put_back", [only_the_last_cards_place_is_read, a_picture_too_poor_to_count_is_trusted]
+)
+def test_the_simulation_catches_a_cameras_fault_that_is_put_back(monkeypatch, put_back):
+    put_back(monkeypatch)
+    assert any("Nobody is told" in (play_evening(seed, camera=True).violation or "") for seed in CAMERA_SEEDS)

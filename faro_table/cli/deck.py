@@ -175,11 +175,9 @@ def check(name: str | None, config_path: Path | None, data_path: Path | None) ->
 def teach(photos: Path, out: Path, indices: Indices) -> None:
     """Teach the camera a deck, such as one with no corner indices, from a picture of each card."""
     # OpenCV is slow to load, and the other deck commands do without it.
-    from faro_table.vision.labels import read_labels
-    from faro_table.vision.pictures import load_picture
+    from faro_table.vision.pictures import load_picture, read_labels
     from faro_table.vision.recognizer import Recognizer
-    from faro_table.vision.taught import learn
-    from faro_table.vision.taught_file import save_deck
+    from faro_table.vision.taught import learn, save_deck
 
     labelled = [(label.card, label.path) for label in read_labels(photos) if label.card]
     if out.resolve() in {path.resolve() for path in (photos, *(path for _, path in labelled))}:

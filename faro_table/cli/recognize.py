@@ -61,8 +61,7 @@ def _reader(deck: Path | None, indices: Indices) -> "Callable[[Picture], Reading
     if deck is None:
         return recognizer.read
 
-    from faro_table.vision.taught import TaughtReader
-    from faro_table.vision.taught_file import load_deck
+    from faro_table.vision.taught import TaughtReader, load_deck
 
     return TaughtReader(load_deck(deck), recognizer).read
 

@@ -33,6 +33,8 @@ STATE_FILES = {
     "reader.json": Text("The table learns how the reader writes its codes again by itself."),
     "camera/lesson/lesson.json": Text("An unfinished lesson is lost. Begin it again."),
     "enrolment.json": Text("An unfinished enrolment is lost. Begin it again."),
+    "camera/taught.deck": Text("The camera has forgotten the deck that it was taught. Teach it again."),
+    "camera/learnt/learnt.json": Text("The camera learns the deck again as you deal."),
     "camera/aim.json": Text("The camera watches its whole picture. Aim it again."),
 }
 """Every small state file in the data folder, and what it means for the dealer when the file is unusable."""

@@ -9,39 +9,38 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from faro_table.game.cards import Card, Rank, Suit
-from faro_table.vision.ink_mask import surroundings
+from faro_table.vision.ink import NEAR, Mask
 from faro_table.vision.outline import FACE
 from faro_table.vision.pictures import Picture
 
 Floats = NDArray[np.float32]
 
-_CELL = 12  # faces are compared in patches of two cells by two, about the size of a pip
-_CELLS = (FACE[0] // _CELL, FACE[1] // _CELL)
-_MAX_SHIFT_PIXELS = 3  # how far each patch may move to fit: outlines err, and cards curl
-_RIM = 4  # the edge of a flat face may hold some table
-_SKETCH = (FACE[0] // 6, FACE[1] // 6)
-_SHORTLIST = 16
-_SAME_COLOUR: dict[Suit | None, Suit] = {Suit(one): Suit(other) for one, other in ("SC", "CS", "HD", "DH")}
+MAX_PATCH_DIFFERENCE = 0.09  # A pip too many or too few makes one patch differ by about twice this.
+COURT_ALLOWANCE = 1.6  # A court may differ this many times more: its art blurs, but courts differ widely.
+MIN_LEAD = 0.02  # A match is sure if every other card fits this much worse, summed over the patches.
+MIN_FOUND = 0.4  # This share of a face's ink must be seen. Bare paper fits any face whose ink is hidden.
+MIN_SHOWN = 0.45  # This share of a face must be clear of hands and glare.
+SAME_FACE_DIFFERENCE = 0.029  # A share of one pip's ink. A spade and a club differ by more in some patch.
 
-MAX_PATCH_DIFFERENCE = 0.09
-"""A face is not the card if any patch differs by more: a pip too many or too few is about twice this."""
-MIN_LEAD = 0.02
-"""How much worse every other card must fit, summed over the patches, for the match to be sure."""
-LEAST_FOUND = 0.4
-"""The share of a face's ink that must be seen in its place. Bare paper fits any face whose ink is hidden."""
-SAME_FACE_DIFFERENCE = 0.029
-"""A share of one pip's ink. Two pictures of one face differ by less in every patch; a spade and a club
-differ by more."""
+_CELL = 12  # Faces are compared in patches of two cells by two, which is about the size of a pip.
+_CELLS = (FACE[0] // _CELL, FACE[1] // _CELL)
+_MAX_SHIFT_PIXELS = 3  # Each patch may move this far to fit, because outlines err and cards curl.
+_RIM = 4  # The edge of a flat face may hold some of the table.
+_SKETCH, _SHORTLIST = (FACE[0] // 6, FACE[1] // 6), 16  # Sketches of this size choose the faces to compare.
+_RED_WEIGHT = 0.7  # The red plane counts for less, because the darkness of red ink varies with the lamp.
+_DARK, _DEEP_SHADE, _SKIN, _GLARE = 0.25, 0.3, 1.25, 1.3  # Paper is not this dark, dim, red or bright.
+_SMOOTH, _FINGER = 0.2, 11  # A hand is smoother than the robe of a court, and at least this many pixels wide.
+_SHADOW_LIGHT, _SHADOW_TINT = (0.3, 0.8), 0.06  # A shadow leaves this much light, and tints it this little.
+_DOUBLE_ENDED = 0.6  # A whole card is at least this like itself when it is turned the other way up.
+_SAME_COLOUR: dict[Suit | None, Suit] = {Suit(one): Suit(other) for one, other in ("SC", "CS", "HD", "DH")}
 
 
 @dataclass(frozen=True, slots=True)
 class FaceInk:
     """The ink on a flat face, with the lighting divided out."""
 
-    planes: Floats
-    """Two planes: all the ink, and the ink that is dark in red light, which is all but the red ink."""
-    hidden: NDArray[np.bool_]
-    """Under a hand or a glare."""
+    planes: Floats  # One plane has all the ink. The other has the ink that is dark in red light.
+    hidden: Mask  # Where a hand or a glare lies.
 
     @staticmethod
     def of(face: Picture) -> "FaceInk":
@@ -52,19 +51,14 @@ class FaceInk:
         dark = 1 - np.divide(planes, ground, dtype=np.float32)
         deepest = max(float(np.percentile(dark[::2, ::2, 0], 99.5)), 0.3)
         ink = np.clip((dark / deepest - 0.2) / 0.6, 0, 1)
-        ink[..., 1] *= 0.7  # red ink's darkness varies with the lamp
+        ink[..., 1] *= _RED_WEIGHT
 
         paper = float(np.median(ground[::8, ::8, 0]))
         warmth = ground[..., 1] / ground[..., 0]
-        unlike_paper = (
-            (dark[..., 0] > 0.25)
-            | (ground[..., 0] < 0.3 * paper)
-            | (warmth > 1.25 * np.median(warmth[::8, ::8]))
-        )
-        glare = ground[..., 0] > max(250, 1.3 * paper)
-        # A hand is smooth, and the patterned robe on a court card is not.
-        smooth = cv2.morphologyEx(dark[..., 1], cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) < 0.2
-        hidden = surroundings(unlike_paper & smooth, 11) | glare
+        skin = warmth > _SKIN * np.median(warmth[::8, ::8])
+        unlike_paper = (dark[..., 0] > _DARK) | (ground[..., 0] < _DEEP_SHADE * paper) | skin
+        smooth = cv2.morphologyEx(dark[..., 1], cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)) < _SMOOTH
+        hidden = _fingers(unlike_paper & smooth) | (ground[..., 0] > max(250, _GLARE * paper))
         return FaceInk(
             np.asarray(cv2.GaussianBlur(np.pad(ink, [(_RIM, _RIM)] * 2 + [(0, 0)]), (5, 5), 0.9), np.float32),
             np.pad(hidden, _RIM, mode="edge"),
@@ -75,9 +69,21 @@ class FaceInk:
         squares = cv2.resize((self.planes**2).sum(axis=2), _CELLS, interpolation=cv2.INTER_AREA)
         return float(_by_patch(squares).max())
 
+    def share_hidden(self, size: tuple[int, int]) -> Floats:
+        return np.asarray(cv2.resize(self.hidden.astype(np.float32), size, interpolation=cv2.INTER_AREA))
+
     def sketch(self) -> Floats:
         small = cv2.resize(self.planes, _SKETCH, interpolation=cv2.INTER_AREA)
         return np.asarray(cv2.GaussianBlur(small, (3, 3), 0.6), np.float32).ravel()
+
+
+def _fingers(unlike_paper: Mask) -> Mask:
+    """Whatever is as thick as a finger and comes in from the edge of the face."""
+    finger = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_FINGER, _FINGER))
+    thick = cv2.morphologyEx(unlike_paper.view(np.uint8), cv2.MORPH_OPEN, finger)
+    framed = cv2.copyMakeBorder(thick, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=1)
+    cv2.floodFill(framed, None, (0, 0), 2)
+    return cv2.dilate((framed[1:-1, 1:-1] == 2).view(np.uint8), NEAR, iterations=2).view(np.bool_)
 
 
 def _shadow(lightness: Floats) -> Floats:
@@ -87,7 +93,7 @@ def _shadow(lightness: Floats) -> Floats:
     """
     tone, red = lightness[..., 0], lightness[..., 1]
     left = np.ones_like(tone)
-    grey = (tone > 0.3) & (tone < 0.8) & (abs(red - tone) < 0.06)
+    grey = (tone > _SHADOW_LIGHT[0]) & (tone < _SHADOW_LIGHT[1]) & (abs(red - tone) < _SHADOW_TINT)
     shadow = cv2.morphologyEx(grey.view(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5), np.uint8)).view(np.bool_)
     rim = np.argwhere(shadow & np.pad(np.zeros_like(shadow[1:-1, 1:-1]), 1, constant_values=True))
     if len(rim) and np.hypot(*np.ptp(rim, axis=0)) > 0.7 * FACE[0]:
@@ -99,15 +105,11 @@ def _shadow(lightness: Floats) -> Floats:
 
 @dataclass(frozen=True, slots=True)
 class FaceMatch:
-    cards: tuple[Card, ...]
-    """The nearest first."""
-    fits: bool
-    """The nearest card's ink is there, and no visible patch differs much from it."""
-    sure: bool
-    """It fits, and every other card fits clearly worse."""
+    cards: tuple[Card, ...]  # The nearest comes first.
+    fits: bool  # The nearest card's ink is there, and no visible patch differs much from it.
+    sure: bool  # The nearest card fits, and every other card fits clearly worse.
     confidence: float
-    lookalike: Card | None
-    """Another card whose face is nearly the same."""
+    lookalike: Card | None  # Another card whose face is nearly the same.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -127,7 +129,7 @@ class KnownFace:
     def double_ended(self) -> bool:
         """Whether it looks much the same either way up, as most whole cards do and no corner does."""
         one, other = self.sketches - self.sketches.mean()
-        return bool(one @ other > 0.6 * (one @ one))
+        return bool(one @ other > _DOUBLE_ENDED * (one @ one))
 
 
 def are_whole_cards(faces: Iterable[KnownFace]) -> bool:
@@ -146,31 +148,24 @@ class KnownFaces:
 
     def distances(self, seen: FaceInk) -> Floats:
         """A quick, rough measure to each face: 0 for the same, about 1 for nothing alike."""
-        shown = (
-            cv2.resize(seen.hidden.astype(np.float32), _SKETCH, interpolation=cv2.INTER_AREA).ravel() < 0.2
-        )
-        weights = shown.repeat(2).astype(np.float32)
+        weights = (seen.share_hidden(_SKETCH).ravel() < 0.2).repeat(2).astype(np.float32)
         sketch = seen.sketch() * weights
         return np.asarray(
             1 - 2 * (self._sketches @ sketch) / (self._sketches**2 @ weights + sketch @ sketch + 1e-3)
         )
 
     def compare(self, seen: FaceInk) -> FaceMatch:
-        shown = (
-            _by_patch(cv2.resize(seen.hidden.astype(np.float32), _CELLS, interpolation=cv2.INTER_AREA)) < 0.02
-        )
+        shown = _by_patch(seen.share_hidden(_CELLS)) < 0.02
         shortlist = np.argsort(self.distances(seen))[:_SHORTLIST]
         cells = np.divide(self._cells.take(shortlist, axis=2), 255, dtype=np.float32)
         patches = _differences(seen, cells) * shown
-        differences = [(self._cards[i], each) for i, each in zip(shortlist, patches, strict=True)]
+        differences = [(self._cards[i], patch) for i, patch in zip(shortlist, patches, strict=True)]
         differences.sort(key=lambda pair: float(pair[1].sum()))
         card, nearest = differences[0]
-        allowed = MAX_PATCH_DIFFERENCE * (
-            1.6 if card.rank >= Rank.JACK else 1
-        )  # courts blur, but differ widely
+        allowed = MAX_PATCH_DIFFERENCE * (COURT_ALLOWANCE if card.rank >= Rank.JACK else 1)
         ink = _by_patch((cells[:, :, patches.sum(axis=(1, 2)).argmin()] ** 2).mean(axis=2)) * 2
-        found = np.maximum(ink * shown - nearest, 0).sum() > LEAST_FOUND * ink.sum()
-        fits = found and shown.mean() > 0.45 and nearest.max() < allowed
+        found = np.maximum(ink * shown - nearest, 0).sum() > MIN_FOUND * ink.sum()
+        fits = found and shown.mean() > MIN_SHOWN and nearest.max() < allowed
         lead = min((_lead(nearest, other) for rival, other in differences if rival != card), default=1)
         alike = SAME_FACE_DIFFERENCE * seen.heaviest_patch()
         if card.suit and not self._knows_suit_like(card):
@@ -196,7 +191,7 @@ def same_face(one: Picture, other: Picture) -> bool:
 
 
 def _lead(nearest: Floats, rival: Floats) -> float:
-    """The evidence against a rival: patches that it fits far worse, less any that it fits better."""
+    """The evidence against a rival. Patches that it fits far worse add to this, and better ones subtract."""
     return float(np.maximum(rival - 1.6 * nearest, 0).sum() - 2 * np.maximum(nearest - rival, 0).sum())
 
 

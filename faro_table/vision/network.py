@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from faro_table.errors import Unavailable
 from faro_table.game.cards import RANKS, Suit
 from faro_table.game.indices import RANK_OF_LETTER, Indices
-from faro_table.vision import light
+from faro_table.vision.pictures import Picture
 from faro_table.vision.places import Places, Pyramid, Window, moved
 
 Chances = NDArray[np.float32]
+Planes = NDArray[np.float32]
 
 MODEL = Path(__file__).with_name("model")
 WINDOWS = {"scout": Window(16, 24, 7.5), "reader": Window(40, 48, 19, stretch=1.35)}
-PLANES = {"scout": light.evened, "reader": light.flattened}
 
 MIRROR_WRITING = "mirror writing"
 LETTERS = (*map(str, RANKS), "B", "D", "V", "H", "R", "1", MIRROR_WRITING)
@@ -31,7 +31,14 @@ PRESENCE = 0
 MOVE = slice(1, 5)
 LETTER = slice(MOVE.stop, MOVE.stop + len(LETTERS))
 SUIT = slice(LETTER.stop, LETTER.stop + len(Suit))
-MOVE_UNIT = 0.1  # in steps
+MOVE_UNIT, MAX_MOVE = 0.1, 0.6  # In steps. The networks were not trained on longer moves.
+
+# The networks were trained on crops that were prepared with these numbers. To change one, train them again.
+_REACH = 7
+_WIDER_THAN_A_PIP = np.ones((2 * _REACH + 1, 2 * _REACH + 1), np.uint8)
+_COLOURS = np.full((3, 3), 1 / 3, np.float32)  # It averages the variances of planes that scale together.
+_COLOURS_THEN_BRIGHTNESS = np.eye(4, dtype=np.float32)
+_COLOURS_THEN_BRIGHTNESS[:3, :3] = _COLOURS
 
 
 def meanings(indices: Indices) -> Chances:
@@ -55,8 +62,12 @@ class Prediction:
 
     @property
     def moves(self) -> Places:
-        """How far its rank and its step are from those asked about, in steps."""
-        return (self.outputs[:, MOVE].astype(np.float64) * MOVE_UNIT).clip(-0.6, 0.6).view(np.complex128)
+        """How far the true rank and step are from the place that was asked about, in steps."""
+        return (
+            (self.outputs[:, MOVE].astype(np.float64) * MOVE_UNIT)
+            .clip(-MAX_MOVE, MAX_MOVE)
+            .view(np.complex128)
+        )
 
     @property
     def places(self) -> Places:
@@ -77,6 +88,42 @@ def _softmax(scores: NDArray[np.float32]) -> Chances:
     return np.asarray(np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)))
 
 
+def evened(crops: Picture) -> Planes:
+    """Three colour planes, with the light's colour and strength divided out of each crop as a whole."""
+    return _standard(crops.transpose(0, 3, 1, 2).astype(np.float32, order="C"), _COLOURS)
+
+
+def flattened(crops: Picture) -> Planes:
+    """Three colour planes of ink, as if on evenly lit white paper, and one of the crop's own brightness.
+
+    Each pixel is divided by the paper round it. That removes a shadow or a window's dark edge, however hard,
+    if it is wider than a pip. The fourth plane still shows where they lie, since they may hide some ink.
+    """
+    count, height, width, _ = crops.shape
+    planes = np.empty((count, 4, height, width), np.float32)
+    for crop, own in zip(crops, planes, strict=True):
+        padded = cv2.copyMakeBorder(crop, _REACH, _REACH, _REACH, _REACH, cv2.BORDER_REPLICATE)
+        paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, _WIDER_THAN_A_PIP)[_REACH:-_REACH, _REACH:-_REACH]
+        too_dark = np.float32(0.12 * paper.max() + 3)  # This keeps the noise small in the dark.
+        ink = cv2.divide(crop + too_dark, paper + too_dark, scale=255)
+        own[:3], own[3] = ink.transpose(2, 0, 1), crop[..., 1]
+    return _standard(planes, _COLOURS_THEN_BRIGHTNESS)
+
+
+def _standard(planes: Planes, pooling: Planes) -> Planes:
+    """Take each plane's mean away and divide by it. Then bring each pool of planes to the same spread."""
+    rows = planes.reshape(*planes.shape[:2], -1)
+    means = np.add.reduce(rows, axis=2) / rows.shape[2]
+    rows -= means[..., None]
+    means += 12
+    variances = np.vecdot(rows, rows) / (rows.shape[2] * means * means)
+    rows *= (1 / (means * (np.sqrt(variances @ pooling) + 0.02)))[..., None]
+    return planes
+
+
+PLANES = {"scout": evened, "reader": flattened}
+
+
 class Network:
     def __init__(self, name: str, model: Path = MODEL) -> None:
         self._window, self._planes = WINDOWS[name], PLANES[name]
@@ -86,7 +133,7 @@ class Network:
         except (OSError, cv2.error):
             raise Unavailable(f"The model {path} is missing or damaged. Install Faro Table again.") from None
 
-    def look(self, pyramid: Pyramid, places: Places) -> Prediction:
+    def predict(self, pyramid: Pyramid, places: Places) -> Prediction:
         """There must be at least one place."""
         self._net.setInput(self._planes(self._window.cut(repeat(pyramid), places)))
         return Prediction(places, np.array(self._net.forward(), np.float32))

@@ -10,19 +10,24 @@ from numpy.typing import NDArray
 
 from faro_table.vision.pictures import Picture, thumbnail
 
-FACE = (120, 168)
-"""Width and height of a card laid flat."""
+FACE = (120, 168)  # The width and height of a card that is laid flat.
 
-_SEARCH_SIDE = 320
-_SMALLEST = 0.008  # of the picture's area
+_SEARCH_SIDE, _MAX_OUTLINES = 320, 5  # A card's edges show at this size, and it is among the clearest few.
+_MIN_AREA, _MAX_AREA = 0.008, 0.95  # Shares of the picture. Smaller is a pip, and larger is the frame.
+_CARD_SHAPE, _SQUARISH = 1.4, 1.2  # A card's length by its width, square on and when seen at an angle.
+_PERSPECTIVE = 0.06  # Opposite sides differ by more than this share if the card is seen at an angle.
+_PAPER = 0.65  # In a scan, paper has at least this share of the brightest tone.
+_PALE_LEVELS = (0.25, 0.38, 0.52, 0.66, 0.8)  # Shares of white. One of them parts the card from the table.
+_COOL_LEVELS = (1.15, 1.5)  # The same, in multiples of the least redness in the picture.
+_MAX_HULL_POINTS = 14  # Round corners and a finger add points to a card's four. A rounder shape has more.
+_FILL = (0.93, 1.2)  # The four sides must enclose about the same area as the shape itself.
+_SAME_OUTLINE = 0.025  # Two outlines are one if their corners are within this share of a side.
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    corners: NDArray[np.float32]
-    """Four points, clockwise, the first two along a short side."""
-    clarity: float = 0
-    """Greater for a large, square-on shape with straight edges that is paler than its surroundings."""
+    corners: NDArray[np.float32]  # Four points, clockwise. The first two are along a short side.
+    clarity: float = 0  # It is greater for a large, straight, square-on shape that is paler than the table.
 
     @staticmethod
     def of_whole(picture: Picture) -> "Outline":
@@ -34,7 +39,9 @@ class Outline:
     def slanting(self) -> bool:
         """Whether the card is seen at an angle, so that its long sides may look like its short ones."""
         top, right, bottom, left = _sides(self.corners)
-        return bool(abs(top - bottom) + abs(left - right) > 0.06 * (top + left) or left < 1.2 * top)
+        return bool(
+            abs(top - bottom) + abs(left - right) > _PERSPECTIVE * (top + left) or left < _SQUARISH * top
+        )
 
     def sideways(self) -> "Outline":
         return Outline(np.roll(self.corners, 1, axis=0), self.clarity)
@@ -58,21 +65,24 @@ def find_outlines(picture: Picture) -> list[Outline]:
         contours, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
         for contour in contours:
             area = cv2.contourArea(contour)
-            if _SMALLEST < area / tone.size < 0.95 and (corners := _four_sides(contour)) is not None:
+            if _MIN_AREA < area / tone.size < _MAX_AREA and (corners := _four_sides(contour)) is not None:
                 found.append(Outline(corners, _clarity(corners, area, tone)))
     distinct: list[Outline] = []
     for outline in sorted(found, key=lambda outline: -outline.clarity):
         if outline.clarity > 0 and all(_apart(outline, other) for other in distinct):
             distinct.append(outline)
     scale = (picture.shape[1] / small.shape[1], picture.shape[0] / small.shape[0])
-    return [Outline(((o.corners + 0.5) * scale - 0.5).astype(np.float32), o.clarity) for o in distinct[:5]]
+    scaled = (
+        Outline(((one.corners + 0.5) * scale - 0.5).astype(np.float32), one.clarity) for one in distinct
+    )
+    return list(scaled)[:_MAX_OUTLINES]
 
 
 def clearest_outline(picture: Picture) -> Outline:
     """The card in a picture that shows one. In a scan that is cropped tight, that is the picture itself."""
     whole, found = Outline.of_whole(picture), find_outlines(picture)
     tone = thumbnail(picture, _SEARCH_SIDE)[..., 1]
-    paper = tone > 0.65 * np.percentile(tone, 95)
+    paper = tone > _PAPER * np.percentile(tone, 95)
 
     def band(outline: Outline, inner: float, outer: float) -> NDArray[np.bool_]:
         """Whether each pixel is paper, between two copies of the outline that are scaled so."""
@@ -87,19 +97,19 @@ def clearest_outline(picture: Picture) -> Outline:
         margin, beside = band(outline, 0.86, 0.94), band(outline, 1.1, 40)
         return bool((~margin).sum() < 0.06 * margin.size and (~beside).sum() < 0.2 * (~paper).sum())
 
-    if band(whole, 0.9, 0.97).mean() > 0.7:
+    if band(whole, 0.9, 0.97).mean() > 0.7:  # The picture's own rim is paper, so it is a scan.
         found = list(filter(is_card_on_white, found))
     return (found or [whole])[0]
 
 
 def _masks(tone: MatLike, red: MatLike) -> Iterator[MatLike]:
-    """Pale parts; parts of a cool hue, for a card half in shade; and edges, for one on a pale table."""
+    """Pale parts find most cards. Cool hues find one half in shade, and edges find one on a pale table."""
     white = float(np.percentile(tone[::4, ::4], 99))
-    for level in (0.25, 0.38, 0.52, 0.66, 0.8):
+    for level in _PALE_LEVELS:
         yield cv2.threshold(tone, level * white, 255, cv2.THRESH_BINARY)[1]
     warmth = cv2.blur(cv2.divide(red, tone, scale=64), (2, 2))
     coolest = float(np.percentile(np.where(tone > white / 5, warmth, 255)[::4, ::4], 5))
-    for level in (1.15, 1.5):
+    for level in _COOL_LEVELS:
         yield cv2.threshold(warmth, level * coolest, 255, cv2.THRESH_BINARY_INV)[1]
     stops = (45 * np.log1p(np.arange(256))).astype(np.uint8)
     edges = cv2.Canny(cv2.LUT(cv2.GaussianBlur(tone, (3, 3), 0), stops), 12, 36)
@@ -110,7 +120,7 @@ def _four_sides(contour: MatLike) -> NDArray[np.float32] | None:
     """The points where the four longest sides meet. This ignores round corners, and a finger over one."""
     hull = cv2.convexHull(contour)
     points = cv2.approxPolyDP(hull, max(1.5, cv2.arcLength(hull, True) / 300), True).reshape(-1, 2)
-    if not 4 <= len(points) <= 14:
+    if not 4 <= len(points) <= _MAX_HULL_POINTS:
         return None
     starts = np.column_stack([points, np.ones(len(points))])
     lines = np.cross(starts, np.roll(starts, -1, axis=0))
@@ -119,7 +129,8 @@ def _four_sides(contour: MatLike) -> NDArray[np.float32] | None:
     if not meetings[:, 2].all():
         return None
     corners = (meetings[:, :2] / meetings[:, 2:]).astype(np.float32)
-    if not cv2.isContourConvex(corners) or not 0.93 < cv2.contourArea(corners) / cv2.contourArea(hull) < 1.2:
+    fill = cv2.contourArea(corners) / cv2.contourArea(hull)
+    if not (cv2.isContourConvex(corners) and _FILL[0] < fill < _FILL[1]):
         return None
     return _upright(corners if cv2.contourArea(corners, oriented=True) > 0 else corners[::-1])
 
@@ -145,11 +156,13 @@ def _clarity(corners: NDArray[np.float32], filled: float, tone: MatLike) -> floa
 
     inside = tones(-0.05)
     step = float(np.percentile(1 - tones(0.05) / inside, 30))
-    shape = min(filled / area, 1) ** 2 * np.exp(-2 * abs(np.log((left + right) / (top + bottom) / 1.4)))
+    shape = min(filled / area, 1) ** 2 * np.exp(
+        -2 * abs(np.log((left + right) / (top + bottom) / _CARD_SHAPE))
+    )
     square_on = (area / ((top + bottom) * (left + right) / 4) * min(top, bottom) / max(top, bottom)) ** 2
     return float((step + 0.1) * np.median(inside) / 255 * shape * square_on * np.sqrt(area / tone.size))
 
 
 def _apart(one: Outline, other: Outline) -> bool:
     distances = np.linalg.norm(one.corners[:, None] - other.corners[None], axis=2)
-    return bool(distances.min(axis=1).max() > 0.025 * _sides(one.corners).min())
+    return bool(distances.min(axis=1).max() > _SAME_OUTLINE * _sides(one.corners).min())

@@ -19,9 +19,9 @@ from faro_table.vision.pictures import Picture
 
 Places = NDArray[np.complex128]
 
-MIDDLE = 0.45  # of a whole index, in steps from its rank
-_HALF_A_PIXEL = 0.5 + 0.5j  # a picture is scaled about its first pixel's corner, not its middle
-_LARGE = 3 * 300 * 300  # bytes of a picture
+MIDDLE = 0.45  # The middle of a whole index is this many steps from its rank.
+_HALF_A_PIXEL = 0.5 + 0.5j  # A picture is scaled about its first pixel's corner, not its middle.
+_LARGE = 3 * 300 * 300  # In bytes. A larger picture is quicker to scale in parts than whole.
 
 
 class IndexPlace(NamedTuple):
@@ -54,7 +54,7 @@ def moved(places: Places, moves: Places) -> Places:
 
 
 def distances(these: Places, those: Places) -> NDArray[np.float64]:
-    """From each of these to each of those: how far rank or pip is out, in steps of those."""
+    """How far each place in `these` is from each place in `those`, measured in the steps of `those`."""
     apart = these[:, None] - those[None]
     furthest = np.maximum(np.abs(apart[..., 0]), np.abs(apart.sum(axis=2)))
     return np.asarray(furthest / np.abs(those[:, 1]))

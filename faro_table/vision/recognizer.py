@@ -1,11 +1,11 @@
 """Name the card in one picture, or give no answer.
 
 Places are proposed, the scout picks among them, the reader reads those, and `verdict` decides. The
-search widens only while there is no answer, and ends with a look for a second card. If it finds no
-whole card and the picture has bands of shadow, it is made once more without them.
+search widens only while there is no answer, and an answer is checked by a search for a second card. If no
+whole card is found and the picture has bands of shadow, it is read once more without them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -16,23 +16,26 @@ from faro_table.game.indices import Indices
 from faro_table.vision.network import MODEL, Network, Prediction, meanings
 from faro_table.vision.pictures import Picture
 from faro_table.vision.places import IndexPlace, Places, Pyramid, distances, distinct, moved, pack, unpack
-from faro_table.vision.proposals import Proposals
-from faro_table.vision.shadows import without_bands
-from faro_table.vision.verdict import Guess, Index, Reading, decide
+from faro_table.vision.proposals import Proposals, for_a_second_card
+from faro_table.vision.shadows import brightened, without_bands
+from faro_table.vision.verdict import SURE, Guess, Index, Reading, decide
 
 __all__ = ["Guess", "Reading", "Recognizer"]
 
-SHORTLIST = 8  # places that the scout may pass on at a time
-WORTH_READING = 0.1  # the scout's chance of an index
-LIKELY = 0.3  # the same, for the quick look and the look for a second card
-WORTH_CHECKING = 0.15  # the reader's chance of an index
-PLAIN = 0.995  # an index as clear as this at the first look, and well centred, needs no second
-WELL_CENTRED = 0.2  # in steps
-SAME_PLACE = 0.45  # in steps
-SMALLEST_STEP = 4.5  # in pixels
+SHORTLIST, SECOND_SHORTLIST = 8, 14  # The reader is slow, so the scout passes on only so many from a batch.
+WORTH_READING = 0.1  # The scout's chance of an index, while there is no answer.
+LIKELY = 0.3  # The same chance in the quick search and the search for a second card, which must be cheap.
+WORTH_CHECKING = 0.15  # The reader's chance of an index. Below this, more crops never make it sure.
+PLAIN, WELL_CENTRED = 0.995, 0.2  # An index this sure, and within this many steps, is read only once.
+SAME_PLACE = 0.45  # In steps. Places this near each other are one index.
+SECOND_CARD = (
+    0.7  # The strength that a second card's index needs. So wide a search finds weaker ones anywhere.
+)
+TOUCHING = 2  # In steps. An index this near the first may be made of its ink, so it must be sure.
+SMALLEST_STEP = 4.5  # In pixels. A smaller index cannot be read.
 
-# Any other is centred and read twice more, a little turned and scaled. A chance match seldom passes both.
-_SECOND_LOOKS = np.array([[0.02 + 0.02j, -0.04 - 0.03j], [-0.03 - 0.02j, 0.06 + 0.03j]])
+# An index that is not plain is read twice more, a little turned and scaled. Chance seldom passes both.
+_SECOND_CROPS = np.array([[0.02 + 0.02j, -0.04 - 0.03j], [-0.03 - 0.02j, 0.06 + 0.03j]])
 
 
 class Recognizer:
@@ -49,7 +52,7 @@ class Recognizer:
         """Read a BGR picture of any size.
 
         On a fixed rig, pass an earlier reading's `where` as the hint. If a rank is read there, the rest of
-        the picture is not looked at; with `search=False` it never is.
+        the picture is not searched, even for a second card. With `search=False` it never is.
         """
         hinted = pack(hint or ())
         reading = self._read(picture, hinted, search)
@@ -80,29 +83,48 @@ class Recognizer:
             reading = decide(indices)
             if _settled(reading):
                 break
-        if reading.rank:
-            places = self._shortlist(pyramid, proposals.sized_like(pack(reading.where)), indices, LIKELY)
-            if others := self._study(pyramid, places):
-                return decide(indices + others)
-        return reading
+        if not reading.rank:
+            return reading
+        for others in self._other_indices(picture, pack(reading.where), indices):
+            if not (with_others := decide(indices + others)).rank:
+                return with_others
+            indices += others
+        return decide(indices)
 
-    def _shortlist(self, pyramid: Pyramid, proposals: Places, known: list[Index], least: float) -> Places:
+    def _other_indices(self, picture: Picture, found: Places, known: list[Index]) -> Iterator[list[Index]]:
+        """Search for a second card, in the picture as it is and then with its light put right."""
+        step = abs(found[0, 1])
+
+        def search(pyramid: Pyramid, places: Places) -> list[Index]:
+            others = self._study(pyramid, self._shortlist(pyramid, places, known, LIKELY, SECOND_SHORTLIST))
+            away = np.abs(pack(index.place for index in others)[:, :1] - found[:, 0]).min(axis=1)
+            needed = np.where(away > TOUCHING * step, SECOND_CARD, SURE)
+            return [index for index, least in zip(others, needed, strict=True) if index.strength > least]
+
+        pyramid = Pyramid(picture)
+        yield from (search(pyramid, places) for places in for_a_second_card(pyramid, step))
+        for improve in (brightened, without_bands):
+            if (improved := improve(picture)) is not None:
+                yield search(pyramid := Pyramid(improved), next(for_a_second_card(pyramid, step)))
+
+    def _shortlist(
+        self, pyramid: Pyramid, proposals: Places, known: list[Index], least: float, count: int = SHORTLIST
+    ) -> Places:
         if not len(proposals):
             return proposals
-        prediction = self._scout.look(pyramid, proposals)
+        prediction = self._scout.predict(pyramid, proposals)
         presence = prediction.presence
-        best = np.argsort(-presence)[: 6 * SHORTLIST]
-        if not len(best := best[presence[best] > least]):
-            return proposals[:0]
-        places = prediction.places[best]
+        best = np.argsort(-presence)
+        places = prediction.places[best[presence[best] > least]]
         places = places[(distances(places, pack(index.place for index in known)) > SAME_PLACE).all(axis=1)]
-        return places[distinct(places, SAME_PLACE)[:SHORTLIST]]
+        places = places[: 6 * count]  # Many proposals lead to one place, and comparing them all is slow.
+        return places[distinct(places, SAME_PLACE)[:count]]
 
     def _study(self, pyramid: Pyramid, places: Places) -> list[Index]:
         places = places[np.abs(places[:, 1]) >= SMALLEST_STEP]
         if not len(places):
             return []
-        first = self._reader.look(pyramid, places)
+        first = self._reader.predict(pyramid, places)
         plain, unsure, moves = [], [], np.abs(first.moves).tolist()
         for index, move in zip(self._indices(first), moves, strict=True):
             if index.strength > PLAIN and index.suit and max(move) < WELL_CENTRED:
@@ -111,9 +133,9 @@ class Recognizer:
                 unsure.append(index.place)
         if not unsure:
             return plain
-        views = moved(pack(unsure).repeat(2, axis=0), np.tile(_SECOND_LOOKS, (len(unsure), 1)))
-        looks = self._indices(self._reader.look(pyramid, views))
-        return plain + list(map(_average, looks[::2], looks[1::2]))
+        views = moved(pack(unsure).repeat(2, axis=0), np.tile(_SECOND_CROPS, (len(unsure), 1)))
+        again = self._indices(self._reader.predict(pyramid, views))
+        return plain + list(map(_average, again[::2], again[1::2]))
 
     def _indices(self, prediction: Prediction) -> list[Index]:
         places, presence = map(unpack, prediction.places), prediction.presence.tolist()

@@ -1,4 +1,4 @@
-"""Lifting straight bands of shadow, such as a blind or a rail casts, off a whole picture.
+"""Putting a picture's light right: lifting dimness, or straight bands of shadow such as a blind casts.
 
 A band may be narrower than a pip and darker than the ink, and then the reader cannot tell it from a stroke.
 But unlike any stroke it runs right across the picture, and darkens all that it crosses by the same share.
@@ -14,12 +14,19 @@ from faro_table.vision.pictures import Picture, thumbnail
 
 Field = NDArray[np.float32]
 
-WORKING_SIZE = 160  # the longest side at which bands are looked for, in pixels
-SHORTEST_EDGE = 30  # at that size
-DIRECTIONS = 3  # that are tried: the box or the card may have longer edges, in two directions
-FAINTEST, DEEPEST = 1.25, 4  # how many times darker a band is. Anything deeper may be a thing in the way
+WORKING_SIZE = 160  # The longest side at which bands are looked for, in pixels.
+SHORTEST_EDGE = 30  # At that size. A shorter edge may be a stroke of ink.
+DIRECTIONS = 3  # This many are tried, because the box or the card may have longer edges in two directions.
+FAINTEST, DEEPEST = 1.25, 4  # How many times darker a band is. Anything deeper may be a thing in the way.
 
-_STEEP = 0.05  # a change in brightness from one pixel to the next, as a share
+_STEEP = 0.05  # At an edge, the brightness changes by this share from one pixel to the next.
+_DIM, _BRIGHT = 90, 200  # In the camera's levels. In a dimmer picture, faint marks are taken for noise.
+
+
+def brightened(picture: Picture) -> Picture | None:
+    """None if the picture is bright enough."""
+    white = max(float(np.percentile(picture[::8, ::8], 99)), 1)
+    return np.asarray(cv2.convertScaleAbs(picture, alpha=_BRIGHT / white), np.uint8) if white < _DIM else None
 
 
 def without_bands(picture: Picture) -> Picture | None:
@@ -29,7 +36,7 @@ def without_bands(picture: Picture) -> Picture | None:
         return None
     brightness = np.log(small + np.float32(2))
     found = ((across, _depths(_profile(brightness, across))) for across in _across_the_edges(brightness))
-    across, depths = max(found, key=lambda each: np.abs(np.diff(each[1])).sum())
+    across, depths = max(found, key=lambda bands: np.abs(np.diff(bands[1])).sum())
     if depths.max() < np.log(FAINTEST):
         return None
     warp = _upright(picture.shape, across, len(depths), max(picture.shape[:2]) / WORKING_SIZE)
@@ -54,7 +61,7 @@ def _across_the_edges(brightness: Field) -> Iterator[complex]:
         tried = np.exp(1j * np.radians(rough + np.linspace(-3, 3, 17)))
         lines = ((points[near[degrees]] / tried[:, None]).real + 2 * WORKING_SIZE).round().astype(int)
         signs = np.sign((slopes[near[degrees]] / tried[0]).real)
-        yield tried[np.argmax([np.square(np.bincount(each, signs)).sum() for each in lines])]
+        yield tried[np.argmax([np.square(np.bincount(line, signs)).sum() for line in lines])]
 
 
 def _depths(light: Field) -> Field:
@@ -68,7 +75,7 @@ def _profile(brightness: Field, across: complex) -> Field:
     side = int(np.hypot(*brightness.shape))
     warp, flags = _upright(brightness.shape, across, side, 1), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     lines = cv2.warpAffine(brightness, warp, (side, side), flags=flags, borderValue=[np.nan])
-    changes = np.sort(np.diff(lines, axis=0, prepend=lines[:1]), axis=1)  # those outside the picture go last
+    changes = np.sort(np.diff(lines, axis=0, prepend=lines[:1]), axis=1)  # What is off the picture goes last.
     lengths = np.isfinite(changes).sum(axis=1)
     low, middle, high = (
         changes[np.arange(side), (lengths * share).astype(int)] for share in (0.25, 0.5, 0.75)

@@ -1,313 +1,357 @@
 """Frames in, dealt cards out, each once. Counting comes before naming.
 
-A card in the box lies still, however briefly. Each such rest is another card, unless its ink is that of the
-card before it, of the card after it, or of the one sliding off the other. A reading only gives it a name.
+A card in the box lies still, however briefly. Each still run is another card, unless its ink is that of
+the card before it, of the card after it, or of one sliding off the other. A reading only gives it a name.
 
-The tracker knows nothing of which cards are left in the deck, so it cannot bend a reading towards them.
+Every decision depends only on the frames and their given times. The tracker does not know which cards are
+left in the deck, so it cannot bend a reading towards them. Its log never names a card, which could be a
+hidden soda, and never says that two cards have one rank.
 """
 
+import logging
 from collections import deque
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 
 from faro_table.game.cards import Card
-from faro_table.vision.look import Difference, Look, Looker
-from faro_table.vision.lost_time import RELOAD_SECONDS, LostTime
+from faro_table.language.text import Text
+from faro_table.vision.ink import Difference, InkFinder, InkImage
 from faro_table.vision.pictures import Picture
 from faro_table.vision.placing import NUDGE, is_half_off, is_leaving, place
-from faro_table.vision.recognizer import Reading
-from faro_table.vision.rests import Rest, Rests
+from faro_table.vision.quality import QUICKEST_CARD_SECONDS, RELOAD_SECONDS, FrameTimes, flaw_of_light
+from faro_table.vision.still_runs import StillRun, StillRuns
 from faro_table.vision.taught import PictureReader
+from faro_table.vision.verdict import Reading
 
-VOTES = 3
-"""Frames that must name a card. One fewer will do for a card that has gone again."""
-SHORTEST_REST_SECONDS = 0.12
-"""Ink that lies still for this long is a card, whether or not it was named."""
-UNREAD_SECONDS = 0.9
-"""How long a card may lie unnamed before it is reported as it is."""
-HALF_OFF_SECONDS = 5.0
-"""The same, while part of the card before it seems to be in view."""
-QUICKEST_CARD_SECONDS = 0.33
-"""A dealer is asked to let each card lie for this long."""
+VOTES = 3  # This many frames must name a card. One fewer will do for a card that has gone again.
+SHORTEST_RUN_SECONDS = 0.12  # Ink that lies still for this long is a card, whether or not it was named.
+UNREAD_SECONDS = 0.9  # A card may lie unnamed for this long before it is reported as it is.
+HALF_OFF_SECONDS = 5.0  # It may lie this long while a part of the card before it seems to be in view.
+SLIDE_SECONDS = 0.4  # The room may see a card for this long before it lies still.
 
-_MOST_WAITING = 60
-_MOST_MOVING = 60
-_SLIDE_FRAMES = 12
+_MAX_WAITING, _MAX_MOVING = 60, 60  # They bound the memory. No deal has more cards, and no slide more frames.
+_SLIDE_FRAMES = 12  # Comparing is slow, so a slide is looked for only in this many frames.
+_MAJORITY, _A_PART, _NEARLY_ALL = 0.6, 0.2, 0.9  # Shares of a card's ink that are in sight.
+_MISREAD_INK = 1 / 20  # Two runs with one name are two cards if this share of the ink differs both ways.
+_SPLIT_INK, _SPLIT_BALANCE = 1 / 40, 30  # Another suit changes this share of the ink, and not all one way.
+_SPLIT_AREA, _SPLIT_COLOUR = 2.5, 1.25  # Suits differ in area by less than this factor, in colour by more.
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
     """A card that has come to the top of the box."""
 
-    card: Card | None
-    """It has no suit if only the rank is sure."""
+    card: Card | None  # It has no suit if only the rank is sure.
     guesses: tuple[Card, ...]
     picture: Picture
-    lost_for: float = 0
-    """Seconds out of sight since the card before: frames were missing, or held no card."""
+    reading: Reading  # One of its readings. It has a `conflict` if two cards were in view.
+    age: float = 0  # Seconds since it came into view.
+    lost_for: float = 0  # Seconds out of sight since the card before: frames were missing, or held no card.
+    flaw: Text | None = None  # Why the pictures since the card before cannot be trusted for counting.
     may_be_a_back: bool = False
-    second_look: bool = False
-    """No new card: this names the last sighting, which had no name."""
-    again: bool = False
-    """It looks like the last sighting, but `RELOAD_SECONDS` were lost, so it may be another deck's."""
-    first: bool = False
-    """The tracker has seen no card before it."""
-    reading: Reading = Reading()  # noqa: RUF009
-    """One of its readings. `where` has the place of its index."""
+    second_look: bool = False  # It is no new card: it names the last sighting, which had no name.
+    again: bool = False  # It looks like the last sighting, but after so long that it may be another deck's.
+    first: bool = False  # The tracker has seen no card before it.
+    was_in_view: bool = False  # It was one of the two cards that the last sighting showed.
 
 
-class _Is(Enum):
-    """What a rest is, beside a known card."""
+class Match(Enum):
+    """Whether a still run shows a known card or a new one. Each value is the reason, for the log."""
 
-    SAME = auto()
-    PART = auto()
-    """Only a part of that card is in view, or of one very like it."""
-    UNSURE = auto()
-    """The ink says one thing and the reading another."""
-    TWIN = auto()
-    """The ink is the same, but that card seemed to slide off."""
-    ANOTHER = auto()
+    SAME = "its ink is that of the card before"
+    UNCOVERED = "the card before has slid further off it"
+    UNDER_SOMETHING = "it is the earlier card, and the last sighting was only something that lay on it"
+    PART = "only a part of the card before is in view, or of one very like it"
+    UNSURE = "its ink and its reading disagree about whether it is new"
+    TWIN = "its ink is that of the card before, but that card seemed to slide off"
+    ANOTHER = "its ink or its reading differs from the card before"
+    FIRST = "it is the first card in view"
+    PASSED = "it lay still and went again before the next card came"
 
 
 @dataclass(slots=True)
 class _Known:
     card: Card | None
-    rest: Rest
+    run: StillRun
 
 
 class Tracker:
-    def __init__(self, reader: PictureReader, looker: Looker | None = None) -> None:
-        self._looker = looker or Looker()
-        self._rests = Rests(reader)
+    def __init__(self, reader: PictureReader, finder: InkFinder | None = None) -> None:
+        self.finder = finder or InkFinder()
+        self._reader, self._runs, self._times = reader, StillRuns(reader), FrameTimes()
         self._top: _Known | None = None
         self._before: _Known | None = None
-        self._waiting: list[Rest] = []
-        """Rests that ended undecided, since the top card was last seen."""
-        self._moving: deque[tuple[float, Look]] = deque(maxlen=_MOST_MOVING)
-        """Frames since then that were part of no rest, with their times."""
-        self._judged: tuple[Rest, Card | None, int] | None = None
+        self._waiting: list[StillRun] = []  # Runs that ended undecided since the top card was last seen.
+        self._moving: deque[tuple[float, InkImage]] = deque(maxlen=_MAX_MOVING)  # The frames between those.
+        self._judged: tuple[StillRun, Card | None, int] | None = None
         self._sightings: list[Sighting] = []
-        self._time = LostTime()
-        self._top_seen_at = 0.0
+        self._top_seen_at = self._well_lit_at = 0.0
+        self._bad_light: Text | None = None  # A flaw that the light has had since the top card was well seen.
 
     def watch(self, picture: Picture, at: float, hurried: bool = False) -> list[Sighting]:
         """Take the next frame, and its time in seconds. Every frame must be the same size.
 
         `hurried` says that more frames are waiting. They are all counted, but fewer are read.
         """
-        look, last, at = self._looker.at(picture), self._rests.current, self._time.follow(at)
+        ink, last, at = self.finder.find(picture), self._runs.current, self._times.follow(at)
         broken = bool(last and last.settled and self._was_reloaded(at))
-        rest = self._rests.follow(picture, look, at, broken, hurried)
-        if last and last is not rest:
+        run = self._runs.follow(picture, ink, at, broken, hurried)
+        if last and last is not run:
             self._close(last, at)
-        self._judge(rest)
-        if rest.settled:
-            self._top_seen_at = rest.until
-        expected = not self._top or self._top.rest.look.printed
-        self._time.note(card_in_view=self.top_in_sight or not expected or _is_lying(rest))
+        light = flaw_of_light(ink, self.finder.noise) if ink.printed or run.has_likely_guess else None
+        if not (light and last):
+            self._well_lit_at = at
+        elif at - self._well_lit_at >= QUICKEST_CARD_SECONDS:
+            self._bad_light = light
+        self._judge(run)
+        if run.settled:
+            self._top_seen_at = run.until
+            if not light and run.until == at:
+                self._bad_light = None
+        lying = run.seconds > 0 and run.ink.printed  # Cards that never lie still cannot be counted.
+        faint = self._top is not None and not self._top.run.ink.printed  # Its absence cannot be seen.
+        self._times.note(card_in_view=self.top_in_sight or lying or faint)
         sightings, self._sightings = self._sightings, []
         return sightings
 
     @property
     def reading(self) -> Reading:
         """The latest reading of any frame, for the aiming page."""
-        return self._rests.reading
+        return self._runs.reading
 
     @property
     def top_in_sight(self) -> bool:
         """Whether the card that was reported last is what the camera sees now."""
-        return self._top is not None and self._top_seen_at == self._time.now
+        return self._top is not None and self._top_seen_at == self._times.now
+
+    @property
+    def flaw(self) -> Text | None:
+        """Why the next card could pass for the top card, if it could."""
+        face = self._top and not self._top.run.may_be_a_back and self._top.run
+        return self._bad_light or (face.flaw(self.finder.noise) if face else None)
+
+    def flip(self) -> None:
+        """The frames to come are mirror images of those so far. The card in view is not counted again."""
+        self._runs, self._before = StillRuns(self._reader), None
+        self._waiting.clear()
+        self._moving.clear()
+        if self._top:
+            self._top.run.ink = self._top.run.ink.flipped(1)
 
     def _was_reloaded(self, until: float) -> bool:
-        return self._time.longest(self._top_seen_at, until) >= RELOAD_SECONDS
+        return self._times.longest_gap(self._top_seen_at, until) >= RELOAD_SECONDS
 
-    def _close(self, rest: Rest, at: float) -> None:
-        if rest.settled:
+    def _close(self, run: StillRun, at: float) -> None:
+        if run.settled:
             return
         # A gap is reported only between two sightings, so a first card that a gap cuts short must count.
-        cut_short = not self._top and rest.seconds > 0 and self._time.longest(rest.until, at)
-        lay_still = rest.seconds >= SHORTEST_REST_SECONDS or cut_short
-        if not (rest.name(VOTES - 1) or (lay_still and (_shows_a_card(rest) or self._has_new_ink(rest)))):
-            self._moving.append((rest.since, rest.look))
-        elif len(self._waiting) < _MOST_WAITING:
-            self._waiting.append(rest)
+        cut_short = not self._top and run.seconds > 0 and self._times.longest_gap(run.until, at)
+        lay_still = run.seconds >= SHORTEST_RUN_SECONDS or cut_short
+        if not (run.name(VOTES - 1) or (lay_still and (run.shows_a_card or self._has_new_ink(run)))):
+            self._moving.append((run.since, run.ink))
+        elif len(self._waiting) < _MAX_WAITING:
+            self._waiting.append(run)
         else:
-            self._arrive(rest, None)
+            self._arrive(run, None, Match.PASSED)
 
-    def _has_new_ink(self, rest: Rest) -> bool:
+    def _has_new_ink(self, run: StillRun) -> bool:
         """Ink that is too faint or too fine to prove a card may still differ from the card before."""
-        before = self._waiting[-1] if self._waiting else self._top and self._top.rest
-        long_enough = rest.seconds >= 1.5 * SHORTEST_REST_SECONDS
-        return bool(before and long_enough and before.look.difference(rest.look).both_ways)
+        before = self._waiting[-1] if self._waiting else self._top and self._top.run
+        long_enough = run.seconds >= 1.5 * SHORTEST_RUN_SECONDS
+        return bool(before and long_enough and before.ink.difference(run.ink).both_ways)
 
-    def _judge(self, rest: Rest) -> None:
-        """Decide which card the present rest is. Comparing is slow, so it is done only when there is news."""
-        card, top = rest.name(VOTES), self._top
-        waited = (rest.seconds >= UNREAD_SECONDS - 1e-6) + (rest.seconds >= HALF_OFF_SECONDS)
-        if self._judged == (rest, card, waited) or not (card or waited):
+    def _judge(self, run: StillRun) -> None:
+        """Decide which card the present run is. Comparing is slow, so it is done only when there is news."""
+        card, top = run.name(VOTES), self._top
+        waited = (run.seconds >= UNREAD_SECONDS - 1e-6) + (run.seconds >= HALF_OFF_SECONDS)
+        if self._judged == (run, card, waited) or not (card or waited):
             return
-        self._judged = (rest, card, waited)
-        if top and rest.settled:
-            self._name_top(top, rest, card)
-        elif not (card or _shows_a_card(rest)):
+        self._judged = (run, card, waited)
+        if top and run.settled:
+            self._name_top(top, run, card)
+        elif not (card or run.shows_a_card):
             return
         elif top is None:
-            self._arrive(rest, card)
+            self._arrive(run, card, Match.FIRST)
         else:
-            match self._beside_top(top, rest, card):
-                case _Is.SAME:
-                    self._top_is_back(top, rest, card)
-                case _Is.ANOTHER:
-                    self._arrive(rest, card)
-                case _Is.TWIN:
-                    self._arrive(rest, None)
-                case _Is.UNSURE if waited:
-                    self._arrive(rest, None)
-                case _Is.PART if waited > 1 and not _is_covered(top, rest, card):
-                    self._arrive(rest, None)
+            match reason := self._beside_top(top, run, card):
+                case Match.SAME | Match.UNCOVERED | Match.UNDER_SOMETHING:
+                    self._top_is_back(top, run, card, reason)
+                case Match.ANOTHER:
+                    self._arrive(run, card, reason)
+                case Match.TWIN:
+                    self._arrive(run, None, reason)
+                case Match.UNSURE if waited:
+                    self._arrive(run, None, reason)
+                case Match.PART if waited > 1 and not _is_covered(top, run, card):
+                    self._arrive(run, None, reason)
 
-    def _beside_top(self, top: _Known, rest: Rest, card: Card | None) -> _Is:
-        verdict, before = _compare(top, rest, card), self._before
+    def _beside_top(self, top: _Known, run: StillRun, card: Card | None) -> Match:
+        match, before = _compare(top, run, card), self._before
         if top.card and card and not card.could_be(top.card):
-            return verdict
-        if verdict is _Is.SAME:
-            return _Is.TWIN if not _proven(card, top.card) and self._slid_off(top.rest, rest) else verdict
-        if before and is_half_off(before.rest.look, rest.look, top.rest.look, both_show=True):
-            return _Is.SAME  # the top card was reported while the one before still lay partly over it
-        back = before and _may_be(top, before) and _compare(before, rest, card) is _Is.SAME
-        if before and back and (_proven(card, before.card) or not self._slid_off(top.rest, rest)):
+            return match
+        if _may_be_among(top.card, run.cards_in_conflict):
+            return Match.PART  # The dealer may have stopped in the middle of a slide.
+        if match is Match.SAME:
+            return Match.TWIN if not _proven(card, top.card) and self._slid_off(top.run, run) else match
+        if before and is_half_off(before.run.ink, run.ink, top.run.ink, both_show=True):
+            return Match.UNCOVERED
+        back = before and _may_be(top, before) and _compare(before, run, card) is Match.SAME
+        if before and back and (_proven(card, before.card) or not self._slid_off(top.run, run)):
             top.card = before.card
-            return _Is.SAME  # what was reported was only something that lay on the card before
-        return verdict
+            return Match.UNDER_SOMETHING
+        return match
 
-    def _slid_off(self, rest: Rest, later: Rest) -> bool:
-        """Whether a card was seen to leave before a later rest. That is then another, however alike."""
-        moving = [look for at, look in self._moving if rest.until < at < later.since][-_SLIDE_FRAMES:]
-        paused = [each.look for each in self._waiting if rest.until < each.since < later.since]
-        return any(is_leaving(rest.look, look) for look in moving + paused)
+    def _slid_off(self, run: StillRun, later: StillRun) -> bool:
+        """Whether a card was seen to leave before a later run. If so, that run is another card."""
+        moving = [ink for at, ink in self._moving if run.until < at < later.since][-_SLIDE_FRAMES:]
+        paused = [pause.ink for pause in self._waiting if run.until < pause.since < later.since]
+        return any(is_leaving(run.ink, ink) for ink in moving + paused)
 
-    def _top_is_back(self, top: _Known, rest: Rest, card: Card | None) -> None:
+    def _top_is_back(self, top: _Known, run: StillRun, card: Card | None, reason: Match) -> None:
         """Whatever was seen meanwhile lay on the top card, which has not gone."""
-        if self._was_reloaded(rest.since):
-            self._report(rest, card or top.card, again=True)
+        if self._was_reloaded(run.since):
+            self._report(run, card or top.card, reason, again=True)
         else:
-            if rest.look.inked >= 0.9 * top.rest.look.inked:
-                top.rest = rest
-            self._name_top(top, rest, card)
-        self._settle(rest)
+            log.info("No new card at %.2f s: %s.", run.since, reason.value)
+            if run.ink.inked >= _NEARLY_ALL * top.run.ink.inked:
+                top.run = run
+            self._name_top(top, run, card)
+        self._settle(run)
 
-    def _name_top(self, top: _Known, rest: Rest, card: Card | None) -> None:
+    def _name_top(self, top: _Known, run: StillRun, card: Card | None) -> None:
         if card and top.card is None:
-            self._sightings.append(Sighting(card, rest.guesses, rest.picture, second_look=True))
+            log.info("The unread card has been read at %.2f s.", self._times.now)
+            self._sightings.append(Sighting(card, run.guesses, run.picture, run.reading, second_look=True))
         if card and not (top.card and top.card.suit):
             top.card = card
 
-    def _arrive(self, rest: Rest, card: Card | None) -> None:
+    def _arrive(self, run: StillRun, card: Card | None, reason: Match) -> None:
         """Report a new top card, and first any that came and went before it."""
-        passed = [_Known(card, rest)]
+        passed = [_Known(card, run)]
         for earlier in reversed(self._waiting):
-            if not self._explained(earlier, passed[-1]):
+            if explanation := self._explain(earlier, passed[-1]):
+                log.info("No new card at %.2f s: %s.", earlier.since, explanation)
+            else:
                 passed.append(_Known(earlier.name(VOTES - 1), earlier))
-        for each in passed[:0:-1]:
-            if self._top and _compare(self._top, each.rest, each.card) is not _Is.ANOTHER:
-                each.card = None
-            self._report(each.rest, each.card)
-        if passed[1:] and self._top and _compare(self._top, rest, card) is not _Is.ANOTHER:
-            card = None
-        self._report(rest, card)
-        self._settle(rest)
+        for known in reversed(passed):
+            if passed[1:] and self._top and _compare(self._top, known.run, known.card) is not Match.ANOTHER:
+                known.card = None
+            self._report(known.run, known.card, reason if known.run is run else Match.PASSED)
+        self._settle(run)
 
-    def _explained(self, rest: Rest, under: _Known) -> bool:
-        """Whether a rest that came and went was only the top card, the card under it, or a moment between."""
-        top, card = self._top, rest.name(VOTES - 1)
-        if self._one_card(under, rest):
-            return True
-        if not _shows_a_card(rest) and self._was_reloaded(under.rest.since):
-            return True  # it may be the empty box, and the time out of sight is reported anyway
-        if top is None:  # the first thing seen may have been there before the deck was put in
-            return rest is self._waiting[0] and under.rest.since - rest.until >= RELOAD_SECONDS
-        if self._one_card(top, rest):
-            return True
-        sharp = min(top.rest.look.sharpness, under.rest.look.sharpness)
-        if not card and rest.seconds < 2 * SHORTEST_REST_SECONDS and rest.look.sharpness < sharp / 2:
-            return True  # smeared by its motion
-        return is_half_off(top.rest.look, under.rest.look, rest.look)
+    def _explain(self, run: StillRun, under: _Known) -> str | None:
+        """Why a run that came and went between the top card and the one under it was no card of its own."""
+        top = self._top
+        if self._one_card(under, run):
+            return "it was an earlier sight of the next card"
+        if not run.shows_a_card and self._was_reloaded(under.run.since):
+            return "it may be the empty box, and the time out of sight is reported"
+        if top is None:
+            long_before = run is self._waiting[0] and under.run.since - run.until >= RELOAD_SECONDS
+            return "it lay there before the deck was put in" if long_before else None
+        if self._one_card(top, run):
+            return "it was a later sight of the card before"
+        smeared = run.ink.sharpness < min(top.run.ink.sharpness, under.run.ink.sharpness) / 2
+        if smeared and not run.name(VOTES - 1) and run.seconds < 2 * SHORTEST_RUN_SECONDS:
+            return "it was smeared by its motion"
+        both = top.card in run.cards_in_conflict and _may_be_among(under.card, run.cards_in_conflict)
+        if both or is_half_off(top.run.ink, under.run.ink, run.ink):
+            return "it was one card half way off the next"
+        return None
 
-    def _one_card(self, known: _Known, rest: Rest) -> bool:
-        """Whether a rest is only another sight of the known card, before it or after."""
-        card = rest.name(VOTES - 1)
-        if _compare(known, rest, card) is not _Is.SAME:
-            return _is_covered(known, rest, card)
-        earlier, later = sorted((known.rest, rest), key=lambda each: each.since)
+    def _one_card(self, known: _Known, run: StillRun) -> bool:
+        """Whether a run is only another sight of the known card, earlier or later."""
+        if run.reading.conflict and not known.run.reading.conflict:
+            return False
+        card = run.name(VOTES - 1)
+        if _compare(known, run, card) is not Match.SAME:
+            return _is_covered(known, run, card)
+        earlier, later = sorted((known.run, run), key=lambda sight: sight.since)
         return _proven(card, known.card) or not self._slid_off(earlier, later)
 
-    def _report(self, rest: Rest, card: Card | None, again: bool = False) -> None:
-        # Frames that were missing matter only if there was time for a card to come and go.
-        in_time = self._top and rest.since - self._top_seen_at >= QUICKEST_CARD_SECONDS
-        in_time = in_time or self._was_reloaded(rest.since)
-        lost_for = self._time.longest(self._top_seen_at, rest.since) if in_time else 0
-        back = card is None and rest.may_be_a_back
-        guesses = rest.guesses or tuple(filter(None, [rest.name(1)]))
-        self._sightings.append(
-            Sighting(card, guesses, rest.picture, lost_for, back, False, again, not self._top, rest.reading)
+    def _report(self, run: StillRun, card: Card | None, reason: Match, again: bool = False) -> None:
+        top, noise, reloaded = self._top, self.finder.noise, self._was_reloaded(run.since)
+        # Missing frames matter only if there was time for a card to come and go.
+        in_time = reloaded or (top and run.since - self._top_seen_at >= QUICKEST_CARD_SECONDS)
+        lost_for = self._times.longest_gap(self._top_seen_at, run.since) if in_time else 0
+        back = card is None and run.may_be_a_back
+        if top and not reloaded:
+            flaw = self.flaw or (self._times.flaw if lost_for else None)
+        else:  # No card of this deck has been seen, so this one must show whether earlier ones could be.
+            flaw = None if back else flaw_of_light(run.ink, noise) or run.flaw(noise)
+        came_at = max(run.since - SLIDE_SECONDS, self._top_seen_at) if top else run.since
+        sighting = Sighting(
+            card,
+            run.guesses or tuple(filter(None, [run.name(1)])),
+            run.picture,
+            run.reading,
+            age=self._times.now - min(came_at, run.since),
+            lost_for=lost_for,
+            flaw=flaw,
+            may_be_a_back=back,
+            again=again,
+            first=top is None,
+            was_in_view=bool(top and _may_be_among(card, top.run.cards_in_conflict)),
         )
-        self._before, self._top = self._top, _Known(card, rest)
-        self._top_seen_at = rest.until
+        read = "was read" if card else "shows two cards" if run.reading.conflict else "was not read"
+        line = "A card at %.2f s: %s. It %s, after %.2f s out of sight. %s"
+        log.info(line, run.since, reason.value, read, lost_for, flaw or "The picture is good.")
+        self._sightings.append(sighting)
+        self._before, self._top, self._top_seen_at = top, _Known(card, run), run.until
 
-    def _settle(self, rest: Rest) -> None:
-        rest.settled = True
+    def _settle(self, run: StillRun) -> None:
+        run.settled = True
         self._waiting.clear()
         self._moving.clear()
 
 
-def _shows_a_card(rest: Rest) -> bool:
-    return rest.look.printed or rest.has_likely_guess
-
-
-def _is_lying(rest: Rest) -> bool:
-    """Whether a card lies in view. Cards that never lie still cannot be counted."""
-    return rest.seconds > 0 and rest.look.printed
-
-
 def _proven(card: Card | None, other: Card | None) -> bool:
-    """Whether both were read as one card, suit and all. A deck has it only once."""
+    """Whether both were read as one card, with its suit. A deck has that card only once."""
     return bool(card and card.suit and card == other)
+
+
+def _may_be_among(card: Card | None, cards: list[Card]) -> bool:
+    return bool(card and any(map(card.could_be, cards)))
 
 
 def _may_be(held: _Known, other: _Known) -> bool:
     """Whether a card was reported with no name, and nothing that was read of it tells it from the other."""
-    name = held.rest.name(1)
-    return not held.card and (name.could_be(other.card) if name else not held.rest.has_likely_guess)
+    name = held.run.name(1)
+    return not held.card and (name.could_be(other.card) if name else not held.run.has_likely_guess)
 
 
-def _is_covered(known: _Known, rest: Rest, card: Card | None) -> bool:
-    """Whether a rest is the known card in its place, mostly hidden."""
+def _is_covered(known: _Known, run: StillRun, card: Card | None) -> bool:
+    """Whether a run shows the known card in its place, mostly hidden."""
     named_another = card and known.card and not card.could_be(known.card)
-    return not named_another and known.rest.look.leads_to(rest.look)
+    return not named_another and known.run.ink.leads_to(run.ink)
 
 
-def _compare(known: _Known, rest: Rest, card: Card | None) -> _Is:
-    """What a rest that was read as `card` is, beside a known card."""
-    name, look = known.card or known.rest.name(VOTES - 1), known.rest.look
+def _compare(known: _Known, run: StillRun, card: Card | None) -> Match:
+    """Whether a run that was read as `card` shows the known card or a new one."""
+    name, ink = known.card or known.run.name(VOTES - 1), known.run.ink
+    if not known.card and _may_be_among(card, known.run.cards_in_conflict):
+        return Match.ANOTHER  # One of two cards lies alone. The table knows whether the dealer entered it.
     if card and name and not card.could_be(name):
-        misread = look.printed and look.leads_to(rest.look) and look.inked > rest.look.inked * 0.9
-        return _Is.UNSURE if misread else _Is.ANOTHER
-    placing = place(look, rest.look)
-    if _proven(card, name):  # the same, unless one is misread: then much of the ink differs
-        return _Is.SAME if min(placing.difference) <= look.inked / 20 else _Is.UNSURE
-    if placing.fits and placing.found > 0.2:
-        return _Is.SAME if placing.found > 0.6 and placing.distance <= NUDGE else _Is.PART
+        misread = ink.printed and ink.leads_to(run.ink) and ink.inked > _NEARLY_ALL * run.ink.inked
+        return Match.UNSURE if misread else Match.ANOTHER
+    placing = place(ink, run.ink)
+    if _proven(card, name):
+        return Match.SAME if min(placing.difference) <= _MISREAD_INK * ink.inked else Match.UNSURE
+    if placing.fits and placing.found > _A_PART:
+        return Match.SAME if placing.found > _MAJORITY and placing.distance <= NUDGE else Match.PART
     if placing.fits and not placing.distance:
-        return _Is.PART
-    return (
-        _Is.UNSURE if card and name and not _is_a_split(look, rest.look, placing.difference) else _Is.ANOTHER
-    )
+        return Match.PART
+    doubtful = card and name and not _is_a_split(ink, run.ink, placing.difference)
+    return Match.UNSURE if doubtful else Match.ANOTHER
 
 
-def _is_a_split(one: Look, other: Look, difference: Difference) -> bool:
-    """Whether two looks of one rank are clearly two cards. A shadow, a hand or noise must not make one."""
-    if not 0.4 < (one.inked + 1) / (other.inked + 1) < 2.5:
+def _is_a_split(one: InkImage, other: InkImage, difference: Difference) -> bool:
+    """Whether two images of one rank are clearly two cards. A shadow or a hand must not make a split."""
+    if not 1 / _SPLIT_AREA < (one.inked + 1) / (other.inked + 1) < _SPLIT_AREA:
         return False
-    other_colour = not 0.8 < (one.redness + 0.1) / (other.redness + 0.1) < 1.25
-    changed = sum(difference)
-    return other_colour or (difference.both_ways and one.inked / 40 < changed < 30 * min(difference))
+    same_colour = 1 / _SPLIT_COLOUR < (one.redness + 0.1) / (other.redness + 0.1) < _SPLIT_COLOUR
+    other_shape = _SPLIT_INK * one.inked < sum(difference) < _SPLIT_BALANCE * min(difference)
+    return not same_colour or (difference.both_ways and other_shape)

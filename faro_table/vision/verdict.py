@@ -15,13 +15,17 @@ from faro_table.game.cards import DECK, RANKS, Card, Rank, Suit
 from faro_table.vision.network import FOREIGN, MIRRORED, Chances
 from faro_table.vision.places import IndexPlace
 
-PRESENT = 0.8  # the chance of being an index that an answer needs
-SURE = 0.9  # that its letter needs
-SURE_ALONE = 0.97  # the same, if the card's other end does not back it
-SURE_OF_SUIT = 0.98  # that its suit needs
-CREDIBLE = 0.5  # an index that is at least this likely is taken into account
-IMPOSSIBLE = 0.05  # such an index rules out any rank to which it gives less chance than this
-FAINT = 0.02  # a guess not worth offering
+PRESENT = 0.8  # An answer needs this chance that there is an index at all.
+SURE, SURE_ALONE = 0.9, 0.97  # Its letter needs the first, or the second if the card's other end is not seen.
+SURE_OF_SUIT = 0.98  # A suit needs more, because small spades and clubs are easily confused.
+CREDIBLE = 0.5  # An index that is at least this likely is taken into account.
+IMPOSSIBLE = 0.05  # A credible index rules out any rank to which it gives less chance than this.
+NO_SUIT_IN_COMMON = 0.005  # Two indices with less chance of one suit are two cards, even if neither is sure.
+FAINT = 0.02  # A guess with less chance is not offered.
+SAME_TABLE = 2  # The indices of two cards on one table usually differ in size by less than this factor.
+CLEARER = 0.1  # One index is clearer than another if its strength is greater by this much.
+SAME_LETTER = 0.25  # In steps. Two indices whose ranks are this near share one letter.
+MAX_SKEW, CARD_LENGTH = 0.6, (2, 20)  # A card's ends differ this much in turn or size, so many steps apart.
 
 _SUITS = tuple(Suit)
 
@@ -30,8 +34,8 @@ class Index(NamedTuple):
     """Something that looks like a corner index."""
 
     place: IndexPlace
-    presence: float  # the chance that it is one
-    ranks: Chances  # if so, the chance of each rank, then of `FOREIGN` and `MIRRORED`
+    presence: float  # The chance that it is one.
+    ranks: Chances  # If so, the chance of each rank, then of `FOREIGN` and `MIRRORED`.
     suits: Chances
 
     @property
@@ -57,14 +61,14 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    card: Card | None = None  # only if both rank and suit are sure
-    confidence: float = 0.0  # of the answer, or else of the best guess
-    guesses: tuple[Guess, ...] = ()  # at most three, the best first, each with a suit
-    where: tuple[IndexPlace, ...] = ()  # the indices behind the best guess
-    conflict: bool = False  # two different cards are in view
-    rank: Rank | None = None  # None is no answer. With a card, it is that card's
-    foreign: bool = False  # the index has a letter that the named deck does not have
-    mirrored: bool = False  # the index is in mirror writing
+    card: Card | None = None  # It is given only if both rank and suit are sure.
+    confidence: float = 0.0  # Of the answer, or else of the best guess.
+    guesses: tuple[Guess, ...] = ()  # There are at most three, the best first.
+    where: tuple[IndexPlace, ...] = ()  # The indices behind the best guess.
+    conflict: bool = False  # Two different cards are in view.
+    rank: Rank | None = None  # None means that there is no answer.
+    foreign: bool = False  # The index has a letter that the named deck does not have.
+    mirrored: bool = False  # The index is in mirror writing.
 
     def __post_init__(self) -> None:
         if self.card:
@@ -111,27 +115,30 @@ def _no_answer(chances: Chances, where: tuple[IndexPlace, ...], conflict: bool =
 
 
 def _another_card(rival: Index, best: Index) -> bool:
-    suits = {rival.suit, best.suit} - {None}
-    return bool(rival.ranks[best.ranks.argmax()] < IMPOSSIBLE) or len(suits) > 1
+    if len({rival.suit, best.suit} - {None}) > 1:
+        return True
+    return bool(rival.ranks[best.ranks.argmax()] < IMPOSSIBLE or rival.suits @ best.suits < NO_SUIT_IN_COMMON)
 
 
 def _credible(rival: Index, best: Index) -> bool:
     """Cards on one table are about the same size, so a rival of another size needs to be clearer."""
     ratio = math.hypot(*rival.place[2:]) / math.hypot(*best.place[2:])
-    return rival.strength > (CREDIBLE if 0.5 < ratio < 2 else min(best.strength, SURE) - 0.1)
+    return rival.strength > (
+        CREDIBLE if 1 / SAME_TABLE < ratio < SAME_TABLE else min(best.strength, SURE) - CLEARER
+    )
 
 
 def _shares_a_rank(rival: Index, indices: Sequence[Index]) -> bool:
     """Whether a rival is only the rank of a much clearer index, paired with some other pip."""
     return any(
-        index.strength > rival.strength + 0.1
-        and math.dist(index.place[:2], rival.place[:2]) < 0.25 * math.hypot(*index.place[2:])
+        index.strength > rival.strength + CLEARER
+        and math.dist(index.place[:2], rival.place[:2]) < SAME_LETTER * math.hypot(*index.place[2:])
         for index in indices
     )
 
 
 def _points(index: Index) -> tuple[complex, complex]:
-    """Its rank and its step."""
+    """The middle of the index's rank, and its step."""
     return complex(*index.place[:2]), complex(*index.place[2:])
 
 
@@ -146,7 +153,7 @@ def _opposite(one: Index, other: Index) -> bool:
     """Whether these could be the two ends of a card: alike in size, and pointing at each other."""
     (rank, step), (other_rank, other_step) = _points(one), _points(other)
     turn, away = -other_step / step, (other_rank - rank) / step
-    return abs(cmath.log(turn)) < 0.6 and away.real > 2 and abs(away) < 20
+    return abs(cmath.log(turn)) < MAX_SKEW and away.real > CARD_LENGTH[0] and abs(away) < CARD_LENGTH[1]
 
 
 def _agree(one: Index, other: Index) -> bool:

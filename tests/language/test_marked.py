@@ -25,8 +25,8 @@ FOR_PROGRAMMERS = """
 FOR_THE_ORGANISER = """
     game/branding.py game/guests/cashier.py hall/hall.py:remove decks/labels.py shoe/detect.py
     decks/deck.py decks/deck_file.py decks/deck_store.py shoe/*:remedy
-    decks/reader_tasks.py decks/tasks.py shoe/camera/teaching.py:task_of
-    shoe/camera/region.py shoe/camera/teacher.py shoe/camera/shoe.py:aim
+    decks/reader_tasks.py decks/tasks.py
+    shoe/camera/aim.py shoe/camera/teacher.py shoe/camera/shoe.py:aim
     casekeeper/by_sight.py casekeeper/colours.py devices/contract.py devices/shoe.py
     devices/*:*check* casekeeper/*:*check*
     devices/reader_search.py hall/parts.py:disputed_counts

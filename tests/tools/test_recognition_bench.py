@@ -12,9 +12,7 @@ def bench(folder, rows, *options):
     (folder / "labels.csv").write_text("\n".join(["file,rank,suit,kind", *rows]))
     result = CliRunner().invoke(main, [str(folder), *options], catch_exceptions=False)
     return result.exit_code, [
-        [int(n) for n in line.split()[-7:-2]]
-        for line in result.stdout.splitlines()[1:]
-        if "of the time" not in line
+        [int(n) for n in line.split()[-7:-2]] for line in result.stdout.splitlines()[1:]
     ]
 
 
@@ -39,13 +37,7 @@ def test_a_rank_alone_is_counted_apart_unless_the_label_has_no_suit():
     assert answers == ["rank only", "right", "wrong"]
 
 
-def test_another_tree_reads_the_same_pictures_with_its_own_code(tmp_path):
-    blind = tmp_path / "blind/faro_table/vision"
-    blind.mkdir(parents=True)
-    (blind.parent / "__init__.py").touch()
-    (blind / "recognizer.py").write_text(
-        "class Recognizer:\n    card, where = None, ()\n    def read(self, *_): return self"
-    )
-    ours, theirs = [1, 0, 0, 0, 0], [0, 0, 0, 1, 0]
-    rows = bench(tmp_path, ["five.jpg,5,S,card"], "--beside", str(tmp_path / "blind"))
-    assert rows == (0, [ours, theirs, ours, theirs, ours])
+def test_pairs_of_different_cards_get_a_row(tmp_path):
+    cv2.imwrite(str(tmp_path / "nine.jpg"), on_baize(face("9D")))
+    rows = ["five.jpg,5,S,card", "nine.jpg,9,D,card"]
+    assert bench(tmp_path, rows, "--pairs", "2") == (0, [[2, 0, 0, 0, 0], [0, 0, 0, 0, 2]])

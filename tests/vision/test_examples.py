@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from faro_table.game.cards import RANKS, Card, Rank
-from faro_table.shoe.camera.picture_store import jpeg
 from faro_table.sim.camera_scene import Mount
 from faro_table.vision.examples import Example, Examples
-from faro_table.vision.look import SIDE
+from faro_table.vision.ink import SIDE
+from faro_table.vision.pictures import jpeg
 from tests.filming import corner, photo
 
 

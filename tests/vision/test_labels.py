@@ -1,7 +1,7 @@
 import pytest
 
 from faro_table.errors import Malformed
-from faro_table.vision.labels import read_labels
+from faro_table.vision.pictures import read_labels
 
 CLEAN = "file,rank,suit,kind\na.jpg,10,H,card\nmore/b.jpg,Q,,corner\nc.jpg,,,none\n"
 

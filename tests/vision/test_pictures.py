@@ -1,4 +1,5 @@
 import struct
+import zlib
 
 import cv2
 import numpy as np
@@ -45,8 +46,10 @@ def test_the_limit_is_exact_and_comes_before_decoding(name, monkeypatch):
 
 
 def test_a_few_bytes_that_claim_a_huge_picture_are_refused_by_the_limit():
+    data = saved("png")
+    header = b"IHDR" + struct.pack(">II", 10_000, 5_001) + data[24:29]
     with pytest.raises(Malformed, match="10000x5001 pixels, over the limit of 50 megapixels"):
-        decode_picture(saved("png")[:16] + struct.pack(">II", 10_000, 5_001))
+        decode_picture(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:60])
 
 
 @every_format
@@ -76,7 +79,7 @@ def test_grey_transparent_and_deep_pictures_come_out_as_plain_colour(picture):
 
 
 @pytest.mark.parametrize(
-    ("data", "told"), [(b"", "is empty"), (b"BMW 320, a text file", "is not a JPEG, PNG")]
+    ("data", "told"), [(b"", "is empty"), (b"BMW 320, a text file", ".* is not a JPEG, PNG")]
 )
 def test_a_file_that_is_no_picture_is_named(tmp_path, data, told):
     (tmp_path / "a.jpg").write_bytes(data)

@@ -15,8 +15,7 @@ from faro_table.sim.camera_scene import Mount, Scene
 from faro_table.vision.face_match import FaceInk, KnownFace, KnownFaces
 from faro_table.vision.outline import FACE
 from faro_table.vision.recognizer import Reading, Recognizer
-from faro_table.vision.taught import TaughtDeck, TaughtReader, learn
-from faro_table.vision.taught_file import load_deck
+from faro_table.vision.taught import TaughtDeck, TaughtReader, learn, load_deck
 from tests.filming import art, period_deck, photo
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.deck"

@@ -6,13 +6,13 @@ from playwright.sync_api import expect
 from faro_table.casekeeper.header import Header
 from faro_table.devices.factory import Rig
 from faro_table.game.cards import DECK, Rank
+from faro_table.shoe.camera.picture_store import PictureStore
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import CameraShoe
 from faro_table.sim import camera_scene
-from faro_table.vision.advice import OTHER_LETTERS
+from faro_table.vision.quality import OTHER_LETTERS
 from faro_table.vision.recognizer import Reading, Recognizer
-from faro_table.vision.taught import TaughtDeck
-from faro_table.vision.taught_file import save_deck
+from faro_table.vision.taught import TaughtDeck, save_deck
 from tests.browser import LANDSCAPE, PHONE, serious_violations, small_targets
 from tests.filming import Dealer, period_deck
 from tests.tables import play
@@ -34,9 +34,9 @@ def filmed(serve, tmp_path):
 
 
 def film(serve, tmp_path):
-    shoe = HandFed(CameraSettings(), tmp_path)
+    shoe = HandFed(CameraSettings(), tmp_path / "data")
     served = serve(rig=Rig(shoe, Header(None)))
-    dealer = Dealer(served.table, tmp_path, camera_scene.Mount(fps=10))
+    dealer = Dealer(served.table, tmp_path / "data", camera_scene.Mount(fps=10))
     dealer.shoe = shoe
     return served, dealer
 
@@ -64,6 +64,27 @@ def test_pictures_are_for_the_dealer_alone(filmed):
         ]
     assert picture not in served.stranger.get("/api/state").text
     assert served.dealer.get("/camera/pictures/000000009-00000000.jpg").status_code == 404
+
+
+def test_the_pictures_of_reads_outlast_the_camera(serve, tmp_path):
+    name = PictureStore(tmp_path / "data", 10_000).keep(b"a picture")
+    assert serve().dealer.get(f"/camera/pictures/{name}").content == b"a picture"
+
+
+def test_an_aim_that_cannot_be_saved_is_refused_in_words(filmed, tmp_path):
+    served, dealer = filmed
+    (tmp_path / "data" / "camera" / "aim.json").mkdir(parents=True)
+    answer = served.dealer.post("/api/camera/region", json={"left": 0.2})
+    assert "cannot be saved" in answer.json()["error"]["message"]
+    assert dealer.shoe.region.left == 0
+
+
+def test_a_cut_aim_is_set_aside_and_the_dealer_is_told(serve, tmp_path):
+    (tmp_path / "data" / "camera").mkdir(parents=True)
+    (tmp_path / "data" / "camera" / "aim.json").write_text('{"format": 1, "region": {"le')
+    served, dealer = film(serve, tmp_path)
+    assert "Aim it again" in str(served.dealer.state()["desk"]["losses"])
+    assert (dealer.shoe.region.right, (tmp_path / "data" / "camera" / "aim.json").exists()) == (1, False)
 
 
 @pytest.mark.parametrize("region", [{"left": 0.9}, {"left": 0.6, "right": 0.2}, {"top": -1}, {"left": "0"}])
@@ -95,7 +116,7 @@ def test_one_pass_through_the_box_teaches_a_period_deck(filmed, tmp_path):
     assert teaching(served, "forget").status_code == 409
     served.play("void")
     assert teaching(served, "forget").json()["deck"] is None
-    assert not (tmp_path / "camera" / "taught.deck").exists()
+    assert not (tmp_path / "data" / "camera" / "taught.deck").exists()
 
 
 def test_the_aiming_page_gives_a_rank_alone_and_notices_other_letters(filmed, monkeypatch):
@@ -145,7 +166,7 @@ def test_one_picture_of_a_lesson_is_retaken_and_the_lesson_goes_on(filmed):
 
 def test_two_crossed_pictures_of_a_saved_deck_are_retaken_by_touch(serve, browser, tmp_path):
     ace, deuce = DECK[:2]
-    faces, file = period_deck().faces, tmp_path / "camera" / "taught.deck"
+    faces, file = period_deck().faces, tmp_path / "data" / "camera" / "taught.deck"
     save_deck(TaughtDeck({**faces, ace: faces[deuce], deuce: faces[ace]}, indexed=False), file)
     before = file.read_bytes()
     served, dealer = film(serve, tmp_path)

@@ -71,7 +71,7 @@ def test_the_dealer_sees_the_pictures_and_one_that_has_made_way_is_left_out(film
     dealer.load("3H")
     dealer.slide("QS 9D")
     soda, loser, _ = served.table.snapshot.desk["pictures"]
-    (tmp_path / "camera/pictures" / soda).unlink()
+    (tmp_path / "data/camera/pictures" / soda).unlink()
     browser.expect_in_console("404")
     page = browser.open(served)
     page.get_by_role("button", name="Problem").tap()

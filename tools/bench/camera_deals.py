@@ -18,8 +18,8 @@ import click
 import numpy as np
 
 from faro_table.game.cards import DECK, Card
+from faro_table.shoe.camera.aim import Region
 from faro_table.shoe.camera.feeds import VideoFrame
-from faro_table.shoe.camera.region import Region
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import CameraShoe
 from faro_table.shoe.source import Read, Seen, Verdict
@@ -27,8 +27,7 @@ from faro_table.sim.camera_art import Pattern, face
 from faro_table.sim.camera_scene import Mount, Scene
 from faro_table.vision.pictures import Picture
 from faro_table.vision.recognizer import Recognizer
-from faro_table.vision.taught import learn
-from faro_table.vision.taught_file import save_deck
+from faro_table.vision.taught import learn, save_deck
 
 FAULTS = ("wrong", "doubled", "missed")
 

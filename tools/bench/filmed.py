@@ -19,8 +19,7 @@ import numpy as np
 
 from faro_table.game.cards import Card
 from faro_table.game.indices import Indices
-from faro_table.vision.labels import read_labels
-from faro_table.vision.pictures import Picture, load_picture, thumbnail
+from faro_table.vision.pictures import Picture, load_picture, read_labels, thumbnail
 from faro_table.vision.recognizer import Recognizer
 from tools.bench.films import Filming, Hampered, score, track
 

@@ -25,8 +25,7 @@ from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import CameraShoe
 from faro_table.table.orders import Dismiss
 from faro_table.table.table import Table
-from faro_table.vision.labels import read_labels
-from faro_table.vision.pictures import Picture, load_picture, thumbnail
+from faro_table.vision.pictures import Picture, load_picture, read_labels, thumbnail
 from faro_table.vision.places import IndexPlace
 from faro_table.vision.recognizer import Reading, Recognizer
 from tools.bench.films import Filming

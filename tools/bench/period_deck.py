@@ -17,12 +17,10 @@ import cv2
 import numpy as np
 
 from faro_table.game.cards import Card
-from faro_table.vision.labels import read_labels
 from faro_table.vision.outline import Outline, clearest_outline
-from faro_table.vision.pictures import Picture, load_picture
+from faro_table.vision.pictures import Picture, load_picture, read_labels
 from faro_table.vision.recognizer import Recognizer
-from faro_table.vision.taught import TaughtDeck, TaughtReader, learn
-from faro_table.vision.taught_file import load_deck, save_deck
+from faro_table.vision.taught import TaughtDeck, TaughtReader, learn, load_deck, save_deck
 
 INDEX = np.array([(0.015, 0.015), (0.17, 0.015), (0.17, 0.29), (0.015, 0.29)])
 UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)

@@ -2,9 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import click
@@ -15,14 +14,12 @@ from faro_table.cli.options import indices_option
 from faro_table.errors import FaroError
 from faro_table.game.cards import Card
 from faro_table.game.indices import Indices
-from faro_table.vision.labels import Labelled, read_labels
 from faro_table.vision.network import MODEL
-from faro_table.vision.pictures import Picture, load_picture
+from faro_table.vision.pictures import Labelled, Picture, load_picture, read_labels
 from faro_table.vision.recognizer import Reading, Recognizer
-from tools.bench import side_by_side, sources
 
 Random = np.random.Generator
-TILE, COLUMNS, MOST_TILES = 320, 6, 48
+TILE, COLUMNS, MAX_TILES = 320, 6, 48
 FRAME = (640, 480)
 OUTCOMES = ("right", "rank only", "wrong", "no answer", "refused")
 
@@ -108,7 +105,7 @@ def on_a_fixed_rig(label: Labelled, picture: Picture, recognizer: Recognizer) ->
         picture = np.ascontiguousarray(np.rot90(picture))
     frame = _fitted(picture, *FRAME)
     hint = recognizer.read(np.roll(frame, 2, axis=1)).where
-    return attempt(label, frame, lambda each: recognizer.read(each, hint))
+    return attempt(label, frame, lambda shown: recognizer.read(shown, hint))
 
 
 def _fitted(picture: Picture, width: int, height: int) -> Picture:
@@ -139,7 +136,7 @@ def _tile(label: Labelled, picture: Picture, reading: Reading) -> Picture:
 def write_sheet(path: Path, trials: list[Trial]) -> None:
     """The failures side by side, wrong answers first."""
     ordered = sorted(trials, key=lambda trial: outcome(trial.label.card, trial.reading.answer) != "wrong")
-    tiles = [trial.tile for trial in ordered if trial.tile is not None][:MOST_TILES]
+    tiles = [trial.tile for trial in ordered if trial.tile is not None][:MAX_TILES]
     path.unlink(missing_ok=True)
     if tiles:
         tiles += [np.zeros_like(tiles[0])] * (-len(tiles) % COLUMNS)
@@ -168,30 +165,29 @@ def measure(
     return trials
 
 
+def in_pairs(labels: list[Labelled], recognizer: Recognizer, count: int) -> list[Trial]:
+    """Two pictures of different ranks side by side, for which no answer is the right one."""
+    random, trials = np.random.default_rng(0), list[Trial]()
+    cards = [(label.path, label.card.rank) for label in labels if label.card]
+    while len({rank for _, rank in cards}) > 1 and len(trials) < count:
+        (one, rank), (other, other_rank) = (cards[n] for n in random.choice(len(cards), 2))
+        if rank is not other_rank:
+            left = load_picture(one)
+            pair = np.hstack([left, _fitted(load_picture(other), left.shape[1], len(left))])
+            trials.append(attempt(Labelled(one, None), pair, recognizer.read))
+    return trials
+
+
 def _row(name: str, *cells: object) -> None:
     click.echo(f"{name:36}" + "".join(f"{cell:>11}" for cell in cells))
 
 
-def _report(name: str, labels: Iterable[Labelled], reads: list[side_by_side.Timed]) -> int:
+def _report(name: str, trials: list[Trial]) -> int:
     """Print a row, and give the number of wrong answers."""
-    counts = Counter(outcome(label.card, read.answer) for label, read in zip(labels, reads, strict=True))
-    times = np.percentile([read.ms for read in reads], [50, 99])
-    _row(name, *(counts[each] for each in OUTCOMES), *(f"{ms:.1f}" for ms in times))
+    counts = Counter(outcome(trial.label.card, trial.reading.answer) for trial in trials)
+    times = np.percentile([trial.ms for trial in trials], [50, 99])
+    _row(name, *(counts[kind] for kind in OUTCOMES), *(f"{ms:.1f}" for ms in times))
     return counts["wrong"]
-
-
-def _compare(listed: dict[Path, list[Labelled]], beside: str) -> None:
-    with TemporaryDirectory() as scratch:
-        if not (other := sources.find(beside, Path(scratch))):
-            raise click.UsageError(f"{beside} is neither a commit nor a folder that holds faro_table.")
-        trees = (other, sources.THIS)
-        for folder, labels in listed.items():
-            reads = side_by_side.read_in_turn(trees, (label.path for label in labels))
-            for way in side_by_side.WAYS:
-                for tree in trees:
-                    _report(f"{folder.name}, {way}, {tree.name}", labels, reads[way, tree])
-                theirs, ours = (np.median([read.ms for read in reads[way, tree]]) for tree in trees)
-                click.echo(f"{folder.name}, {way}: {ours / theirs:.2f} of the time")
 
 
 @click.command()
@@ -204,17 +200,17 @@ def _compare(listed: dict[Path, list[Labelled]], beside: str) -> None:
 @click.option(
     "--rig", is_flag=True, help="Also read each as a 640x480 frame, with a hint, as on a fixed rig."
 )
+@click.option("--pairs", default=0, help="Also read this many pairs of different cards, side by side.")
 @click.option("--sheets", type=Path, help="A folder for contact sheets of the failures.")
 @click.option("--model", type=Path, default=MODEL, help="The folder of another model.")
-@click.option("--beside", metavar="TREE", help="Also time English reads beside this folder's or commit's.")
 @indices_option
 def main(
     folders: tuple[Path, ...],
     copies: bool,
     rig: bool,
+    pairs: int,
     sheets: Path | None,
     model: Path,
-    beside: str | None,
     indices: Indices,
 ) -> None:
     """Read every picture in each folder's labels.csv, on one thread. Exits 1 if any answer is wrong.
@@ -230,13 +226,13 @@ def main(
     wrong = 0
     _row("", *OUTCOMES, "median ms", "p99 ms")
     for folder, labels in listed.items():
-        for name, trials in measure(labels, recognizer, copies, rig).items():
-            reads = [side_by_side.Timed(trial.reading.answer, trial.ms) for trial in trials]
-            wrong += _report(f"{folder.name}, {name}", (trial.label for trial in trials), reads)
+        rows = measure(labels, recognizer, copies, rig)
+        if paired := in_pairs(labels, recognizer, pairs):
+            rows["in pairs"] = paired
+        for name, trials in rows.items():
+            wrong += _report(f"{folder.name}, {name}", trials)
             if sheets:
                 write_sheet(sheets / f"{folder.name} {name}.jpg".replace(" ", "-"), trials)
-    if beside:
-        _compare(listed, beside)
     raise SystemExit(1 if wrong else 0)
 
 

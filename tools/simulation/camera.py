@@ -16,10 +16,10 @@ from faro_table.shoe.camera.reporter import SightingReporter
 from faro_table.shoe.source import SHOE
 from faro_table.sim.camera_art import Pattern, back, face
 from faro_table.sim.camera_scene import Mount, Scene
-from faro_table.vision.look import SIDE, Look, Looker
+from faro_table.vision.ink import SIDE, InkFinder, InkImage
 from faro_table.vision.pictures import Picture, thumbnail
 from faro_table.vision.places import IndexPlace
-from faro_table.vision.recognizer import Reading
+from faro_table.vision.recognizer import Guess, Reading
 from faro_table.vision.tracker import UNREAD_SECONDS, Tracker
 from tools.simulation.pi import Pi
 
@@ -28,9 +28,9 @@ FRAME_SECONDS = 0.1
 SHOWN_SECONDS = 0.5
 
 Top = Card | Literal["back"] | None
-State = Literal["clear", "hand", "nudge", "cover"]
+State = Literal["clear", "hand", "nudge", "cover", "gloom", "crowded"]
 
-_LOOKS: dict[int, Look] = {}
+_INKS: dict[int, InkImage] = {}
 
 
 @cache
@@ -40,14 +40,18 @@ def _frame(top: Top, state: State) -> Picture:
     picture = list(scene.reach(0.2))[1] if state == "hand" else next(scene.rest(1))
     if state == "cover":
         picture = np.full_like(picture, scene.mount.skin)
+    if state == "gloom":  # The ink is so faint that no card differs from another.
+        picture = picture // 20 + np.uint8(16)
+    if state == "crowded":
+        picture[100:345, :175] = thumbnail(face(DECK[11], Pattern()), 245)
     picture = thumbnail(np.roll(picture, (9, 15), (0, 1)) if state == "nudge" else picture, SIDE)
-    _LOOKS[id(picture)] = Look.of(picture)
+    _INKS[id(picture)] = InkImage.of(picture)
     return picture
 
 
-class _KnownLooks(Looker):
-    def at(self, picture: Picture) -> Look:
-        return _LOOKS[id(picture)]
+class _KnownInks(InkFinder):
+    def find(self, picture: Picture) -> InkImage:
+        return _INKS[id(picture)]
 
 
 class _Names(PictureStore):
@@ -56,7 +60,7 @@ class _Names(PictureStore):
     def __init__(self) -> None:
         self._number = 0
 
-    def keep(self, picture: Picture) -> str:
+    def keep(self, jpeg: bytes) -> str:
         self._number += 1
         return f"{self._number}.jpg"
 
@@ -70,13 +74,15 @@ class CameraPi(Pi):
         self._top: Top = None
         self._last_face: Card | None = None
         self._lookalike = False
+        self.beside: Card | None = None
+        """A card that lies beside the box while the view is crowded."""
         self._state: State = "clear"
         self._pictures = _Names()
         self.restart(reboot=False)
 
     def restart(self, *, reboot: bool) -> None:
         self._start_table(reboot)
-        self._tracker = Tracker(self, _KnownLooks())
+        self._tracker = Tracker(self, _KnownInks())
         self._reporter = SightingReporter(self._pictures, lambda name, sighting: None)
         self._deal_number = self.table.state.deal.number if self.table.state.deal else 0
         if self.unplugged:
@@ -138,6 +144,8 @@ class CameraPi(Pi):
 
     def read(self, picture: Picture, hint: tuple[IndexPlace, ...] | None = None, /) -> Reading:
         card = self._top
-        if not isinstance(card, Card) or card in self.unreadable or self._state == "cover":
+        if not isinstance(card, Card) or card in self.unreadable or self._state in ("cover", "gloom"):
             return Reading()
+        if self._state == "crowded" and self.beside and hint is None:  # Only a whole search finds both cards.
+            return Reading(None, 0.5, (Guess(card, 0.5), Guess(self.beside, 0.5)), conflict=True)
         return Reading(None if card in self.suitless else card, 1, rank=card.rank)

@@ -1,5 +1,6 @@
 """A dealer who does what the screen says. He knows the screen, the two piles and the layout, and no more."""
 
+import re
 from difflib import SequenceMatcher
 
 from faro_table.game.cards import Card
@@ -126,7 +127,9 @@ class Dealer:
         elif not hold["keys"]:
             if not self.tap(f"deal {room.drawn[0].rank}"):
                 raise Violation("The real soda is refused")
-        elif "before the card" in hold["reason"] and len(missing) <= hold["behind"]:
+        elif (
+            re.search("before the card|last one on record", hold["reason"]) and len(missing) <= hold["behind"]
+        ):
             self.tap("dismiss")
         elif hold["accounts"] or guessed or (missing and not hold["guesses"]):
             if not self._enter(start):

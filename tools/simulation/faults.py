@@ -237,6 +237,30 @@ def frames_lost(room: Room, dealer: Dealer) -> None:
     _draws_on(room, dealer)
 
 
+@fault(CAMERA)
+def two_cards_in_view(room: Room, dealer: Dealer) -> None:
+    """Two cards come off together. The camera sees the second in the box, and the first beside it."""
+    camera = _camera(room)
+    if 0 < len(room.drawn) < 49:
+        camera.beside = take_card(room)
+        take_card(room)
+        camera.disturb("crowded", room.chance.choice([1.2, 2.5]))
+        camera.wait(1.2)
+        _draws_on(room, dealer)
+
+
+@fault(CAMERA)
+def picture_too_poor(room: Room, dealer: Dealer) -> None:
+    """The lamp fails while up to three cards are drawn."""
+    camera = _camera(room)
+    camera.disturb("gloom", 0.5)
+    for _ in range(min(room.chance.randint(1, 3), 51 - len(room.drawn))):
+        take_card(room)
+        camera.disturb("gloom", 0.5)
+    camera.wait(1.2)
+    _draws_on(room, dealer)
+
+
 # The link
 
 

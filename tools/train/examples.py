@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faro_table.game.cards import Suit
-from faro_table.vision import marks
+from faro_table.vision import proposals
 from faro_table.vision.network import LETTERS, MIRROR_WRITING, MOVE_UNIT, PLANES, WINDOWS, Network
 from faro_table.vision.places import Places, Pyramid, distances, distinct, moved
 from tools.train import faces, scenes
@@ -84,19 +84,19 @@ def decoys(
         if dice.chance(MIRRORED_SHARE):
             picture, indices = picture[:, ::-1].copy(), np.array([ROOM_SIZE - 1, 0]) - indices.conj()
         pyramid = Pyramid(picture)
-        levels = marks.survey(pyramid)
-        singles = marks.singles(levels)[:300]
-        places = np.concatenate([marks.pairs(levels)[:120], dice.arrays.permutation(singles)[:40]])
+        levels = proposals.survey(pyramid)
+        singles = proposals.singles(levels)[:300]
+        places = np.concatenate([proposals.pairs(levels)[:120], dice.arrays.permutation(singles)[:40]])
         places = _clear_of(indices, places)
         if scout is None:
             places = dice.arrays.permutation(places)[:40]
         elif len(places):
-            opinion = scout.look(pyramid, places)
+            opinion = scout.predict(pyramid, places)
             best = np.argsort(-opinion.presence)[:10]
             places = _clear_of(indices, opinion.places[best])
             places = places[distinct(places, 0.3)]
         if reader and len(places := places[:7]):
-            opinion = reader.look(pyramid, places)
+            opinion = reader.predict(pyramid, places)
             fooled = opinion.presence > 0.01
             places = _clear_of(indices, np.concatenate([places[fooled], opinion.places[fooled]]))
         yield from (Example(pyramid, rank, step) for rank, step in places.tolist())

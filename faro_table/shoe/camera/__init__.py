@@ -1,1 +1,1 @@
-"""The camera shoe. Only `settings` may be imported by a table that has no camera: the rest loads OpenCV."""
+"""The camera shoe. All but `settings` and `picture_store` load OpenCV, so import them only for a camera."""

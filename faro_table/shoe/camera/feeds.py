@@ -28,6 +28,8 @@ SILENCE_SECONDS = 2.0
 """Seconds without a frame after which a camera has hung."""
 WAKING_SECONDS = 8.0
 """Seconds that a camera may take over its first frame."""
+MAX_PAUSE_SECONDS = 0.4
+"""A video waits no longer than this for its next frame, because a shoe must stop within half a second."""
 MAX_JPEG_BYTES = 4 * 1024 * 1024
 MAX_BEHIND_SECONDS = 3.0
 MAX_WAITING_BYTES = 48 * 1024 * 1024
@@ -164,7 +166,7 @@ class Recording:
             self.ended = True
             raise Unavailable(Text("The video has ended. A new deal plays it again."))
         filmed, played = self._last
-        time.sleep(min(max(0, played + frame.at - filmed - time.monotonic()), timeout))
+        time.sleep(min(max(0, played + frame.at - filmed - time.monotonic()), MAX_PAUSE_SECONDS))
         self._last = (frame.at, time.monotonic())
         return frame
 

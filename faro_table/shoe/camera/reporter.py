@@ -1,20 +1,28 @@
 """Reporting sightings to the table, and telling the end of one deck from the start of the next."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from faro_table.game.card_words import the
 from faro_table.game.cards import DECK, Card
 from faro_table.game.deal import unseen
 from faro_table.game.state import State
-from faro_table.language.text import Text
+from faro_table.language.text import Text, joined
 from faro_table.shoe.camera.picture_store import PictureStore
 from faro_table.shoe.source import Doubt, Lookout, Read, Verdict
-from faro_table.vision.lost_time import RELOAD_SECONDS
+from faro_table.vision.ink import SIDE
+from faro_table.vision.pictures import jpeg
+from faro_table.vision.quality import RELOAD_SECONDS, TWO_CARDS
 from faro_table.vision.tracker import Sighting
 
 UNREAD = Text("The camera saw a card but could not read it.")
 LOST_SIGHT = Text("The camera lost sight of the box, and other cards may have passed before this one.")
+CANNOT_COUNT = Text(
+    "The camera cannot count in this picture, so other cards may have passed before this one."
+)
+ENTER_THEM = Text("Enter any card that has been drawn.")
 HOCK_OR_SODA = Text(
     "This may still be the last deal's card. Name it if it is the new soda, or else dismiss it."
 )
@@ -22,21 +30,17 @@ HOCK_OR_SODA = Text(
 _BEFORE_HOCK = len(DECK) - 1
 _WHOLE_DECK = Counter(card.rank for card in DECK)
 
+log = logging.getLogger(__name__)
+
 
 class SightingReporter:
     def __init__(self, pictures: PictureStore, on_picture: Callable[[str, Sighting], None]) -> None:
-        self.game = State()
-        """It tells what may be in the box when the camera begins to watch. Any thread may set it."""
-        self._on_picture = on_picture
-        self._pictures = pictures
-        self._shown: list[Card | None] = []
-        """The cards so far of the deck in the box, once the table has taken one of them."""
-        self._old_deck = False
-        """A deal has begun, and the last deal's deck has not been seen to leave."""
-        self._soda: Read | Doubt | None = None
-        """The report to send about the card on top of the box, if a deal begins now."""
-        self._soda_due = False
-        """A deal has begun. `_soda` is sent when the next frame shows that the card is still there."""
+        self.game = State()  # It tells what may be in the box when watching begins. Any thread may set it.
+        self._pictures, self._on_picture = pictures, on_picture
+        self._shown: list[Card | None] = []  # The deck's cards so far, once the table has taken one of them.
+        self._old_deck = False  # A deal has begun, and the last deal's deck has not been seen to leave.
+        self._soda: Read | Doubt | None = None  # What to report of the top card, if a deal begins now.
+        self._soda_due = False  # A deal has begun, so `_soda` is sent if the next frame still shows it.
         self._held = False
 
     @property
@@ -47,20 +51,22 @@ class SightingReporter:
     def _all_shown(self) -> bool:
         return Counter(card.rank for card in self._shown if card) >= _WHOLE_DECK
 
-    def sighted(self, sighting: Sighting, lookout: Lookout, age: float = 0) -> None:
-        """`age` is how long its frame has waited."""
+    def sighted(self, sighting: Sighting, lookout: Lookout, behind: float = 0) -> None:
+        """`behind` is how many seconds the sighting's frame has waited."""
         card, reloaded = sighting.card, sighting.lost_for >= RELOAD_SECONDS
         if self._soda_due and reloaded:
             self.forget()
+        age = 0 if self._soda_due else sighting.age + behind  # Its slide may have begun before New deal.
         self.still_there(lookout)
         same = bool(self._shown) and (sighting.again or bool(card and card.suit and card == self._shown[-1]))
         same |= self._old_deck and self._may_be_left_over(sighting)
         if sighting.second_look and (self._shown or self._soda):
             self._name_unread_card(sighting, lookout)
         elif same and not reloaded:
-            pass
+            log.info("The card is not reported, because the table has it already.")
         elif self._old_deck and not reloaded and not self._all_shown:
-            self._shown = [*DECK, card]  # whatever comes next is the new deck's
+            log.info("The card is not reported, because it is taken for the last deal's hock.")
+            self._shown = [*DECK, card]  # Whatever comes next belongs to the new deck.
             lookout.notice(_taken_for_hock(card))
         else:
             self._report(sighting, same, lookout, age)
@@ -78,7 +84,7 @@ class SightingReporter:
         """The card that was sighted last has not been taken out of the box."""
         if self._soda_due and (soda := self._soda):
             self.forget()
-            self._held = lookout.see(soda) is Verdict.HELD
+            self._held = lookout.see(replace(soda, age=0)) is Verdict.HELD
             self._shown = [soda.card if isinstance(soda, Read) else None]
 
     def forget(self) -> None:
@@ -92,25 +98,31 @@ class SightingReporter:
         if begun or used_up:
             self.forget()
         if sighting.may_be_a_back and not self._shown:
+            log.info("The card is not reported, because it seems to be the back of a new deck.")
             self._soda = None
             return
-        picture = self._pictures.keep(sighting.picture)
+        picture = self._pictures.keep(jpeg(sighting.picture, SIDE))
         if picture:
             self._on_picture(picture, sighting)
-        age = age if self._shown else 0  # a soda counts whether it came before New deal or after
-        new_deck = sighting.first or (reloaded and not self._shown)
+        age = age if self._shown else 0  # A soda counts whether it came before New deal or after.
+        was_there = sighting.first or sighting.was_in_view or (reloaded and not self._shown)
+        was_there |= bool(sighting.flaw) and self._shown == [None]  # An unread soda may have become clear.
         plain: Read | Doubt = Doubt(UNREAD, sighting.guesses, picture, age=age)
         if card:
-            plain = Read(card, certain=True, picture=picture, age=age, was_there=new_deck)
+            plain = Read(card, certain=True, picture=picture, age=age, was_there=was_there)
+        elif sighting.reading.conflict or sighting.flaw:
+            plain = self._uncounted(sighting, sighting.guesses, picture, age)
         question = Doubt(HOCK_OR_SODA, (card,) if card else (), picture)
         left_over = self._may_be_left_over(sighting)
         if (begun and same) or (left_over and self.game.dealing):
             verdict = lookout.see(question)
-        elif same and not (card and card.suit):  # only by its suit could the table know it again
+        elif same and not (card and card.suit):  # The table could know it again only by its suit.
             verdict = Verdict.HELD if self._held else Verdict.REPEAT
         else:
-            if sighting.lost_for and 0 < len(self._shown) < _BEFORE_HOCK and not same:
-                lookout.see(Doubt(LOST_SIGHT, (card,) if card else (), picture, age=age, cards=None))
+            missed = sighting.flaw or (sighting.lost_for and self._shown)
+            counted = isinstance(plain, Read) or plain.cards
+            if missed and counted and not same and len(self._shown) < _BEFORE_HOCK:
+                lookout.see(self._uncounted(sighting, (card,) if card else (), picture, age))
             verdict = lookout.see(plain)
 
         self._held = verdict is Verdict.HELD
@@ -122,8 +134,19 @@ class SightingReporter:
         if not (same and self._shown):
             self._shown.append(card)
 
+    def _uncounted(
+        self, sighting: Sighting, guesses: tuple[Card, ...], picture: str | None, age: float
+    ) -> Doubt:
+        """A hold for which only the dealer can tell how many cards have passed."""
+        reason = joined([CANNOT_COUNT, sighting.flaw]) if sighting.flaw else LOST_SIGHT
+        if sighting.reading.conflict:
+            reason = joined([TWO_CARDS, ENTER_THEM])
+        if not self._shown:  # The card may be a hidden soda, so it is not shown.
+            return Doubt(reason, cards=None)
+        return Doubt(reason, guesses, picture, age=age, cards=None)
+
     def _may_be_left_over(self, sighting: Sighting) -> bool:
-        """Whether the camera's first card may be of the last deal's deck: it has not seen that deck leave."""
+        """Whether the camera's first card may belong to the last deal's deck, which it did not see leave."""
         state, card = self.game, sighting.card
         while state.dealing and state.deal and not state.deal.cards and state.before:
             state = state.before

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -16,34 +16,28 @@ from faro_table.game.deal import Deal
 from faro_table.game.pictures import Pictures
 from faro_table.game.state import State
 from faro_table.language.text import Text
-from faro_table.shoe.camera.feeds import Recording, Source, VideoFrame, open_source
+from faro_table.shoe.camera.aim import Aim, Region
+from faro_table.shoe.camera.feeds import WAKING_SECONDS, Recording, Source, VideoFrame, open_source
 from faro_table.shoe.camera.learner import Advised, Learner
 from faro_table.shoe.camera.picture_store import PictureStore
-from faro_table.shoe.camera.region import Aim, Region, load_aim, save_aim
 from faro_table.shoe.camera.reporter import SightingReporter
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.teacher import Teacher
-from faro_table.shoe.source import Lookout
+from faro_table.shoe.source import SHOE, Lookout
+from faro_table.state_file import StateFile
 from faro_table.table.snapshot import Snapshot
-from faro_table.vision.advice import DARK, is_dark
 from faro_table.vision.pictures import Picture
+from faro_table.vision.quality import DARK, FrameTimes, advise, is_dark
 from faro_table.vision.recognizer import Reading, Recognizer
 from faro_table.vision.taught import PictureReader, TaughtDeck, TaughtReader
 from faro_table.vision.tracker import Tracker
 
-DARK_WARNING_SECONDS = 1.5
-"""Seconds of darkness before the dealer is told: a hand may pass over the lens."""
-DARK_REOPEN_SECONDS = 15.0
-"""Seconds of darkness between reopenings. A camera can wake up black and stay so."""
-SLOWEST_FPS = 9
-HURRY_SECONDS = 0.25
-"""With this much video waiting, a card that has had no answer is not searched for again."""
+WARNING_SECONDS = 1.5  # The dealer is told of a bad picture after this long, since a hand may pass the lens.
+DARK_REOPEN_SECONDS = 15.0  # A camera can wake up black and stay so. It is opened again this often.
+HURRY_SECONDS = 0.25  # With this much video waiting, a card that has had no answer is not searched for again.
 TEACHING_STOPPED = Text(
     "Teaching the deck has stopped, because a deal is under way. Check that the box holds this deal's deck. "
     "The pictures so far are kept."
-)
-TOO_SLOW = Text(
-    "The camera gives too few pictures to catch a quick card. Give it more light, and deal slowly."
 )
 FLIPPED = Text("The camera's picture was a mirror image, so it has been flipped.")
 WATCHING = Text("The camera is watching the box.")
@@ -56,41 +50,35 @@ class LatestFrame:
     picture: Picture | None = None
     fault: str | None = None
     fps: float | None = None
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading = Reading()  # noqa: RUF009
+    noise: float = 0
 
 
 class CameraShoe(Shoe):
     remedy = "Start the table, and aim the camera on its Camera page."
     has_camera = True
+    starting_seconds = WAKING_SECONDS + 2
 
     def __init__(
         self, settings: CameraSettings, data: Path, deck: Path | None = None, source: Source | None = None
     ) -> None:
-        cv2.setNumThreads(1)  # its pool gains little on pictures this small, and spins while it waits
-        self._aim_file = data / "camera" / "aim.json"
-        self._aim = load_aim(self._aim_file)
-        self.pictures = PictureStore(data / "camera" / "pictures", settings.pictures_mb * 1024 * 1024)
+        cv2.setNumThreads(1)  # Its pool gains little on pictures this small, and spins while it waits.
+        self._aim_file = StateFile(data / "camera" / "aim.json", Aim)
+        self._aim = self._aim_file.load() or Aim(region=Region())
+        self.pictures = PictureStore(data, settings.pictures_mb * 1024 * 1024)
         self.teacher = Teacher(data / "camera", deck, settings.indices)
         self.latest = LatestFrame()
         self._source = source or open_source(settings)
         self._recognizer = Recognizer(indices=settings.indices)
         self.learner = Learner(data / "camera" / "learnt")
         self._reporter = SightingReporter(self.pictures, self.learner.sighted)
-        self._to_do: deque[Callable[[], None]] = deque()
-        """Calls that other threads have queued for the camera's thread, in order."""
+        self._to_do: deque[Callable[[], None]] = deque()  # Other threads queue calls for the camera's thread.
         self._teaching = False
         self._checked: Reading | None = None
         self.tasks = self.teacher.tasks
         self._tracker: Tracker | None = None
         self._tracking: tuple[Aim, tuple[int, ...], TaughtDeck | None] | None = None
-        self._times: deque[float] = deque(maxlen=45)
-        self._lit_at: float | None = None
-
-    def join(self, table: Lookout) -> Lookout:
-        lookout = super().join(table)
-        if self.teacher.complaint:
-            lookout.notice(self.teacher.complaint)
-        return lookout
+        self._times, self._good_at, self._lit_at = FrameTimes(), 0.0, 0.0
 
     def run(self, lookout: Lookout, stop: Event) -> None:
         try:
@@ -99,7 +87,7 @@ class CameraShoe(Shoe):
                 if frame := self._source.next_frame(timeout=0.1):
                     self.take(frame, lookout)
         except Unavailable as fault:
-            self._times.clear()
+            self._times = FrameTimes()
             self.latest = LatestFrame(fault=fault.message)
             raise
         finally:
@@ -120,7 +108,7 @@ class CameraShoe(Shoe):
         self._to_do.append(self._reporter.take_back_deal)
 
     def follow(self, state: State, held: bool) -> None:
-        if not isinstance(self._source, Recording):  # a video always begins with its soda
+        if not isinstance(self._source, Recording):  # A video always begins with its soda.
             self._reporter.game = state
 
     def follow_record(self, deal: Deal | None, pictures: Pictures) -> None:
@@ -139,21 +127,27 @@ class CameraShoe(Shoe):
         """Watch another part of the picture from now on. Any thread may call."""
         if self.teacher.tasks.active:
             raise Refused("The region cannot change while a deck is being taught. Save or cancel that first.")
-        aim = replace(self._aim, region=region)
-        save_aim(aim, self._aim_file)
+        self._aim_file.save(aim := Aim(region=region, mirrored=self.mirrored))
         self._aim = aim
-        self.teacher.cancel()  # an interrupted lesson's pictures are of the old region
+        self.teacher.cancel()  # An interrupted lesson's pictures are of the old region.
+
+    def advice(self) -> list[str]:
+        """What to mend in the picture, for the aiming page. It is empty only if cards can be counted."""
+        latest = self.latest
+        if latest.picture is None:
+            return []
+        advice = advise(self.region.cut(latest.picture), latest.reading, latest.noise)
+        return list(dict.fromkeys(filter(None, [latest.fault, *advice])))
 
     def take(self, frame: VideoFrame, lookout: Lookout) -> None:
         """Process one frame."""
         self._follow_the_deal(lookout)
         self.learner.study()
-        aim, reading = self._aim, Reading()
+        aim, reading, noise, flaw = self._aim, Reading(), 0.0, None
         picture = aim.put_right(frame.picture)
         watched = aim.region.cut(picture)
-        dark = is_dark(watched)
-        if dark:
-            pass
+        if is_dark(watched):
+            flaw = DARK
         elif self.teacher.watch(watched, frame.at):
             self._teaching, self._tracker = True, None
             self._reporter.forget()
@@ -161,15 +155,13 @@ class CameraShoe(Shoe):
             tracker = self._tracker_for(aim, watched)
             for sighting in tracker.watch(watched, frame.at, frame.behind > HURRY_SECONDS):
                 self._reporter.sighted(sighting, lookout, frame.behind)
+            reading, noise, flaw = tracker.reading, tracker.finder.noise, tracker.flaw
             if tracker.top_in_sight:
                 self._reporter.still_there(lookout)
-                self._notice_a_mirror(watched, tracker.reading, lookout)
-            reading = tracker.reading
-
-        fps = self._count(frame.at)
-        fault = self._darkness(dark, frame.at) or (TOO_SLOW if fps and fps < SLOWEST_FPS else None)
-        self.latest = LatestFrame(picture, fault, fps, reading)
-        lookout.health("shoe", fault is None, fault or WATCHING)
+                self._notice_a_mirror(tracker, watched, lookout)
+        fault = self._lasting(flaw, frame.at) or self._times.flaw
+        self.latest = LatestFrame(picture, fault, self._times.fps, reading, noise)
+        lookout.health(SHOE, fault is None, fault or WATCHING)
 
     def _follow_the_deal(self, lookout: Lookout) -> None:
         if self._teaching and not self.teacher.tasks.active:
@@ -191,32 +183,36 @@ class CameraShoe(Shoe):
         if self._tracker is None or self._tracking != (aim, watched.shape, deck):
             reader: PictureReader = TaughtReader(deck, self._recognizer) if deck else self._recognizer
             self._tracker = Tracker(Advised(reader, self.learner))
-            self.learner.use_deck(f"{self.teacher.deck_name}{', mirrored' * aim.mirrored}")
-            self._tracking = (aim, watched.shape, deck)
+            self._note_view(aim, watched)
         return self._tracker
 
-    def _notice_a_mirror(self, watched: Picture, reading: Reading, lookout: Lookout) -> None:
-        """Call it only once the card in view has been reported: a flip makes the tracker begin again."""
-        if reading.mirrored and reading is not self._checked:
-            self._checked = reading
-            if self._recognizer.is_mirrored(watched):
-                self._aim = self._aim.flipped()
-                self.teacher.cancel()
-                lookout.notice(FLIPPED)
-                with suppress(OSError):  # it will be noticed again after a restart
-                    save_aim(self._aim, self._aim_file)
+    def _note_view(self, aim: Aim, watched: Picture) -> None:
+        """Remember what the tracker is watching. A change to any of it needs a new tracker."""
+        self._tracking = (aim, watched.shape, self.teacher.deck)
+        self.learner.use_deck(f"{self.teacher.deck_name}{', mirrored' * aim.mirrored}")
 
-    def _count(self, at: float) -> float | None:
-        """Frames a second, once there have been enough to say."""
-        self._times.append(at)
-        seconds = at - self._times[0]
-        enough = seconds >= 3 or (seconds > 0 and len(self._times) == self._times.maxlen)
-        return (len(self._times) - 1) / seconds if enough else None
+    def _notice_a_mirror(self, tracker: Tracker, watched: Picture, lookout: Lookout) -> None:
+        reading = tracker.reading
+        if not reading.mirrored or reading is self._checked:
+            return
+        self._checked = reading
+        if self._recognizer.is_mirrored(watched):
+            self._aim = self._aim.flipped()
+            tracker.flip()
+            self._note_view(self._aim, watched)
+            self.teacher.cancel()
+            lookout.notice(FLIPPED)
+            with suppress(Unavailable):  # The mirror image will be noticed again after a restart.
+                self._aim_file.save(self._aim)
 
-    def _darkness(self, dark: bool, at: float) -> str | None:
-        if not dark or self._lit_at is None or at < self._lit_at:
-            self._lit_at = at
-        if at - self._lit_at >= DARK_REOPEN_SECONDS:
+    def _lasting(self, flaw: Text | None, at: float) -> Text | None:
+        """The picture's flaw, once it has lasted. A camera that stays dark is opened again."""
+        first, now = self.latest.picture is None, self._times.follow(at)
+        if first or not flaw:
+            self._good_at = now
+        if first or flaw != DARK:
+            self._lit_at = now
+        if now - self._lit_at >= DARK_REOPEN_SECONDS:
             self._source.close()
-            self._lit_at = at - DARK_WARNING_SECONDS
-        return DARK if at - self._lit_at >= DARK_WARNING_SECONDS - 1e-6 else None
+            self._lit_at = now
+        return flaw if now - self._good_at >= WARNING_SECONDS - 1e-6 else None

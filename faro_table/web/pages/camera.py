@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError
 from typing_extensions import TypedDict
 
 from faro_table.game.cards import DECK, RANKS, Card
+from faro_table.shoe.camera.picture_store import find_picture
 from faro_table.web.routes import (
     Body,
     Routes,
@@ -20,8 +21,7 @@ from faro_table.web.site import site
 # These load OpenCV, so the routes import what they need only once there is a camera.
 if TYPE_CHECKING:
     from faro_table.shoe.camera.shoe import CameraShoe
-    from faro_table.shoe.camera.teacher import Teacher
-    from faro_table.shoe.camera.teaching import Teaching
+    from faro_table.shoe.camera.teacher import Teacher, Teaching
     from faro_table.vision.pictures import Picture
     from faro_table.vision.taught import TaughtDeck
 
@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 class TeachingStep(Body):
     step: Literal["begin", "resume", "take", "back", "retake", "save", "cancel", "forget"]
     card: str = Field("", description="To retake. With `back`: the newest card on your screen.")
+
+
+class RegionBody(Body):
+    left: float = 0
+    top: float = 0
+    right: float = 1
+    bottom: float = 1
 
 
 routes = Routes("camera")
@@ -118,7 +125,7 @@ def live() -> ResponseReturnValue:
 
 @routes.get("/camera/pictures/<name>", Who.DEALER)
 def picture_of_a_read(name: str) -> ResponseReturnValue:
-    return _picture(_camera().pictures.find(name))
+    return _picture(find_picture(site().folder.path, name))
 
 
 @routes.get("/camera/lesson/<int:number>.jpg", Who.DEALER)
@@ -142,13 +149,13 @@ def status() -> CameraView:
 
 
 @routes.post("/api/camera/region", Who.DEALER)
-def watch(body: RegionView) -> CameraView:
+def watch(body: RegionBody) -> CameraView:
     """Choose the part of the picture to watch, in fractions of its width and height."""
     shoe = _camera()
-    from faro_table.shoe.camera.region import Region
+    from faro_table.shoe.camera.aim import Region
 
     try:
-        shoe.aim(Region(**body))
+        shoe.aim(Region(**body.model_dump()))
     except ValidationError as error:
         raise malformed(error) from None
     return _status()
@@ -158,7 +165,7 @@ def watch(body: RegionView) -> CameraView:
 def fit() -> CameraView:
     """Watch the card that is in view, and a margin around it."""
     shoe = _camera()
-    from faro_table.shoe.camera.region import Region
+    from faro_table.shoe.camera.aim import Region
 
     shoe.aim(Region.around_card(shoe.latest.picture))
     return _status()
@@ -212,7 +219,7 @@ def _camera() -> "CameraShoe":
 
 
 def _shrunk(picture: "Picture", side: int) -> Response:
-    from faro_table.shoe.camera.picture_store import jpeg
+    from faro_table.vision.pictures import jpeg
 
     return _picture(jpeg(picture, side))
 
@@ -222,13 +229,8 @@ def _picture(data: bytes | None) -> Response:
 
 
 def _sight(shoe: "CameraShoe") -> SightView:
-    from faro_table.vision.advice import OTHER_LETTERS, advise
-
     latest, region = shoe.latest, shoe.region
     picture, reading = latest.picture, latest.reading
-    advice = [] if picture is None else advise(region.cut(picture))
-    if reading.foreign:
-        advice.insert(0, OTHER_LETTERS)
     return {
         "fault": latest.fault,
         "live": picture is not None,
@@ -237,7 +239,7 @@ def _sight(shoe: "CameraShoe") -> SightView:
         "mirrored": shoe.mirrored,
         "card": _card(reading.answer) if reading.answer else None,
         "guesses": [_card(guess.card) for guess in reading.guesses if guess.confidence >= 0.1],
-        "advice": [line for line in advice if line != latest.fault],
+        "advice": shoe.advice(),
     }
 
 

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 
 from faro_table.game.cards import Card
-from faro_table.shoe.camera.region import Region
+from faro_table.shoe.camera.aim import Region
+from faro_table.shoe.camera.picture_store import find_picture
 from faro_table.shoe.camera.reporter import LOST_SIGHT, UNREAD
 from faro_table.sim.camera_scene import Mount
 from faro_table.table.orders import Dismiss
 from faro_table.vision.recognizer import Reading, Recognizer
-from faro_table.vision.taught_file import save_deck
+from faro_table.vision.taught import save_deck
 from tests.filming import Dealer, art, period_deck
 from tools.bench.camera_deals import one_deal, score
 
@@ -70,11 +71,11 @@ def test_cards_of_one_rank_are_told_apart_even_with_no_slide_between(dealer):
     assert dealer.cards == "5S 5C 5H 5D"
 
 
-def test_an_unreadable_loser_holds_the_table_and_the_winner_waits_behind_it(dealer, table):
+def test_an_unreadable_loser_holds_the_table_and_the_winner_waits_behind_it(dealer, table, tmp_path):
     dealer.begin("3H")
     dealer.slide("8S? 9D", seconds=1 / 3)
     assert (dealer.cards, dealer.hold["reason"]) == ("3H", UNREAD)
-    picture = cv2.imdecode(np.frombuffer(dealer.shoe.pictures.find(dealer.hold["picture"]), np.uint8), 1)
+    picture = cv2.imdecode(np.frombuffer(find_picture(tmp_path, dealer.hold["picture"]), np.uint8), 1)
     assert picture.shape == (240, 320, 3)
     table.play("deal 8S")
     assert dealer.cards == "3H 8S 9D"
@@ -207,7 +208,7 @@ def test_a_box_that_is_emptied_and_loaded_again_in_mid_deal_costs_nothing(dealer
     assert (dealer.cards, dealer.hold) == ("3H QS 9D", None)
 
 
-def test_a_mirror_image_that_is_noticed_in_mid_deal_costs_no_card(dealer, table):
+def test_a_mirror_image_that_is_noticed_in_mid_deal_costs_one_hold(dealer, table):
     film = dealer.film
     dealer.film = lambda pictures: film(picture[:, ::-1].copy() for picture in pictures)
     dealer.begin("AH")
@@ -215,6 +216,4 @@ def test_a_mirror_image_that_is_noticed_in_mid_deal_costs_no_card(dealer, table)
     assert (dealer.shoe.mirrored, dealer.hold["reason"]) == (True, UNREAD)
     table.play("deal 4")
     dealer.slide("5D")
-    assert "may be the last one on record" in dealer.hold["reason"]
-    table.submit(Dismiss())
     assert (dealer.cards, dealer.hold) == ("AH 4 5D", None)

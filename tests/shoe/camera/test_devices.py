@@ -17,10 +17,11 @@ from faro_table.game.cards import DECK
 from faro_table.shoe.camera import feeds
 from faro_table.shoe.camera.feeds import VideoFrame, mjpeg_pictures, usb_frames
 from faro_table.shoe.camera.settings import CameraSettings
-from faro_table.shoe.camera.shoe import TOO_SLOW, CameraShoe
+from faro_table.shoe.camera.shoe import CameraShoe
 from faro_table.shoe.ports import usb_cameras
 from faro_table.sim.camera import SimulatedCamera
 from faro_table.sim.camera_scene import SIZE, Mount, Scene
+from faro_table.vision.quality import TOO_SLOW
 from tests.filming import Dealer, art, photo
 from tests.tables import wait_until
 
@@ -35,6 +36,12 @@ def running(shoe, table):
     finally:
         stop.set()
         thread.join()
+
+
+@pytest.fixture
+def clock():
+    """Frames come in real time here, and a card's age is counted back on the table's clock."""
+    return time.monotonic
 
 
 def health(table):

@@ -7,12 +7,12 @@ import pytest
 
 from faro_table.game.cards import DECK, Rank
 from faro_table.shoe.camera import learner
-from faro_table.shoe.camera.region import Region
+from faro_table.shoe.camera.aim import Region
 from faro_table.shoe.camera.settings import CameraSettings
 from faro_table.shoe.camera.shoe import FLIPPED, CameraShoe
 from faro_table.sim.camera_scene import Mount
 from faro_table.vision.recognizer import Reading
-from faro_table.vision.taught_file import save_deck
+from faro_table.vision.taught import save_deck
 from tests.filming import Dealer, corner, period_deck, photo
 from tools.bench.learning import two_deals
 
@@ -121,8 +121,8 @@ def test_another_deck_begins_afresh(named, tmp_path, change):
 
 
 def test_only_the_newest_pictures_are_kept(dealer, table, tmp_path, monkeypatch):
-    monkeypatch.setattr(learner, "MOST_OF_A_RANK", 2)
-    monkeypatch.setattr(learner, "MOST_OFF_RECORD", 1)
+    monkeypatch.setattr(learner, "MAX_OF_A_RANK", 2)
+    monkeypatch.setattr(learner, "MAX_OFF_RECORD", 1)
     dealer.begin("3H")
     dealer.slide("3S 3D 3C")
     assert dealer.shoe.learner.counts == {Rank.THREE: 2}

@@ -1,22 +1,17 @@
 // Aiming the camera, and teaching it a deck.
 
 import { get, post } from "./api.js";
-import { el, setAttributes, setText, syncList } from "./draw/dom.js";
+import { all, byId, el, setAttributes, setText, syncList } from "./draw/dom.js";
 
 const REFRESH_MS = 250;
 const TIMEOUT_MS = 4000;
-const SMALLEST_DRAG = 0.04;
+const MIN_DRAG = 0.04;
 
-/**
- * @param {string} id
- * @returns {any} The element.
- */
-const $ = (id) => document.getElementById(id);
 /**
  * @param {string} step
  * @returns {HTMLButtonElement}
  */
-const button = (step) => document.querySelector(`[data-step="${step}"]`);
+const button = (step) => all(`[data-step="${step}"]`)[0];
 
 /** @type {{x: number, y: number} | null} Where a drag across the picture began. */
 let anchor = null;
@@ -29,32 +24,32 @@ let shown;
 /** @param {CameraView} status */
 function show(status) {
   shown = status;
-  setText($("problems"), status.problems.join(" "));
-  $("problems").hidden = !status.problems.length;
-  $("live").hidden = !status.live;
-  $("blank").hidden = status.live;
+  setText(byId("problems"), status.problems.join(" "));
+  byId("problems").hidden = !status.problems.length;
+  byId("live").hidden = !status.live;
+  byId("blank").hidden = status.live;
   if (!anchor) showRegion(status.region);
-  showCard($("card"), status.card);
-  $("verdict").textContent = readingInWords(status);
-  $("rate").textContent = status.fps ? `${status.fps} pictures a second` : "";
-  $("reading").hidden = Boolean(status.lesson);
-  $("heading").textContent = status.lesson ? "The picture" : "What it reads";
-  $("aiming").hidden = Boolean(status.lesson);
-  showAdvice([status.fault, ...status.advice].filter(Boolean), status.live);
-  $("mirrored").hidden = !status.mirrored;
+  showCard(byId("card"), status.card);
+  byId("verdict").textContent = readingInWords(status);
+  byId("rate").textContent = status.fps ? `${status.fps} pictures a second` : "";
+  byId("reading").hidden = Boolean(status.lesson);
+  byId("heading").textContent = status.lesson ? "The picture" : "What it reads";
+  byId("aiming").hidden = Boolean(status.lesson);
+  showAdvice(status.live ? status.advice : [status.fault].filter(Boolean), status.live);
+  byId("mirrored").hidden = !status.mirrored;
 
-  $("learning").hidden = Boolean(status.lesson);
-  setText($("learnt"), status.learnt.words);
-  $("forget-learnt").hidden = !status.learnt.pictures;
+  byId("learning").hidden = Boolean(status.lesson);
+  setText(byId("learnt"), status.learnt.words);
+  byId("forget-learnt").hidden = !status.learnt.pictures;
 
-  $("decks").hidden = Boolean(status.lesson);
-  $("deck").textContent = deckInWords(status.deck);
-  $("dealing").hidden = status.between_deals;
+  byId("decks").hidden = Boolean(status.lesson);
+  byId("deck").textContent = deckInWords(status.deck);
+  byId("dealing").hidden = status.between_deals;
   button("forget").hidden = !status.deck?.taught_here;
   button("resume").hidden = !status.can_resume;
   for (const step of ["begin", "resume", "forget"]) button(step).disabled = !status.between_deals;
-  $("show-pictures").hidden = !status.deck || status.can_resume;
-  $("show-pictures").disabled = !status.between_deals;
+  byId("show-pictures").hidden = !status.deck || status.can_resume;
+  byId("show-pictures").disabled = !status.between_deals;
   showLesson(status.lesson);
   showPictures(status.lesson || (savedPicturesOpen && status.between_deals) ? status.pictures : []);
 }
@@ -62,8 +57,8 @@ function show(status) {
 /** @param {RegionView} region */
 function showRegion({ left, top, right, bottom }) {
   const box = { x: left, y: top, width: right - left, height: bottom - top };
-  for (const [name, value] of Object.entries(box)) $("region").setAttribute(name, value);
-  $("shade").setAttribute("d", `M0 0H1V1H0Z M${left} ${top}H${right}V${bottom}H${left}Z`);
+  for (const [name, value] of Object.entries(box)) byId("region").setAttribute(name, value);
+  byId("shade").setAttribute("d", `M0 0H1V1H0Z M${left} ${top}H${right}V${bottom}H${left}Z`);
 }
 
 /**
@@ -101,36 +96,33 @@ function deckInWords(deck) {
  */
 function showAdvice(lines, live) {
   const good = live && !lines.length;
-  const wanted = good ? ["Focus and light are good."] : lines;
-  if (wanted.join("") === $("advice").textContent) return;
-  const items = wanted.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
-  items[0]?.classList.toggle("good", good);
-  $("advice").replaceChildren(...items);
+  const wanted = good ? ["The picture is good for counting cards."] : lines;
+  syncList(byId("advice"), wanted, String, (line) => el(good ? "li.good" : "li", {}, line));
 }
 
 /** @param {LessonView | null} lesson */
 function showLesson(lesson) {
-  $("lesson").hidden = !lesson;
+  byId("lesson").hidden = !lesson;
   if (!lesson) return;
   const { taken, wanted, of, note } = lesson;
   const whole = of === 52;
-  setText($("lesson-title"), whole ? "Teaching a deck" : "Retaking a picture");
-  setText($("note"), note);
-  $("note").hidden = !note;
-  showCard($("wanted"), wanted, "✓");
+  setText(byId("lesson-title"), whole ? "Teaching a deck" : "Retaking a picture");
+  setText(byId("note"), note);
+  byId("note").hidden = !note;
+  showCard(byId("wanted"), wanted, "✓");
   const end = whole ? "That is the whole deck" : "Check the new picture, then save";
-  setText($("prompt"), wanted ? `Show the ${wanted.words}, and take your hand away` : end);
-  setText($("count"), `${taken.length} of ${of} taken`);
-  setAttributes($("progress"), { max: of, value: taken.length });
+  setText(byId("prompt"), wanted ? `Show the ${wanted.words}, and take your hand away` : end);
+  setText(byId("count"), `${taken.length} of ${of} taken`);
+  setAttributes(byId("progress"), { max: of, value: taken.length });
   button("save").hidden = Boolean(wanted);
-  button("take").hidden = $("hint").hidden = !wanted;
+  button("take").hidden = byId("hint").hidden = !wanted;
   button("back").disabled = !taken.length;
 }
 
 /** @param {CardPictureView[]} pictures */
 function showPictures(pictures) {
-  $("taken").hidden = !pictures.length;
-  syncList($("pictures"), pictures, ({ url }) => url, pictureTile);
+  byId("taken").hidden = !pictures.length;
+  syncList(byId("pictures"), pictures, ({ url }) => url, pictureTile);
 }
 
 /**
@@ -156,12 +148,12 @@ async function change(url, body) {
   if (busy) return;
   busy = true;
   changes++;
-  $("problem").hidden = true;
+  byId("problem").hidden = true;
   try {
     show(await post(url, body));
   } catch (error) {
-    $("problem").textContent = error.message;
-    $("problem").hidden = false;
+    byId("problem").textContent = error.message;
+    byId("problem").hidden = false;
   } finally {
     busy = false;
     changes++;
@@ -172,7 +164,7 @@ async function change(url, body) {
 async function refreshPicture(signal) {
   const response = await fetch("/camera/live.jpg", { signal });
   if (response.status !== 200) return;
-  const [live, old] = [$("live"), $("live").src];
+  const [live, old] = [byId("live"), byId("live").src];
   live.src = URL.createObjectURL(await response.blob());
   await live.decode();
   URL.revokeObjectURL(old);
@@ -189,8 +181,8 @@ async function refresh() {
     const [status] = await Promise.all([get("/api/camera", { signal }), refreshPicture(signal).catch(() => {})]);
     if (before === changes) show(status);
   } catch (error) {
-    $("live").hidden = true;
-    $("blank").hidden = false;
+    byId("live").hidden = true;
+    byId("blank").hidden = false;
     showAdvice([error.message], false);
   } finally {
     clearTimeout(timer);
@@ -203,7 +195,7 @@ async function refresh() {
  * @returns {{x: number, y: number}} In fractions of the picture.
  */
 function pointOf(event) {
-  const box = $("overlay").getBoundingClientRect();
+  const box = byId("overlay").getBoundingClientRect();
   const within = (fraction) => Math.min(1, Math.max(0, fraction));
   return { x: within((event.clientX - box.left) / box.width), y: within((event.clientY - box.top) / box.height) };
 }
@@ -218,27 +210,27 @@ function dragged(event) {
   return { left, right, top: Math.min(y, anchor.y), bottom: Math.max(y, anchor.y) };
 }
 
-$("overlay").addEventListener("pointerdown", (event) => {
+byId("overlay").addEventListener("pointerdown", (event) => {
   anchor = pointOf(event);
-  $("overlay").setPointerCapture(event.pointerId);
+  byId("overlay").setPointerCapture(event.pointerId);
 });
-$("overlay").addEventListener("pointermove", (event) => anchor && showRegion(dragged(event)));
-$("overlay").addEventListener("pointercancel", () => (anchor = null));
-$("overlay").addEventListener("pointerup", (event) => {
+byId("overlay").addEventListener("pointermove", (event) => anchor && showRegion(dragged(event)));
+byId("overlay").addEventListener("pointercancel", () => (anchor = null));
+byId("overlay").addEventListener("pointerup", (event) => {
   const region = anchor && dragged(event);
   anchor = null;
-  if (region && region.right - region.left > SMALLEST_DRAG) change("/api/camera/region", region);
+  if (region && region.right - region.left > MIN_DRAG) change("/api/camera/region", region);
 });
-$("fit").addEventListener("click", () => change("/api/camera/fit"));
-$("whole").addEventListener("click", () => change("/api/camera/region", {}));
-$("forget-learnt").addEventListener("click", () => {
+byId("fit").addEventListener("click", () => change("/api/camera/fit"));
+byId("whole").addEventListener("click", () => change("/api/camera/region", {}));
+byId("forget-learnt").addEventListener("click", () => {
   if (confirm("You may have to name some cards again in the next deal. Go on?")) change("/api/camera/forget");
 });
 
-$("show-pictures").addEventListener("click", () => {
+byId("show-pictures").addEventListener("click", () => {
   savedPicturesOpen = true;
   show(shown);
-  $("taken").scrollIntoView();
+  byId("taken").scrollIntoView();
 });
 
 /**
@@ -251,15 +243,15 @@ function lossOf(step) {
   return loses ? "The pictures taken so far will be lost. Go on?" : "";
 }
 
-for (const each of document.querySelectorAll("[data-step]")) {
-  each.addEventListener("click", async () => {
-    const { step } = each.dataset;
+for (const stepButton of all("[data-step]")) {
+  stepButton.addEventListener("click", async () => {
+    const { step } = stepButton.dataset;
     const question = lossOf(step);
     if (question && !confirm(question)) return;
-    each.ariaBusy = "true";
+    stepButton.ariaBusy = "true";
     const newest = step === "back" ? shown.lesson.taken.slice(-1)[0] : null;
     await change("/api/camera/teaching", { step, card: newest?.name });
-    each.ariaBusy = null;
+    stepButton.ariaBusy = null;
   });
 }
 
