@@ -61,6 +61,7 @@ class _Turn:
         """The cards that are dealt before the turn."""
         self.misread: Rank | None = None
         self.held = False
+        self._free = [spot for spot in PLACES if isinstance(spot, Ranks) and not is_simple(spot)]
 
     @property
     def deal(self) -> Deal:
@@ -68,11 +69,10 @@ class _Turn:
         return self.game.state.deal
 
     def touching(self, *ranks: Rank, but: Rank | None = None) -> Spot:
-        """A printed place between cards that touches these ranks."""
-        groups = [spot for spot in PLACES if isinstance(spot, Ranks) and not is_simple(spot)]
-        return self.chance.choice(
-            [spot for spot in groups if {*ranks} <= {*spot.win} and but not in spot.win]
-        )
+        """A free place between cards that touches these ranks. The map has room for one stake there."""
+        free = [spot for spot in self._free if {*ranks} <= {*spot.win} and but not in spot.win]
+        self._free.remove(spot := self.chance.choice(free))
+        return spot
 
     def stake(self, places: Iterable[Place]) -> list[Bet]:
         rules, bets = self.deal.rules, list[Bet]()
@@ -99,15 +99,15 @@ def _coppered(turn: _Turn) -> list[Place]:
 
 
 def _between(turn: _Turn) -> list[Place]:
-    loser, winner = turn.loser, turn.winner = tuple(
-        turn.chance.sample(RANKS[1:5][turn.chance.randrange(3) :][:2], 2)
-    )
+    first = turn.chance.randint(1, 3)
+    loser, winner = turn.chance.sample(RANKS[first : first + 2], 2)  # Neighbours, so a chip can touch both.
+    turn.loser, turn.winner = loser, winner
     lost, won = turn.touching(loser, but=winner), turn.touching(winner, but=loser)
     return [
         Place(lost),
         Place(won),
         Place(turn.touching(loser, winner)),
-        Place(lost, True),
+        Place(turn.touching(loser, but=winner), True),
         Place(turn.touching(Rank.SEVEN)),
     ]
 
