@@ -1,6 +1,7 @@
 """The many ways in which people and their programs write a tag's ID or a card's name."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from faro_table.game.cards import Card, Rank, Suit
@@ -17,7 +18,8 @@ TAG_ID = re.compile(
     rf"""(?<![^\W_]) (?:
       ^(?=(?:\ ?\w){{8}}$|(?:\ ?\w){{14}}$)(?=.*\w{{4}})(?![1-9]\d*\ \w{{8}}$)
       (?:[0-9a-f]{{2}})+(?:\ 0[0-9a-f](?:[0-9a-f]{{2}})*)+$                # a space before small bytes only
-    | {_BYTE} (?P<gap>[ :.-]|'?,\ ?'?|",\ ?") {_BYTE} (?:(?P=gap){_BYTE})+ # byte by byte, in hex or decimal
+    | {_BYTE} (?P<gap>[ :;./|_-]|\ \|\ |'?,\ ?'?|",\ ?")                   # byte by byte, in hex or decimal
+      {_BYTE} (?:(?P=gap){_BYTE})+
     | (?:0x)?[0-9a-f]{{7,28}}(?![^\W_]) | (?:0x[0-9a-f]{{2}}){{4,}}        # all in one
     )""",
     re.I | re.X,
@@ -99,4 +101,4 @@ def card_named(text: str) -> Card | None:
 
 
 def _plain(text: str) -> str:
-    return text.replace("\N{VARIATION SELECTOR-16}", "").strip().upper()
+    return unicodedata.normalize("NFKC", text).strip(" .\t").replace("\ufe0f", "").upper()

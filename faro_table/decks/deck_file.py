@@ -86,7 +86,11 @@ def parse(text: str, name: str) -> Deck:
     delimiter, columns = _find_columns(text, name)
     for row, cells in files.split_rows(text, name, delimiter):
         code_cell, card_cell = _join(cells, [columns.code]), _join(cells, columns.card)
-        if row < columns.first_row or not (code_cell or card_cell) or _lower(cells) == columns.header:
+        if (
+            row < columns.first_row
+            or not re.search(r"\w", code_cell + card_cell)
+            or _lower(cells) == columns.header
+        ):
             continue
         if "format" in columns.header and not first_rows:
             _check_format(_join(cells, [columns.header.index("format")]), name)

@@ -1,7 +1,6 @@
 """The decks that this table knows. Any of them can be dealt, so swapping decks takes no set-up."""
 
 import threading
-import time
 from itertools import chain, count
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -14,9 +13,7 @@ from faro_table.game.cards import Card
 from faro_table.language.text import Text
 
 LABELS = "printed labels"
-NAME_LIMIT = 40
-STAMP_STEP_NS = 2_000_000_000
-"""Two changes this close together may get the same time, on the coarsest file system."""
+MAX_NAME_LENGTH = 40
 
 Stamp = tuple[Path, int, int]
 """A file, when it was changed, and its size."""
@@ -28,7 +25,7 @@ class KnownCard(NamedTuple):
 
 
 class DeckStore:
-    """`decks/NAME.csv` in the data folder, after the config's deck file or else the printed labels.
+    """The files `decks/NAME.csv` in the data folder, with the config's deck file or else the printed labels.
 
     Files that another process has changed are read again. Any thread may call.
     """
@@ -38,8 +35,6 @@ class DeckStore:
         self._configured = {configured.name: deck_file.read(configured)} if configured else {}
         self._labels: dict[str, Deck] = {} if configured else {LABELS: PRINTED_LABELS}
         self._lock = threading.RLock()
-        self._folder_stamp: Stamp | None = None
-        self._paths: list[Path] = []
         self._stamps: list[Stamp] | None = None
         self._decks: dict[str, Deck] = {}
         self._problems: list[str] = []
@@ -85,8 +80,8 @@ class DeckStore:
     def vacant(self, name: str) -> str:
         """A name for a new deck, tidied."""
         name = " ".join(name.split())
-        if not 0 < len(name) <= NAME_LIMIT:
-            raise Malformed(f"Give the deck a name of 1 to {NAME_LIMIT} characters, such as its colour.")
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
+            raise Malformed(f"Give the deck a name of 1 to {MAX_NAME_LENGTH} characters, such as its colour.")
         if not name.isprintable() or name.startswith(".") or set(name) & set("/\\"):
             raise Malformed(f"{quote(name)} cannot name a deck. Leave out slashes and a leading dot.")
         if self._spelling(name) or name.casefold() == LABELS or self._path(name).exists():
@@ -96,12 +91,12 @@ class DeckStore:
     def name_after(self, file: str) -> str:
         """A file's name, made fit for a deck. Long names that begin alike are told apart by a number."""
         stem = PureWindowsPath(file).stem  # which takes either kind of slash
-        name = " ".join("".join(each if each.isprintable() else " " for each in stem).split()).lstrip(". ")
-        if len(name) <= NAME_LIMIT:
+        name = " ".join("".join(char if char.isprintable() else " " for char in stem).split()).lstrip(". ")
+        if len(name) <= MAX_NAME_LENGTH:
             return name
         endings = chain([""], (f" {number}" for number in count(2)))
-        names = (name[: NAME_LIMIT - len(ending)].rstrip() + ending for ending in endings)
-        return next(each for each in names if not self._spelling(each))
+        names = (name[: MAX_NAME_LENGTH - len(ending)].rstrip() + ending for ending in endings)
+        return next(shorter for shorter in names if not self._spelling(shorter))
 
     def add(self, name: str, deck: Deck) -> str:
         with self._lock:
@@ -145,20 +140,9 @@ class DeckStore:
         wanted = " ".join(name.split()).casefold()
         return next((known for known in self.decks if known.casefold() == wanted), None)
 
-    def _files(self) -> list[Path]:
-        """The folder is listed again only when it has changed: a reader asks many times a second."""
-        stamp = _stamp(self._folder)
-        if stamp is None:
-            return []
-        if stamp != self._folder_stamp:
-            _, changed, _ = stamp
-            self._folder_stamp = stamp if abs(time.time_ns() - changed) > STAMP_STEP_NS else None
-            self._paths = sorted(self._folder.glob("[!.]*.csv"))
-        return self._paths
-
     def _refresh(self) -> None:
         with self._lock:
-            stamps = list(filter(None, map(_stamp, self._files())))
+            stamps = list(filter(None, map(_stamp, sorted(self._folder.glob("[!.]*.csv")))))
             if stamps == self._stamps:
                 return
             decks, problems = dict(self._configured), list[str]()

@@ -94,7 +94,7 @@ class ReaderTask(DeckTask):
         return Summary(Text("{task}: {done} of 52.", task=progress.title, done=len(progress.cards)), "/decks")
 
     def step_back(self) -> None:
-        """Nothing is ever `taken`."""
+        """A task that takes no cards has none to forget."""
 
     def warn(self, remark: str) -> Outcome:
         return self._say(Outcome.REFUSED, remark)
@@ -165,8 +165,8 @@ class Enrolment(ReaderTask):
 class Replacement(ReaderTask):
     """Learns a new code for one card of a saved deck.
 
-    Any tag may come by while the dealer is on another page. So it asks before it saves, and lapses if it is
-    left. Someone who is `watching`, at a terminal, needs neither.
+    Any tag may come by while the dealer is on another page. So the task asks before it saves, and ends by
+    itself if it is left alone. Someone who is `watching` at a terminal needs neither safeguard.
     """
 
     def __init__(
@@ -244,7 +244,7 @@ class Replacement(ReaderTask):
         self._lapses_at = self._clock() + LAPSE_MINUTES * 60
 
     def _deck(self) -> Deck:
-        """As it is now: another tablet may have changed it, or removed it."""
+        """The deck is read afresh, because another tablet may have changed or removed it."""
         return self._store.decks[self._store.find(self._name)]
 
     def _save(self, code: str) -> None:
@@ -402,12 +402,9 @@ class CodeRouter:
         """In a saved deck, or in the one that is being enrolled, which needs no name. Says what was done."""
         with self.tasks.changing():
             task = self.tasks.task
-            if (
-                isinstance(task, Enrolment)
-                and not task.done
-                and deck.casefold() in ("", task.deck.casefold())
-            ):
-                task.swap(one, other)
+            unsaved = task if isinstance(task, Enrolment) and not task.done else None
+            if unsaved and deck.casefold() in ("", unsaved.deck.casefold()):
+                unsaved.swap(one, other)
             else:
                 self.store.swap(deck, one, other)
         return swap_in_words(one, other)

@@ -30,7 +30,7 @@ class DeckTask(ABC):
     """While one is active, the cards that pass the shoe go to it and not to the table."""
 
     note = ""
-    """Shown on its page for as long as it lasts."""
+    """A sentence that the task's page shows for as long as the task lasts."""
 
     @property
     def done(self) -> bool:
@@ -39,7 +39,7 @@ class DeckTask(ABC):
     @property
     @abstractmethod
     def wanted(self) -> Card | None:
-        """A card that it still needs."""
+        """A card that the task still needs."""
 
     @property
     @abstractmethod
@@ -97,9 +97,10 @@ class TaskSlot(Generic[Task]):
         """Says so while the task cannot be written to disk."""
         self._dealing = False
         self._interruptions = 0
+        """A count, and not a flag, so that a deal that begins while a task is being started still stops it."""
         self._interruptions_at_start = 0
         self._last_step_back: tuple[float, Sequence[Card]] = (-math.inf, ())
-        """When it was, and the cards that it left."""
+        """The time of the last step back, and the cards that were left after it."""
 
     @property
     def active(self) -> Task | None:

@@ -40,7 +40,7 @@ _NAME_KEY, _CODE_KEY = (
 _SPEAKS_OF_A_CARD = re.compile(rf"\b(?:{_TAG})\b(?! \w+ ?[:=])", re.I)
 _END_OF_A_VALUE = re.compile(r"""["'.!]? ?(?:$|[,;|(})\]]|\w+=)""")
 
-_GLUED_PREFIX = re.compile(r"^\\\d{6}|^UID(?=[0-9A-F]{8})", re.I)
+_GLUED_PREFIX = re.compile(r"^\\\d{6}|^UID(?=[0-9A-F]{8})|\\x(?=[0-9A-F]{2})", re.I)
 """A scanner names a barcode's character set with a backslash and six digits."""
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[a-z]+://\S+|\w(?:[\w./+-]*\w)?", re.I)
@@ -118,11 +118,13 @@ class CodeFinder:
     def _reads_tags(self) -> bool:
         return self._last is not None and self._last.is_tag
 
-    def find(self, line: str, now: float, in_task: bool = False) -> Finding:
+    def find(self, line: str, now: float, in_task: bool = False, after_noise: bool = False) -> Finding:
         """`in_task` says that a deck task has the reader, so a code that is in no deck is expected."""
         if len(self._history) > 16 * MAX_WORDINGS:
             self._history.clear()
         line, known, unknown = self._mentions(line)
+        if self._last and self._last.kind != "name" and after_noise and known and known[0].kind == "name":
+            return [_unclear(line)], "asked: noise may have spelt a name, and this deck has other codes"
         found = self._known(known, unknown, now) or self._unknown(line, unknown, now, in_task)
         if not found or not found[0]:
             self._banner_ends = now + BANNER_SECONDS
@@ -171,7 +173,7 @@ class CodeFinder:
         unknown = [Mention(line, *id.span(), _kind(id), (plain_ids(id) or [id[0]])[0]) for id in ids]
         unknown = [mention for mention in unknown if not any(map(mention.overlaps, known))]
         pieces = [piece for piece in _PIECE.finditer(line) if is_free(*piece.span())]
-        if not ids and re.fullmatch(r"[^\s\"]*\d|[A-Z]{2,} \d+", line):
+        if not ids and re.fullmatch(r"\w+:\d+|[A-Z]{2,} \d+", line):
             pieces = list(re.finditer(".+", line))
         return line, known, unknown + [Mention(line, *piece.span(), "text", piece[0]) for piece in pieces]
 
@@ -198,9 +200,8 @@ class CodeFinder:
         for mention in (mention for mention in known if mention.is_long or not self._reads_tags):
             history = self._history[mention.wording]
             if mention.card and mention.code not in list(history)[-1:]:
+                news += [] if self._is_too_faint(mention, now) else [mention]
                 history.append(mention.code)
-                faint = now < self._banner_ends if mention.is_long else self.wordings and _is_prose(mention)
-                news += [] if faint or re.fullmatch("[Aa][shdc]", mention.text) else [mention]
         if not news:
             return None
         first, line = news[0], news[0].line
@@ -210,6 +211,18 @@ class CodeFinder:
             reason = Text("The reader sent a line that may name a card.")
             return [Doubt(reason, (first.card,))], "held: a likely name in a new wording"
         return [_unclear(line)], "asked: a short code in a new wording"
+
+    def _is_too_faint(self, mention: Mention, now: float) -> bool:
+        """Whether a doubtful code is so surely chatter that the dealer is not asked."""
+        if mention.is_long:
+            return now < self._banner_ends
+        if mention.kind == "name" and any(
+            code[-1] != mention.code[-1] for code in self._history[mention.wording]
+        ):
+            return False  # this wording has had another suit
+        is_a_word = re.fullmatch("[Aa][shdc]", mention.text)
+        cards_come_otherwise = self._last and not _SPEAKS_OF_A_CARD.search(mention.line)
+        return bool(is_a_word or (cards_come_otherwise and _is_prose(mention)))
 
     def _unknown(self, line: str, unknown: list[Mention], now: float, in_task: bool) -> Finding | None:
         """Find a new code, to enrol it or to tell the dealer that no deck has it."""
@@ -245,9 +258,7 @@ class CodeFinder:
             return self._study(
                 [mention for mention in codes if mention.is_long or mention.is_whole_line], now
             )
-        long_numbers = [
-            id for id in codes if id.kind == "number" and len(id.code) >= 10 and not self.wordings
-        ]
+        long_numbers = [id for id in codes if id.kind == "number" and len(id.code) >= 10 and not self._last]
         if not in_printout and (ids or long_numbers):
             return [_unclear(line)], "asked: it may hold an ID"
         return None
@@ -327,8 +338,7 @@ def _is_plainly_a_card(mention: Mention) -> bool:
         return True
     if mention.is_long:  # but a count of milliseconds, as in `"ms":12345678`, can run through such a code
         return not (re.fullmatch(r"[1-9]\d{6,7}", mention.text) and re.search(r'\w(?:":|=)$', before))
-    is_noise = mention.line.count("\ufffd") > 1 and not re.search(r"[a-z]{4}", mention.line)
-    if _is_joined(mention) or is_noise or _is_prose(mention) or not mention.text.isupper():
+    if _is_joined(mention) or _is_prose(mention) or not mention.text.isupper():
         return False
     if not re.search(r"[^\W\d]", re.sub(r"\[.*?\]", "", before) + after):  # as in `17,2C` or `[log] 2C`
         among_bytes = re.search(r"(?<!\S)\d\d[ :-]$", before) or re.match(r"[ :-]\d\d\b", after)
@@ -363,7 +373,7 @@ def _is_plainly_an_id(mention: Mention) -> bool:
 
 def _has_hex(id: Mention) -> bool:
     """Whether it has a letter, a leading zero or a large byte. A time such as `00:22:57` does not count."""
-    clock = re.fullmatch(r"\d\d([:.-])\d\d\1\d\d", id.text) or "." in id.text
+    clock = re.fullmatch(r"\d\d([:./-])\d\d\1\d\d", id.text) or "." in id.text
     return not clock and bool(re.search(r"[a-f]|\b0\d|\b\d{3}\b", id.text, re.I))
 
 

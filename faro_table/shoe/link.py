@@ -197,7 +197,7 @@ class Link:
                     self._choices = self._choices | {len(deal.cards): choice}
                     self._keymap.confirmed |= choice.on_record is not None  # the dealer has been asked
             else:
-                found, reason = self._finder.find(event.code, now, in_task=self._router.busy)
+                found, reason = self._finder.find(event.code, now, self._router.busy, event.after_noise)
                 log.info("A line from the reader is %s", reason)
                 yield from found
 

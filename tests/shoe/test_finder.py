@@ -36,6 +36,7 @@ SPELLINGS = [
     lambda id: spaced(id, "", "{:x}"),
     lambda id: spaced(id, " ", "{}"),
     lambda id: spaced(id[::-1], "-"),
+    lambda id: spaced(id, "_"),
     lambda id: f"{int.from_bytes(id):010}",
     lambda id: str(int.from_bytes(id, "little")),
 ]
@@ -219,6 +220,13 @@ def test_a_sentence_that_is_not_in_utf_8_keeps_its_card(bench):
     assert bench.lookout.names == "QS 7H"
 
 
+def test_noise_that_spells_a_label_is_not_dealt_among_tags(bench):
+    say(bench, f"{IDS[DECK[0]].hex()}\r\n")
+    bench.send(b"\xf8\x80\r7H\r")
+    assert bench.lookout.names == "AS"
+    assert told(bench)
+
+
 def test_a_scanners_code_id_is_learnt(bench):
     pass_over(bench, lambda name, n: f"j{name}\r", ["QS", "7H", "9D", "AS"])
     assert bench.lookout.names == "9D AS"
@@ -241,6 +249,7 @@ def test_an_id_with_its_zeros_dropped_is_not_guessed_between_two_cards():
     [
         lambda id, n: f"Lesung {n}: Nummer {int.from_bytes(id)} um {81234567 + n} ms, {-40 - n % 3} dBm\n",
         lambda id, n: f"t={1700000000 + n} rssi={-40 - n // 5} tag no. {int.from_bytes(id)} ok\n",
+        lambda id, n: f"{n},{int.from_bytes(id)}\n",
         lambda id, n: f"lecteur A1B2C3D4 a lu {id.hex()} session {0xF00DF00D + n:X}\n",
         lambda id, n: f"uptime {9000000 + n}\r\nheap {2345678 - n}\r\n番号 {int.from_bytes(id)} です\r\n",
     ],
@@ -263,6 +272,7 @@ def test_a_heartbeat_is_never_enrolled(bench):
         say(bench, f'{{"chip":13445566,"ms":{81234567 + n}}}\n')
         say(bench, f"Temp {23 + n // 2} C, time {1700000000 + n}\n")
         say(bench, "READY\n")
+        say(bench, f"n={n}\n")
     assert bench.router.progress().cards == ()
 
 

@@ -25,6 +25,8 @@ class Scan:
     """Seconds that it has waited in the reader."""
     echo: bool = False
     """It is the last code again, in a line that never means a new pass, such as `Tag removed`."""
+    after_noise: bool = False
+    """Bytes that are not text came with this line, with no pause between."""
     readings: Mapping[str, str] | None = None
     """From a keyboard reader: the line under each keymap."""
 

@@ -32,12 +32,12 @@ class Em4100(Protocol):
         return ()
 
     def feed(self, data: bytes, now: float) -> Iterator[Event]:
-        heard, end = self._tail + data, 0
-        for frame in self.frame.finditer(heard):
+        stream, end = self._tail + data, 0
+        for frame in self.frame.finditer(stream):
             end, self._skipped = frame.end(), 0
             yield self._read(frame)
-        self._tail = heard[end:][-MAX_FRAME_BYTES:]
-        self._skipped += len(heard) - end - len(self._tail)
+        self._tail = stream[end:][-MAX_FRAME_BYTES:]
+        self._skipped += len(stream) - end - len(self._tail)
         if self._skipped >= MAX_SKIPPED_BYTES:
             self._skipped = 0
             yield Noise(

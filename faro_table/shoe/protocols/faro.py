@@ -87,8 +87,8 @@ class Faro(Protocol):
 
     def __init__(self) -> None:
         self._lines = Lines()
-        self._heard_at = 0.0
-        self._first_heard_at = math.inf
+        self._received_at = 0.0
+        self._first_received_at = math.inf
         self._foreign = False
         self._report = _Report("", "", "")
         self._acknowledgement: Send | None = None
@@ -97,17 +97,17 @@ class Faro(Protocol):
     def start(self, now: float) -> Iterable[Event]:
         self._lines = Lines()
         self._foreign = False
-        self._heard(now)
+        self._received(now)
         return ()
 
     def feed(self, data: bytes, now: float) -> Iterator[Event]:
         for text in self._lines.feed(data):
-            self._heard(now)
-            self._first_heard_at = min(self._first_heard_at, now)
+            self._received(now)
+            self._first_received_at = min(self._first_received_at, now)
             yield from self._follow(text)
 
     def tick(self, now: float) -> Iterator[Event]:
-        give_up_at = self._heard_at + REOPEN_AFTER_SECONDS
+        give_up_at = self._received_at + REOPEN_AFTER_SECONDS
         reopen = now >= give_up_at
         self.deadline = None if reopen else give_up_at
         yield Health(False, _SILENT, reopen=reopen)
@@ -118,8 +118,8 @@ class Faro(Protocol):
         card_in_hand = self._report.detail == "blur" and about.age < LATE_SECONDS
         yield self._acknowledge("quiet" if isinstance(about, Gap) and not card_in_hand else _SIGNALS[verdict])
 
-    def _heard(self, now: float) -> None:
-        self._heard_at = now
+    def _received(self, now: float) -> None:
+        self._received_at = now
         self.deadline = now + SILENT_AFTER_SECONDS
 
     def _follow(self, text: str) -> Iterator[Event]:
@@ -136,7 +136,7 @@ class Faro(Protocol):
         if report == self._report and self._acknowledgement:
             yield self._acknowledgement
             return
-        at_start = not self._report.kind and self._heard_at - age < self._first_heard_at + LATE_SECONDS
+        at_start = not self._report.kind and self._received_at - age < self._first_received_at + LATE_SECONDS
         self._report, self._acknowledgement = report, None
         id, mishap = " ".join(report), _MISHAPS.get(f"{report.kind} {report.detail}", _OTHER_MISHAP)
         if report.kind == "READ":

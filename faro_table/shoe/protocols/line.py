@@ -37,6 +37,9 @@ class LineProtocol(Protocol):
     def __init__(self) -> None:
         self._frame = b""
         self._cut = False
+        self._noisy = False
+        """Whether there has been noise since the last pause."""
+        self._fed_at = 0.0
         self._silence = SILENCE_SECONDS
 
     def start(self, now: float) -> tuple[()]:
@@ -44,6 +47,7 @@ class LineProtocol(Protocol):
         return ()
 
     def feed(self, data: bytes, now: float) -> Iterator[Event]:
+        self._noisy, self._fed_at = self._noisy and now < self._fed_at + SILENCE_SECONDS, now
         *ended, rest = _ENDING.split(data)
         for part, ending in zip(ended[::2], ended[1::2], strict=True):
             self._keep(part)
@@ -70,20 +74,27 @@ class LineProtocol(Protocol):
         frame, cut = _COLOUR.sub(b"", self._frame.replace(GM65_ACK, b"\0")), self._cut
         self._frame, self._cut = b"", False
         event = self._scan(frame.rstrip(_CONTROLS))
-        after_noise = _NOT_TEXT.search(frame.decode(errors="replace")) is not None
-        if cut and isinstance(event, Scan) and (event.readings or not after_noise):
+        has_a_start = _NOT_TEXT.search(frame.decode(errors="replace"))
+        if cut and isinstance(event, Scan) and (event.readings or not has_a_start):
             yield Noise(_TOO_LONG)
         elif event:
             yield event
 
     def _scan(self, frame: bytes) -> Event | None:
         text = frame.decode(errors="replace")
-        return Scan(line) if (line := line_in(text)) else Noise(GARBLED) if _NOT_TEXT.search(text) else None
+        self._noisy |= "\ufffd" in text
+        if line := line_in(text):
+            return Scan(line, after_noise=self._noisy)
+        return Noise(GARBLED) if _NOT_TEXT.search(text) else None
 
 
 def line_in(text: str) -> str:
-    """Leave out what comes before the line, such as STX or noise. Noise inside the line is marked."""
+    """Leave out what comes before the line, such as STX or noise. A few bad bytes inside it are marked."""
     *before, rest = _NOT_TEXT.split(text)
-    if rest and any(re.search(r"[A-Za-z]\w|\w[A-Za-z ]", part) for part in before):
+    if (
+        rest
+        and len(before) <= len(text) / 5
+        and any(re.search(r"[A-Za-z]\w|\w[A-Za-z ]", part) for part in before)
+    ):
         rest = _NOT_TEXT.sub("\ufffd", text).lstrip("\ufffd")
     return _AIM_PREFIX.sub("", rest.replace("\x1d", " ")).strip()

@@ -27,17 +27,17 @@ def frame(payload: bytes) -> bytes:
     return bytes([0, 0, 0xFF, size, -size & 0xFF, *payload, -sum(payload) & 0xFF, 0])
 
 
-def unframe(heard: bytes) -> tuple[list[bytes], bytes]:
+def unframe(stream: bytes) -> tuple[list[bytes], bytes]:
     """The payloads of the valid frames, and the bytes to keep. Frames after a false start are found too."""
     payloads, end = [], 0
-    for start in _START.finditer(heard):
+    for start in _START.finditer(stream):
         size, size_check = start[1]
-        body = heard[start.end() + 2 :][: size + 1]
+        body = stream[start.end() + 2 :][: size + 1]
         whole = size > 0 and (size + size_check) & 0xFF == 0 and len(body) > size
         if start.start() >= end and whole and sum(body) & 0xFF == 0:
             payloads.append(body[:-1])
             end = start.end() + 2 + len(body)
-    return payloads, heard[end:][-MAX_FRAME_BYTES:]
+    return payloads, stream[end:][-MAX_FRAME_BYTES:]
 
 
 class Pn532(Protocol):

@@ -14,7 +14,7 @@ class Pn532Twin(Twin):
         self.power_on(0)
 
     def power_on(self, now: float) -> bytes:
-        self._heard = b""
+        self._stream = b""
         self._awake = False
         self._gives_up = False
         return self.remove(now)
@@ -31,9 +31,9 @@ class Pn532Twin(Twin):
         return self.present_together([], now)
 
     def receive(self, data: bytes, now: float) -> bytes:
-        heard = self._heard + data
-        self._awake |= b"\x55\x55\0\0\0" in heard
-        commands, self._heard = unframe(heard)
+        stream = self._stream + data
+        self._awake |= b"\x55\x55\0\0\0" in stream
+        commands, self._stream = unframe(stream)
         return b"".join(ACK + self._reply(command) for command in commands if self._awake)
 
     def _reply(self, command: bytes) -> bytes:
