@@ -97,7 +97,7 @@ class TaskSlot(Generic[Task]):
         """Says so while the task cannot be written to disk."""
         self._dealing = False
         self._interruptions = 0
-        """A count, and not a flag, so that a deal that begins while a task is being started still stops it."""
+        """It is a count, so that a deal that begins just as a task is started still stops the task."""
         self._interruptions_at_start = 0
         self._last_step_back: tuple[float, Sequence[Card]] = (-math.inf, ())
         """The time of the last step back, and the cards that were left after it."""

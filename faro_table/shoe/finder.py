@@ -25,7 +25,7 @@ BANNER_SECONDS = 0.05
 PRINTOUT_SECONDS = 0.5
 """A line that follows a tag's ID this closely gives more details of that tag, such as its memory."""
 SETTLED_SECONDS = 30
-"""For this long after a code, lines in other wordings are not studied as possible codes."""
+"""For this long after a code, the next one is expected to be of the same kind."""
 MAX_WORDINGS = 16
 MAX_WORDS_IN_A_CODE = 8
 
@@ -110,6 +110,8 @@ class CodeFinder:
         self.wordings = deque(wordings, MAX_WORDINGS)
         """The trusted wordings."""
         self._last: Mention | None = None
+        self._dealt_kind: str | None = None
+        """The kind of the latest code that was in a deck."""
         self._code_at = self._banner_ends = self._printout_ends = -float("inf")
         self._history: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=8))
         """The latest codes that have come in each wording that is not trusted yet."""
@@ -123,7 +125,7 @@ class CodeFinder:
         if len(self._history) > 16 * MAX_WORDINGS:
             self._history.clear()
         line, known, unknown = self._mentions(line)
-        if self._last and self._last.kind != "name" and after_noise and known and known[0].kind == "name":
+        if known and self._may_be_noise(known[0], now, after_noise):
             return [_unclear(line)], "asked: noise may have spelt a name, and this deck has other codes"
         found = self._known(known, unknown, now) or self._unknown(line, unknown, now, in_task)
         if not found or not found[0]:
@@ -176,6 +178,13 @@ class CodeFinder:
         if not ids and re.fullmatch(r"\w+:\d+|[A-Z]{2,} \d+", line):
             pieces = list(re.finditer(".+", line))
         return line, known, unknown + [Mention(line, *piece.span(), "text", piece[0]) for piece in pieces]
+
+    def _may_be_noise(self, mention: Mention, now: float, after_noise: bool) -> bool:
+        """Two random bytes can spell a name. Among tags or long codes, only a clean label is believed."""
+        is_recent = now < self._code_at + SETTLED_SECONDS
+        among_other_codes = is_recent and self._dealt_kind not in (None, "name")
+        is_scrap = len(mention.line) < 8 and " " not in mention.line and mention.line != mention.code
+        return among_other_codes and mention.kind == "name" and (after_noise or is_scrap)
 
     def _known(self, known: list[Mention], unknown: list[Mention], now: float) -> Finding | None:
         """Deal with a line that holds a deck's code or a card's name. None if it turns out to be chatter."""
@@ -311,7 +320,7 @@ class CodeFinder:
             return Scan(last.code, echo=len(set(history)) > 1)
         if learn and wording not in self.wordings:
             self.wordings.append(wording)
-        self._last = mention
+        self._last, self._dealt_kind = mention, mention.kind if mention.card else self._dealt_kind
         return Scan(mention.code)
 
 
