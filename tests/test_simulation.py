@@ -9,10 +9,14 @@ from dataclasses import replace
 import pytest
 
 from faro_table.game import commands as do
+from faro_table.shoe import finder, keymap
+from faro_table.shoe.camera import reporter
 from faro_table.shoe.protocols import faro
+from faro_table.shoe.protocols.base import Scan
 from faro_table.table import intake, ledger, lists
 from faro_table.table.reconcile import dealer, rulings, shoe
 from faro_table.table.reconcile.log import Step
+from faro_table.table.reconcile.rulings import Entered
 from faro_table.vision import still_runs, tracker
 from faro_table.wording import moves
 from tools.simulation import faults
@@ -43,9 +47,9 @@ def wrap(patch, owner, name, wrapper):
     patch.setattr(owner, name, lambda *args, **kwargs: wrapper(real, *args, **kwargs))
 
 
-def only(patch, fault):
+def only(patch, fault, reader="faro"):
     """For what is rare among all the faults, so that a short run meets it."""
-    patch.setattr("tools.simulation.evening.READERS", {"faro": 1})
+    patch.setattr("tools.simulation.evening.READERS", {reader: 1})
     patch.setattr("tools.simulation.evening.FAULTS", [(fault, ())])
 
 
@@ -72,6 +76,47 @@ def a_burnt_soda_is_read_as_the_first_loser(patch):
         "_among_taps",
         lambda real, draw, log, deal: None if deal.cards == (None,) else real(draw, log, deal),
     )
+
+
+def the_first_read_after_burn_is_taken_for_the_soda(patch):
+    def guess(real, *args):
+        ruling = real(*args)
+        return Entered(0, "It was the soda.", unsure=True) if getattr(ruling, "maybe_burnt", 0) else ruling
+
+    wrap(patch, rulings, "_among_taps", guess)
+
+
+def only_a_read_that_is_a_second_old_makes_a_bet_late(patch):
+    wrap(patch, intake.Intake, "_late_bets", lambda real, self, draw: real(self, draw) if draw.late else ())
+    only(patch, faults.bet_on_a_seen_card)
+
+
+def an_undo_forgets_the_list_before(patch):
+    patch.setattr(lists, "_after_undo", lambda *_: ())
+    only(patch, faults.slips_before_paying)
+
+
+def a_replugged_reader_raises_no_question(patch):
+    patch.setattr("faro_table.table.table.SHOE", None)
+    only(patch, faults.unplugged, "id12")
+
+
+def a_code_among_words_is_dropped(patch):
+    def drop(real, self, line, *args, **kwargs):
+        return ([], "dropped") if "5" in line else real(self, line, *args, **kwargs)
+
+    wrap(patch, finder.CodeFinder, "find", drop)
+    only(patch, faults.chatters, "wordy line")
+
+
+def any_name_in_a_line_is_a_card(patch):
+    patch.setattr(finder, "_is_plainly_a_card", lambda _: True)
+    only(patch, faults.chatters, "line")
+
+
+def every_keyboard_is_american(patch):
+    patch.setattr(keymap.KeymapFinder, "read", lambda self, readings, _: [Scan(readings["us"])])
+    only(patch, faults.restarts, "keyboard")
 
 
 def a_notice_names_the_hidden_soda(patch):
@@ -155,6 +200,13 @@ def new_deal_cannot_be_undone(patch):
         (late_reads_that_differ_are_dealt_as_new, "Nobody is told"),
         (a_bet_after_its_cards_is_paid_without_a_word, "A bet came after its cards"),
         (a_burnt_soda_is_read_as_the_first_loser, "Nobody is told"),
+        (the_first_read_after_burn_is_taken_for_the_soda, "bets are still open"),
+        (only_a_read_that_is_a_second_old_makes_a_bet_late, "A bet came after its cards"),
+        (an_undo_forgets_the_list_before, "lost a list"),
+        (a_replugged_reader_raises_no_question, "Nobody is told"),
+        (a_code_among_words_is_dropped, "Nobody is told"),
+        (any_name_in_a_line_is_a_card, "Chatter was taken"),
+        (every_keyboard_is_american, "Nobody is told"),
         (a_notice_names_the_hidden_soda, "the hidden soda"),
         (a_soda_before_new_deal_is_forgotten, "Nobody is told"),
         (an_undone_card_on_the_reader_is_skipped, "Nobody is told"),
@@ -185,9 +237,33 @@ def a_picture_too_poor_to_count_is_trusted(patch):
     only(patch, faults.picture_too_poor)
 
 
+def a_read_like_the_last_unsaved_one_is_a_resend(patch):
+    def drop(real, unsaved, draw):
+        return unsaved if unsaved and replace(unsaved[-1], at=draw.at) == draw else real(unsaved, draw)
+
+    wrap(patch, shoe, "queued", drop)
+    only(patch, faults.disk_full)
+
+
+def a_stall_leaves_no_trace(patch):
+    wrap(
+        patch,
+        reporter.SightingReporter,
+        "sighted",
+        lambda real, self, sighting, *rest: real(self, replace(sighting, lost_for=0), *rest),
+    )
+    only(patch, faults.frames_lost)
+
+
 @pytest.mark.parametrize(
-    "put_back", [only_the_last_cards_place_is_read, a_picture_too_poor_to_count_is_trusted]
+    "put_back",
+    [
+        only_the_last_cards_place_is_read,
+        a_picture_too_poor_to_count_is_trusted,
+        a_read_like_the_last_unsaved_one_is_a_resend,
+        a_stall_leaves_no_trace,
+    ],
 )
 def test_the_simulation_catches_a_cameras_fault_that_is_put_back(monkeypatch, put_back):
     put_back(monkeypatch)
-    assert any("Nobody is told" in (play_evening(seed, camera=True).violation or "") for seed in CAMERA_SEEDS)
+    assert any("Nobody is told" in (play_evening(seed, camera=True).violation or "") for seed in SEEDS)

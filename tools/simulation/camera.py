@@ -55,14 +55,14 @@ class _KnownInks(InkFinder):
 
 
 class _Names(PictureStore):
-    """It names each picture, and keeps none."""
+    """It names each picture, and keeps none. On a full disk it gives no name, as the real store does."""
 
-    def __init__(self) -> None:
-        self._number = 0
+    def __init__(self, pi: Pi) -> None:
+        self._pi, self._number = pi, 0
 
-    def keep(self, jpeg: bytes) -> str:
+    def keep(self, jpeg: bytes) -> str | None:
         self._number += 1
-        return f"{self._number}.jpg"
+        return None if self._pi.disk_full else f"{self._number}.jpg"
 
 
 class CameraPi(Pi):
@@ -77,7 +77,7 @@ class CameraPi(Pi):
         self.beside: Card | None = None
         """A card that lies beside the box while the view is crowded."""
         self._state: State = "clear"
-        self._pictures = _Names()
+        self._pictures = _Names(self)
         self.restart(reboot=False)
 
     def restart(self, *, reboot: bool) -> None:

@@ -15,7 +15,9 @@ from tools.simulation.room import Room
 Fault = Callable[[Room, Dealer], None]
 FAULTS: list[tuple[Fault, tuple[str, ...]]] = []
 """Each with the protocols that can suffer it. None named means all."""
-TAGS = ("faro", "line", "id12", "rdm6300", "parallax", "pn532")
+TAGS = ("faro", "line", "id12", "rdm6300", "parallax", "pn532", "keyboard")
+CHATTER = ("Ready", "Hold the card as close as you can", "Battery 87%, 4.1V", "OLED found at 0x3C")
+LOOKALIKES = ("Scan AS many cards AS you like", "AH, a card", "Error at 2C", "Firmware version 2C")
 
 
 def fault(*protocols: str) -> Callable[[Fault], Fault]:
@@ -159,6 +161,16 @@ def passes_unseen(room: Room, dealer: Dealer) -> None:
 def garbled(room: Room, dealer: Dealer) -> None:
     _reader(room).sweep_garbled(take_card(room))
     _draws_on(room, dealer)
+
+
+@fault("line")
+def chatters(room: Room, dealer: Dealer) -> None:
+    """Between two cards, the reader prints a line that is no card. It may have a card's name in it."""
+    line, record, asked = room.chance.choice(CHATTER + LOOKALIKES), room.record, room.asked
+    room.say(f"the reader prints {line}")
+    _reader(room).send(f"{line}\r\n".encode())
+    if room.record != record or (line in CHATTER and room.asked and not asked):
+        raise Violation(f"Chatter was taken for a card: {line}")
 
 
 @fault("faro")

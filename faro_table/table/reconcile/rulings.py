@@ -112,11 +112,9 @@ def ask_for_soda(deal: Deal) -> Hold:
     return Hold(Text("Turn up the soda that you burnt, before you draw again."), ranks)
 
 
-def in_words(card: Card, log: ShoeLog, deal: Deal) -> Noun:
-    """A card that may be the hidden soda is only "a card"."""
-    soda = deal.cards[0] or log.burnt if deal.cards else card
-    secret = deal.soda_hidden and soda in (card, Card(card.rank))
-    return Noun("a card") if secret else the(card)
+def in_words(card: Card, deal: Deal) -> Noun:
+    """While the soda is hidden, no card is named. Naming only the others would give the soda away."""
+    return Noun("a card") if deal.soda_hidden else the(card)
 
 
 def without_codes(message: str, deal: Deal | None) -> str:
@@ -156,7 +154,7 @@ def _among_taps(draw: Draw, log: ShoeLog, deal: Deal) -> Ruling | None:
             entered = Noun("the soda") if index == 0 else the(card.rank)
             notice = Text(
                 "{card} was taken for {entered} that you entered.",
-                card=in_words(card, log, deal),
+                card=in_words(card, deal),
                 entered=entered,
             )
             return Entered(index, notice, unsure=index not in after)
@@ -191,7 +189,7 @@ def _ranks(cards: Cards) -> bytes:
 def _again(card: Card, certain: bool, log: ShoeLog, deal: Deal) -> Ruling:
     if _is_last(card, log, deal):
         return Ignored()
-    words = in_words(card, log, deal)
+    words = in_words(card, deal)
     if certain:
         return Hold(
             Text(
@@ -220,7 +218,7 @@ def _maybe_passed_again(card: Card, draw: Draw, log: ShoeLog, deal: Deal) -> Hol
         reason = Text("The shoe read {card} again after you corrected it. Is it a new card?")
     else:
         reason = Text("The shoe read {card} after you entered one like it by hand. Is it a new card?")
-    return Hold(Text(reason, card=in_words(card, log, deal)), (card,), index)
+    return Hold(Text(reason, card=in_words(card, deal)), (card,), index)
 
 
 def _hock(card: Card, log: ShoeLog, deal: Deal) -> Ruling:

@@ -107,11 +107,11 @@ def _same_pass(log: ShoeLog, deal: Deal | None, draw: Draw) -> Step:
         return Step(log, Verdict.REPEAT, why=SAME_PASS)
     log = replace(log, loose=replace(loose, lying=True))
     if not deal.cards and not log.waiting:
-        lying = _was_it_drawn(loose, log, deal)
+        lying = _was_it_drawn(loose, deal)
         return Step(replace(log, waiting=(lying,)), Verdict.HELD, why=lying.doubt)
     notice = Text(
         "{card} is on the reader, but not on record. Tap its rank when you draw it.",
-        card=in_words(draw.card, log, deal),
+        card=in_words(draw.card, deal),
     )
     return Step(log, Verdict.REPEAT, notice, why=notice)
 
@@ -125,17 +125,17 @@ def _after_loose_card(log: ShoeLog, deal: Deal, draw: Draw) -> ShoeLog:
         return replace(log, waiting=others, loose=loose if loose.corrected else None)
     log = replace(log, loose=None)
     if loose.lying:
-        return replace(log, waiting=(_was_it_drawn(loose, log, deal), *others))
+        return replace(log, waiting=(_was_it_drawn(loose, deal), *others))
     if loose.draw.id and loose.draw.at > log.began - EARLY_SODA_SECONDS:
         return log.with_question(Text("The shoe has read a card that is not on record."), len(deal.cards))
     return log
 
 
-def _was_it_drawn(loose: Loose, log: ShoeLog, deal: Deal) -> Draw:
+def _was_it_drawn(loose: Loose, deal: Deal) -> Draw:
     card = loose.draw.card
     assert card is not None
     doubt = Text(
         "{card} has been lying on the reader, and is not on record. Have you drawn it?",
-        card=in_words(card, log, deal),
+        card=in_words(card, deal),
     )
     return replace(loose.draw, doubt=doubt, guesses=(card,))
