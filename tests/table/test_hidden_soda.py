@@ -76,4 +76,11 @@ def test_a_garbled_label_does_not_spell_the_hidden_soda(table, tmp_path):
     scanner = Shoe(table, tmp_path, "line")
     table.play("rules classic soda=hidden; new")
     scanner.send(b"Z5H\r\n")
-    assert ("in no deck" in asked(table), "5H" in json.dumps(table.desk)) == (True, False)
+    assert ("cannot be made out" in asked(table), "5H" in json.dumps(table.desk)) == (True, False)
+
+
+def test_a_doubtful_line_does_not_offer_the_hidden_soda_as_a_guess(table, tmp_path):
+    scanner = Shoe(table, tmp_path, "line")
+    table.play("rules classic soda=hidden; new")
+    scanner.send(b"The card is AH\r\n")
+    assert table.desk["hold"] and "AH" not in json.dumps(table.desk)
