@@ -72,7 +72,7 @@ class _File(ABC, Generic[Content]):
         return None
 
     def read(self) -> Content | None:
-        """As `load`, for a command that must change nothing. It raises `Unusable` or OSError."""
+        """Read for a command that must change nothing. An unusable file raises `Unusable` or OSError."""
         if not os.path.lexists(self.path):
             return None
         try:

@@ -22,7 +22,7 @@ _NOTE = b"# taken out of cmdline.txt: "
 
 
 def turn_on(machine: Machine, uart: bool | None) -> Iterator[InstallStep]:
-    """With no word on the UART, it stays as it is."""
+    """Turn SPI on. The UART stays as it is unless the caller says otherwise."""
     if (config := machine.read(CONFIG)) is None:
         return
     block = _block(config)
@@ -37,7 +37,7 @@ def turn_on(machine: Machine, uart: bool | None) -> Iterator[InstallStep]:
         block = b"\n# faro-table: begin\n%s%s# faro-table: end\n" % (notes + _UART if uart else b"", _SPI)
         why = "turns SPI on, for the lamps" + (", and the UART, for a reader" if uart else "")
         yield _rewrite(machine, CONFIG, _without_block(config) + block, why)
-    if consoles:  # after the note of them is on disk
+    if consoles:  # only once the note of the removed words is on disk
         freed = _SERIAL_CONSOLE.sub(b"", command_line)
         yield _rewrite(machine, COMMAND_LINE, freed, "takes the login shell off the UART")
 

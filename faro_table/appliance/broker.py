@@ -25,7 +25,7 @@ OWN_ADDRESS = "127.0.0.1"
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 63
 
 _ROUNDS = 101
-"""As `mosquitto_passwd` uses."""
+"""This is the number of rounds that `mosquitto_passwd` uses."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def steps(machine: Machine, config: Config, hall: HallPassword | None) -> Iterat
         old = stored.settings_file(DataFolder(machine.file(places.DATA))).read() or stored.Stored()
     except (Malformed, PermissionError):
         return  # the table sets an unusable file aside when it starts, and a dry run needs no sudo
-    in_force = {key: each for key, each in old.in_force.items() if not key.startswith("hall.")}
+    in_force = {key: change for key, change in old.in_force.items() if not key.startswith("hall.")}
     if hall:
         values = {"hall.broker": OWN_ADDRESS, "hall.username": None, "hall.password": hall.password}
         written = written_values(config)

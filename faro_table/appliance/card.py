@@ -111,7 +111,7 @@ def _fitted(words: str, left: float, y: float, largest: float, style: str) -> li
 
 
 def _ems(words: str) -> float:
-    """A generous guess at their width, since the font is the browser's."""
+    """A generous guess at the width of the words, since the browser chooses the font."""
     return sum(1.15 if c in "MWmw@%" or c > "\u052f" else 0.85 if c.isupper() else 0.62 for c in words)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from faro_table.appliance import places
-from faro_table.appliance.templates import fill
+from faro_table.appliance.steps import fill
 from faro_table.errors import Malformed, quote
 from faro_table.state_file import StateFile
 

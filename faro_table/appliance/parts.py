@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faro_table.appliance import places
-from faro_table.appliance.steps import InstallStep, Machine, Remove, Run, Write
-from faro_table.appliance.templates import fill
+from faro_table.appliance.steps import InstallStep, Machine, Remove, Run, Write, fill
 
 UNITS = Path("/etc/systemd/system")
 ACCOUNTS = Path("/etc/sysusers.d")

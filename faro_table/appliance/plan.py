@@ -21,8 +21,7 @@ from faro_table.appliance import (
 from faro_table.appliance.hotspot import ADDRESS, PROBE_ADDRESS, Hotspot
 from faro_table.appliance.own_addresses import LOCAL_NAME
 from faro_table.appliance.parts import Part
-from faro_table.appliance.steps import InstallStep, Machine, MakeDataFolder, Remove, Run, Write
-from faro_table.appliance.templates import fill
+from faro_table.appliance.steps import InstallStep, Machine, MakeDataFolder, Remove, Run, Write, fill
 from faro_table.config import parse
 from faro_table.errors import Malformed, Refused
 from faro_table.files import read_text

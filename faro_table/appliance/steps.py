@@ -5,7 +5,9 @@ import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
+from string import Template
 
 from faro_table.errors import Unavailable
 from faro_table.files import write_atomically
@@ -155,3 +157,9 @@ def _pin_note(pin: str | None) -> bytes:
 
 
 InstallStep = Write | Remove | Run | MakeDataFolder | WritePinNote
+
+
+def fill(path: Path, **values: object) -> bytes:
+    """The contents for `path`, from the template of the same name."""
+    template = (files(__package__) / "system" / path.name).read_text(encoding="utf-8")
+    return Template(template).substitute(values).encode()

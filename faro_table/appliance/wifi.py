@@ -17,7 +17,7 @@ from pydantic import with_config
 from faro_table.appliance import hotspot, places
 from faro_table.appliance.hotspot import Hotspot
 from faro_table.appliance.own_addresses import own_addresses
-from faro_table.appliance.templates import fill
+from faro_table.appliance.steps import fill
 from faro_table.errors import Malformed, Refused, Unavailable
 from faro_table.files import write_atomically
 from faro_table.state_file import StateFile, as_json
@@ -87,7 +87,7 @@ class Status:
     stage: Stage = Stage.DONE
     message: str = ""
     address: str | None = None
-    """The table's, on the network that is on trial."""
+    """The table's address on the network that is on trial."""
     format: Literal[1] = 1
 
     @classmethod

@@ -24,7 +24,7 @@ from faro_table.state_file import StateFile, Unusable, as_json
 
 MOST_REQUEST_BYTES = 4096
 ANSWER_SECONDS = 2
-"""For the table's answer to reach the tablet before the link drops."""
+"""The helper waits this long, so that the table's answer reaches the tablet before the link drops."""
 JOIN_SECONDS = 45
 JOIN_TRIES = 2
 BOOT_TRIES = 3
@@ -35,12 +35,12 @@ _CAUSES = {
     "could not be found": "No such network is in range. Check the name, with its capitals and spaces.",
     "IP configuration": "It gave the table no address.",
 }
-"""By what nmcli says."""
+"""The cause in plain words, for each message that nmcli may give."""
 
 
 class WifiHelper:
     def __init__(self, machine: Machine, url: str, sleep: Callable[[float], object] = time.sleep) -> None:
-        """`url` is the table's on its hotspot, for the table card."""
+        """`url` is the table's address on its own hotspot. The table card shows it."""
         self._machine = machine
         self._url = url
         self._sleep = sleep
@@ -70,7 +70,7 @@ class WifiHelper:
             self._rejoin(JOIN_TRIES)
 
     def _after_boot(self) -> None:
-        """The records say what the Wi-Fi is. A change that was cut short may have left other profiles."""
+        """The state files say what the Wi-Fi is. A change that was cut short may have left other profiles."""
         venue = self._status.venue
         if self._status.busy or (not venue and self._exists(places.VENUE_PROFILE)):
             self._remove(places.TRIAL_PROFILE)
@@ -172,7 +172,7 @@ class WifiHelper:
         return str(self._machine.run(["nmcli", *arguments]))
 
     def _take_request(self) -> Request | None:
-        """It is removed whatever it is, or systemd would start this again and again."""
+        """The request file is always removed, or systemd would start the helper again and again."""
         if not self._exists(places.WIFI_REQUEST):
             return None
         try:

@@ -28,7 +28,7 @@ _BY_SUFFIX = {".csv": Format.CSV, ".json": Format.JSON, ".faro": Format.SCRIPT}
 @click.option(
     "--format",
     "chosen",
-    type=click.Choice([each.value for each in Format], case_sensitive=False),
+    type=click.Choice([format.value for format in Format], case_sensitive=False),
     help="csv is the standings, ledger a CSV of every bet. Default: by the ending of --out, or else csv.",
 )
 @click.option(
@@ -58,15 +58,17 @@ def export(
     format = Format(chosen) if chosen else _BY_SUFFIX.get(out.suffix.lower() if out else "", Format.CSV)
     with read(journal) as reader:
         if listing:
-            for each in evenings(reader):
-                click.echo(f"{each.number:>3}  {each.began[:10]:<10}  deals: {each.deals:<3}  {each.name}")
+            for evening in evenings(reader):
+                click.echo(
+                    f"{evening.number:>3}  {evening.began[:10]:<10}  deals: {evening.deals:<3}  {evening.name}"
+                )
             return
         evening = find_evening(reader, number)
         tables = remembered_parts(folder.path, evening.cuts[0])
         warnings = write_export(reader, evening, format, text, rate, tables, losses.known(folder))
     for words in warnings:
         click.echo(f"Warning: {words}", err=True)
-    if (others := [each.name for each in tables if not each.here]) and format in (Format.CSV, Format.JSON):
+    if (others := [table.name for table in tables if not table.here]) and format in (Format.CSV, Format.JSON):
         click.echo(f"The standings include these tables, as last heard: {', '.join(others)}.", err=True)
     if out is None:
         sys.stdout.buffer.write(text.getvalue().encode())

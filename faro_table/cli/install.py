@@ -161,7 +161,7 @@ def _url(wifi: Hotspot | None, port: int) -> str:
     A port that the config chooses is kept, since another program may have port 80.
     """
     by_name = f"{socket.gethostname().partition('.')[0]}.local"
-    host = ADDRESS if wifi else next((each for each in own_addresses() if each != ADDRESS), by_name)
+    host = ADDRESS if wifi else next((address for address in own_addresses() if address != ADDRESS), by_name)
     return url_of(host, USUAL_PORT if port == DEFAULT_PORT else port)
 
 

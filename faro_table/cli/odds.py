@@ -36,7 +36,7 @@ def odds(preset: str | None, changes: tuple[str, ...], config_path: Path | None,
 def _in_words(rules: Rules) -> str:
     splits, *edges = figures(rules)
     lines = [f"The bank's edge under {rules_in_words(rules)}:", ""]
-    lines += [f"  {each.title:<17}{each.rounded:>11}  {each.exact:<9} {each.meaning}" for each in edges]
+    lines += [f"  {edge.title:<17}{edge.rounded:>11}  {edge.exact:<9} {edge.meaning}" for edge in edges]
     lines += ["", f"A deal has {splits.rounded} splits on average ({splits.exact})."]
     if rules.split == "half":
         lines.append(

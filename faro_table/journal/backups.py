@@ -51,7 +51,11 @@ class Backups:
         return [path for *_, path in sorted(ranked, reverse=True)]
 
     def newest_good(self) -> Path | None:
-        """Never another record's, unless nothing is known of this one, as on a new SD card."""
+        """The newest backup that passes `verify`.
+
+        A stick may be shared, so another table's backups are passed over. A table with no journal of its own,
+        such as one on a new SD card, takes any.
+        """
         ours = _backups_in(self.data.backups)
         if ours and _is_good(ours[-1]):
             return ours[-1]
@@ -68,14 +72,14 @@ class Backups:
         return None
 
     def newest_holds(self, digest: str | None, row: int) -> bool:
-        """Whether it goes as far as that row, and has the row with this hash."""
+        """Whether the newest backup goes as far as `row`, and has an entry with this hash."""
         for newest in _backups_in(self.data.backups)[-1:]:
             with suppress(FaroError), read(newest) as reader:
                 return reader.head().seq >= row and (digest is None or reader.has_hash(digest))
         return False
 
     def check_journal(self) -> None:
-        """Raise if the newest backup has rows that the journal lacks, since it is then the better record."""
+        """Raise if the newest backup has rows that the journal lacks, since the journal has then lost them."""
         if not (backups := _backups_in(self.data.backups)):
             return
         backed_up, digest = _rows(backups[-1]), None
@@ -91,7 +95,7 @@ class Backups:
                 raise Damaged("The journal is not the record that was last backed up here.")
 
     def make(self) -> list[Path]:
-        """Safe beside a running table. A damaged journal raises before any old backup is deleted."""
+        """Back up, even while the table runs. A damaged journal raises before any backup is deleted."""
         return [path for path in (self.make_local(), self.copy_newest()) if path]
 
     def make_local(self) -> Path:
@@ -143,7 +147,7 @@ class Backups:
             self._put_in_place(pending)
 
     def _back_up_restored(self, pending: Path) -> None:
-        """Or `check_journal` would find the newest backup ahead. No old one is deleted."""
+        """Back the restored journal up, or `check_journal` would take a newer backup for a sign of loss."""
         self._make(pending, keep=len(_backups_in(self.data.backups)) + 1)
 
     def _put_in_place(self, pending: Path) -> Path | None:
@@ -196,7 +200,7 @@ def _write(path: Path, fill: Callable[[Path], object]) -> Path:
 
 
 def _backups_in(folder: Path | None) -> list[Path]:
-    """Oldest first."""
+    """The backups in a folder, oldest first."""
     try:
         found = [path for path in folder.iterdir() if _NAME.fullmatch(path.name)] if folder else []
     except OSError:
@@ -213,14 +217,14 @@ def _is_good(path: Path) -> bool:
 
 
 def _origin(journal: Path) -> str | None:
-    """What tells one record from another: the hash of row 1. Empty with no rows, and None if unreadable."""
+    """The hash of entry 1, which tells journals apart. It is empty with no entry, and None if unreadable."""
     with suppress(FaroError, OSError), read(journal) as reader:
         return reader.hash_of(1)[:HASH_DIGITS]
     return None
 
 
 def _answers(look: Callable[[], object]) -> bool:
-    """Whether a look at the stick ends in time, well or badly."""
+    """Whether `look` returns in time, even with an error. A failing USB stick can hang for ever."""
 
     def quietly() -> None:
         with suppress(OSError):

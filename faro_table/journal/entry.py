@@ -1,4 +1,4 @@
-"""One row of the journal."""
+"""One entry of the journal, which is a row of its SQLite table."""
 
 import hashlib
 import re
@@ -29,7 +29,7 @@ class Damaged(FaroError):
 
 class Entry(NamedTuple):
     seq: int
-    """From 1, with no gaps. This, not the time, is the order of things."""
+    """Entries are numbered from 1, with no gaps. This number orders them, since the clock may be wrong."""
     at: str
     """The wall clock in ISO form, for people only: it may be wrong, and may jump."""
     who: str
@@ -60,7 +60,7 @@ class Entry(NamedTuple):
 
     @property
     def script_line(self) -> str:
-        """The action with no word of a picture, which means nothing away from this table."""
+        """The action without the name of its picture, since an exported script has no pictures."""
         return _PICTURE.sub("", self.action)
 
     @property

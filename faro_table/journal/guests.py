@@ -1,4 +1,4 @@
-"""An event's guests, read from the journal without playing its deals again."""
+"""An evening's guests, read from the journal without playing its deals again."""
 
 from faro_table.game.apply import with_guests
 from faro_table.game.script import CASHIER_VERBS
@@ -9,17 +9,17 @@ from faro_table.journal.reader import JournalReader
 _NO_GUESTS = frozenset(
     ("new", "deal", "burn", "bet", "bets", "call", "take", "reduce", "move", "bar", "unbar")
 )
-"""Nearly all rows. Their events need not be read."""
+"""These verbs make up nearly all entries and concern no guest, so their events need not be decoded."""
 
 
 def guests_before(reader: JournalReader, row: int) -> State:
-    """Those of the event that `row` belongs to. No undo at or after `row` may reach back before it."""
+    """The guests of the evening as they stood before `row`. No later undo may reach back before that row."""
     first = max((seq for seq, opens in reader.openings() if opens == "evening" and seq <= row), default=1)
     return guests_in(reader, first, row)
 
 
 def guests_in(reader: JournalReader, first: int, end: int) -> State:
-    """A state that holds only the moves, the entries and the face, from an event's first row to `end`."""
+    """A state that holds only the guests and the branding, from the evening's `first` row up to `end`."""
     standing: list[Entry | None] = []
     entries: list[Entry] = []
     for entry in reader.entries(first, end - 1):

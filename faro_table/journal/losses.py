@@ -31,7 +31,7 @@ class Loss(BaseModel):
     rows: int = 0
     """How many were lost. Zero if that is not known."""
     replaced: bool = False
-    """The journal that was left has other rows in their place."""
+    """The journal that was left has other rows in place of the lost ones."""
     money: tuple[tuple[str, int], ...] = ()
     """Each buy-in in order, and each cash-out as chips below zero."""
     counts: tuple[tuple[str, int], ...] = ()
@@ -47,7 +47,7 @@ class Loss(BaseModel):
     seen: bool = False
 
     def is_after(self, row: int) -> bool:
-        """Whether it belongs to the event that begins at that row, or to a later one."""
+        """Whether the loss belongs to the evening that begins at `row`, or to a later one."""
         return max(self.ends_at, 1) >= row
 
     @property
@@ -83,7 +83,7 @@ class Loss(BaseModel):
             for name, chips in self.money
         ]
         counts = [Text("{name} was counted at {chips}.", name=name, chips=n) for name, n in self.counts]
-        return [*(each for each in kinds if each.facts["count"]), *money, *counts]
+        return [*(kind for kind in kinds if kind.facts["count"]), *money, *counts]
 
     @property
     def words(self) -> str:
@@ -110,24 +110,26 @@ def missing_from(journal: Path | None, receipts: Sequence[Receipt]) -> Loss | No
             ends_at = reader.head().seq
             if reader.hash_of(newest.seq).startswith(newest.hash):
                 return None
-            hashes |= {each.seq: reader.hash_of(each.seq) for each in receipts if each.seq <= ends_at}
+            hashes |= {
+                receipt.seq: reader.hash_of(receipt.seq) for receipt in receipts if receipt.seq <= ends_at
+            }
             same_record = reader.hash_of(1).startswith(newest.origin)
     else:
         same_record = False
-    lost = [each for each in receipts if not hashes.get(each.seq, "").startswith(each.hash)]
+    lost = [receipt for receipt in receipts if not hashes.get(receipt.seq, "").startswith(receipt.hash)]
     if not lost:
         return None
     shared = min(ends_at, lost[0].seq - 1) if same_record else 0
     standing = _not_undone(lost)
-    named = [each for each in standing if each.player]
+    named = [receipt for receipt in standing if receipt.player]
     return Loss(
         id=newest.hash,
         ends_at=ends_at,
         rows=newest.seq - shared,
         replaced=shared < ends_at,
-        money=tuple((each.player, each.chips) for each in named if each.verb != "count"),
-        counts=tuple((each.player, each.chips) for each in named if each.verb == "count"),
-        verbs=Counter(each.verb for each in standing if not each.player),
+        money=tuple((receipt.player, receipt.chips) for receipt in named if receipt.verb != "count"),
+        counts=tuple((receipt.player, receipt.chips) for receipt in named if receipt.verb == "count"),
+        verbs=Counter(receipt.verb for receipt in standing if not receipt.player),
         unknown=newest.seq - shared - len(lost),
     )
 
@@ -136,18 +138,18 @@ def _not_undone(lost: list[Receipt]) -> list[Receipt]:
     """A buy-in that was undone must not be entered again. Undo passes over notes and the cashier's rows."""
     standing: list[Receipt] = []
     cashiers: list[Receipt] = []
-    for each in lost:
-        if each.verb in CASHIER_VERBS:
-            cashiers.append(each)
-        elif each.verb == "undo" and standing and standing[-1].verb != "undo":
+    for receipt in lost:
+        if receipt.verb in CASHIER_VERBS:
+            cashiers.append(receipt)
+        elif receipt.verb == "undo" and standing and standing[-1].verb != "undo":
             standing.pop()
-        elif each.verb != "#":
-            standing.append(each)
+        elif receipt.verb != "#":
+            standing.append(receipt)
     return standing + cashiers
 
 
 def recorded(folder: DataFolder) -> list[Loss]:
-    """Oldest first. The file is made only by a loss, so even a damaged one tells of one."""
+    """The losses so far, oldest first. Only a loss makes the file, so an unusable file means a loss too."""
     try:
         return (_file(folder).read() or _File(losses=[])).losses
     except (Unusable, OSError):
@@ -155,13 +157,13 @@ def recorded(folder: DataFolder) -> list[Loss]:
 
 
 def known(folder: DataFolder) -> list[Loss]:
-    """Those on record, and one that no table has started on yet."""
+    """The losses in the file, and any new loss that the table will find when it next starts."""
     new = missing_from(folder.journal, Receipts(folder.receipts).read())
-    return list({each.id: each for each in (*filter(None, [new]), *recorded(folder))}.values())
+    return list({listed.id: listed for listed in (*filter(None, [new]), *recorded(folder))}.values())
 
 
 def current(folder: DataFolder) -> list[Loss]:
-    """A loss is in the past once the dealer has seen it and another event has begun."""
+    """A loss is in the past once the dealer has seen it and another evening has begun."""
     if not (losses := recorded(folder)):
         return []
     with read(folder.journal) as reader:
@@ -172,7 +174,7 @@ def current(folder: DataFolder) -> list[Loss]:
 def record(folder: DataFolder, loss: Loss) -> None:
     """Add a loss, or replace the one that has its id."""
     with _writing:
-        losses = {each.id: each for each in (*recorded(folder), loss)}
+        losses = {listed.id: listed for listed in (*recorded(folder), loss)}
         _file(folder).load()  # this sets an unusable file aside
         _file(folder).save(_File(losses=list(losses.values())[-MAX_LOSSES:]))
 

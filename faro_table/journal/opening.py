@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def open_journal(backups: Backups, receipts: Receipts) -> Journal:
-    """The caller holds the folder's lock. A journal that is sound but short opens, with its loss on record.
+    """Open the journal, and note any rows that it has lost. The caller holds the folder's lock.
 
     The first write would overwrite the damaged end of SQLite's log, so the files are copied before it.
     """
@@ -32,7 +32,7 @@ def open_journal(backups: Backups, receipts: Receipts) -> Journal:
     if loss := losses.missing_from(folder.journal, written):
         check_before_writing(folder.journal)
         try:
-            if loss.id not in (each.id for each in losses.recorded(folder)):
+            if loss.id not in (listed.id for listed in losses.recorded(folder)):
                 losses.record(folder, loss.model_copy(update={"kept_in": folder.keep_copies(files).name}))
             remove_durably(folder.receipts)
         except OSError as error:
@@ -49,7 +49,7 @@ def open_journal(backups: Backups, receipts: Receipts) -> Journal:
 
 
 def audit(folder: DataFolder, noted: str | None = None) -> Audit:
-    """`verify`, and then that no row of the present event has been lost. Safe beside a running table."""
+    """Verify the journal, and check that the present evening has lost no row. The table may be running."""
     unrecorded = losses.missing_from(folder.journal, Receipts(folder.receipts).read())
     if unrecorded:
         raise Damaged(unrecorded.words)

@@ -79,7 +79,7 @@ def check(path: Path) -> None:
 
 
 def new_files(path: Path, folder: DataFolder) -> dict[str, bytes]:
-    """By their names in the folder. A deck that the table has is kept: it may have had a card replaced."""
+    """The backup's files that the folder lacks. A deck that is there stays, as it may have a new card."""
     return {name: data for name, data in _files_of(path) if data and not (folder.path / name).exists()}
 
 
@@ -94,7 +94,7 @@ def unpack(path: Path, folder: DataFolder) -> None:
 
 
 def _files_of(path: Path) -> Iterator[tuple[str, bytes | None]]:
-    """None for one that is damaged. A plain journal has no files."""
+    """The name and data of each file in a backup. The data is None if the file is damaged."""
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
         for table, (names, most) in _TABLES.items():
             if db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
@@ -103,7 +103,7 @@ def _files_of(path: Path) -> Iterator[tuple[str, bytes | None]]:
 
 
 def _files_in(folder: DataFolder, names: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
-    """The newest first. One that cannot be read must not stop the journal's backup."""
+    """The folder's files with these names, newest first. An unreadable file must not stop the backup."""
     found = []
     for path in folder.path.glob("*/*"):
         with suppress(OSError):

@@ -47,14 +47,14 @@ class JournalReader:
         return map(Entry._make, rows)
 
     def hash_of(self, seq: int) -> str:
-        """Empty if there is no such row."""
+        """The hash of that entry, or an empty text if the journal has no such entry."""
         return str(next((entry.hash for entry in self.entries(seq, seq)), "")) if seq else FIRST_HASH
 
     def has_hash(self, digest: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM entries WHERE hash = ?", (digest,)).fetchone())
 
     def naming(self, first: int, last: int = _END) -> Entry | None:
-        """The newest of these rows that gives an event a name."""
+        """The newest entry from `first` to `last` that gives the evening a name."""
         row = self._db.execute(
             "SELECT * FROM entries WHERE seq BETWEEN ? AND ? AND (action GLOB 'name *' OR opens = 'evening') "
             "ORDER BY seq DESC LIMIT 1",
@@ -88,7 +88,7 @@ class JournalReader:
         return [evening, evening, *(seq for seq in deals if seq < card)][-2]
 
     def entries_of_deal(self, number: int | None = None) -> list[Entry]:
-        """A deal of the present evening, with whatever came before the next one. None is the latest."""
+        """A deal's entries, up to the start of the next deal. With no number, it is the latest deal."""
         starts = self._present_evening()
         if number is None:
             return list(self.entries(starts[-1]))
@@ -97,7 +97,7 @@ class JournalReader:
         return list(self.entries(starts[number], [*starts, _END][number + 1] - 1))
 
     def _present_evening(self) -> list[int]:
-        """Its first row, then the first row of each of its deals."""
+        """The number of the evening's first entry, and then that of each deal's first entry."""
         starts = [1]
         for seq, opens in self.openings():
             if opens == "evening":

@@ -19,9 +19,9 @@ class Summary:
     hash: str = FIRST_HASH
     events: int = 1
     name: str = ""
-    """Of the latest event."""
+    """The latest evening's name."""
     deals: int = 0
-    """Of the latest event."""
+    """How many deals the latest evening has."""
     at: str = ""
 
     @property
@@ -63,7 +63,7 @@ def losses(journal: Path, backup: Summary, acknowledged: Receipt | None = None) 
     newest = None
     with suppress(FaroError), read(journal) as reader:
         if not backup.rows or any(
-            each.hash == backup.hash for each in reader.entries(backup.rows, backup.rows)
+            entry.hash == backup.hash for entry in reader.entries(backup.rows, backup.rows)
         ):
             for entry in reader.entries(backup.rows + 1):
                 later.append(entry)  # one by one, to keep what was read before an error

@@ -45,7 +45,7 @@ _SCHEMA = f"""
 
 
 class Journal(JournalReader):
-    """The table's own handle. The caller must not use it from two threads at once."""
+    """The journal as the table holds it, for writing. Only one thread may use it at a time."""
 
     def __init__(
         self, db: sqlite3.Connection, path: Path | None = None, receipts: Receipts | None = None
@@ -120,7 +120,7 @@ class Journal(JournalReader):
             self._db.execute("DROP TABLE probe")
 
     def _write_receipt(self, action: str = "", events: Events = ()) -> None:
-        """For the newest row. Call it only after a commit, which proves that the row is on disk."""
+        """Write the newest entry's receipt. Call this only after a commit has put the entry on disk."""
         if self._receipts:
             self._receipts.write(Receipt.of(self.seq, self.hash, self._origin, action, events))
 
@@ -162,7 +162,7 @@ def _opens(events: Events) -> str | None:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    """On a full disk it can only read. The table then runs, and says so, until `probe` succeeds."""
+    """On a full disk, connect for reading only. The table then shows a fault until `probe` succeeds."""
     try:
         return _connect_to_write(path)
     except sqlite3.Error:

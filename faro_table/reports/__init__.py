@@ -1,1 +1,1 @@
-"""What the journal says afterwards: past events, their figures, and exports."""
+"""What the journal says afterwards: past evenings, their figures, and exports."""

@@ -20,7 +20,7 @@ of a split, and a dash for the hock."""
 
 @dataclass(frozen=True, slots=True)
 class DealSummary:
-    """It holds only what the room has seen, so never a hidden soda."""
+    """A summary holds only what the room has seen, so it never names a hidden soda."""
 
     number: int
     began: str
@@ -42,7 +42,7 @@ class DealSummary:
 
 
 def deal_summary(steps: list[PlayedAction]) -> DealSummary:
-    """`steps` are those of one deal, from its beginning."""
+    """Sum up one deal from its actions, which start at its New deal."""
     first, last = steps[0], steps[-1]
     deal = last.after.deal
     assert deal is not None
@@ -67,7 +67,7 @@ def deal_summary(steps: list[PlayedAction]) -> DealSummary:
 
 
 def latest_deal_summary(reader: JournalReader) -> DealSummary | None:
-    """The summary of the present event's latest deal, or None if it has had no deal."""
+    """The summary of the present evening's latest deal, or None if it has had no deal."""
     evening = find_evening(reader)
     return deal_summary(steps_of(reader, *evening.cuts[-2:])) if evening.deals else None
 

@@ -1,4 +1,4 @@
-"""The events that one journal holds, and the actions of each."""
+"""The evenings that one journal holds, and the actions of each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,12 +20,12 @@ UNNAMED = "The first event"
 @dataclass(frozen=True, slots=True)
 class Evening:
     number: int
-    """From 1, the oldest."""
+    """The oldest evening is number 1."""
     name: str
     began: str
     """The wall clock in ISO form; empty if nothing has happened yet."""
     cuts: tuple[int, ...]
-    """Its first row, the first row of each deal, and the row after its last."""
+    """Where the evening divides: its first entry, the first of each deal, and the one after its last."""
 
     @property
     def deals(self) -> int:
@@ -48,7 +48,7 @@ class PlayedAction(NamedTuple):
 
 
 def evenings(reader: JournalReader) -> list[Evening]:
-    """Oldest first. The last is the present one, so there is always at least one."""
+    """The journal's evenings, oldest first. The last is the present one, so the list is never empty."""
     groups = [[1]]
     for seq, opens in reader.openings():
         if opens == "evening":
@@ -57,12 +57,12 @@ def evenings(reader: JournalReader) -> list[Evening]:
         groups[-1].append(seq)
     groups[-1].append(reader.head().seq + 1)
     if len(groups) > 1 and not _played(reader, groups[0]):
-        del groups[0]  # the first event was named before any play
+        del groups[0]  # the first evening was named before any play
     return [_evening(reader, number, cuts) for number, cuts in enumerate(groups, 1)]
 
 
 def find_evening(reader: JournalReader, number: int | None = None) -> Evening:
-    """None is the present one."""
+    """The evening with this number. With no number, it is the present evening."""
     found = evenings(reader)
     if number is None:
         return found[-1]
@@ -80,7 +80,7 @@ def stretches(reader: JournalReader, evening: Evening) -> Iterator[list[PlayedAc
 
 
 def steps_of(reader: JournalReader, first: int, end: int) -> list[PlayedAction]:
-    """From one of an evening's cuts to the next."""
+    """Play the entries from `first` up to `end`, which are two neighbours in `Evening.cuts`."""
     state, steps = State(), []
     for entry in _checked(reader, first, end):
         if events := entry.events:
@@ -90,7 +90,7 @@ def steps_of(reader: JournalReader, first: int, end: int) -> list[PlayedAction]:
 
 
 def not_undone(steps: list[PlayedAction]) -> list[PlayedAction]:
-    """The actions of the game that stand. The cashier's are not among them."""
+    """The game's actions that have not been undone. The cashier's actions are left out."""
     kept: list[PlayedAction] = []
     for step in steps:
         if isinstance(step.events[0], ev.Undone):

@@ -1,4 +1,4 @@
-"""The files that an event can be saved as."""
+"""The files that an evening can be saved as."""
 
 import json
 import re
@@ -16,9 +16,8 @@ from faro_table.journal.reader import JournalReader
 from faro_table.reports import sheets
 from faro_table.reports.deals import DealSummary
 from faro_table.reports.evenings import Evening
-from faro_table.reports.report import Report, report
+from faro_table.reports.report import Report, of_losses, report
 from faro_table.reports.script import script
-from faro_table.reports.warnings import of_losses
 
 JSON_FORMAT = 1
 
@@ -53,7 +52,10 @@ def export(
     tables: Sequence[Part] = (),
     losses: Sequence[Loss] = (),
 ) -> list[str]:
-    """Gives the warnings. The last three are as for `report`. `out` must not translate line endings."""
+    """Write the evening to `out`, which must not translate line endings, and return the warnings.
+
+    `rate`, `tables` and `losses` are passed on to `report`.
+    """
     warnings = list(of_losses(evening, losses))
     match format:
         case Format.CSV:
@@ -93,7 +95,7 @@ def _report(report: Report) -> dict[str, Any]:
         "starting_chips": standings.starting_chips,
         "standings": [_standing(guest) for guest in finished_first],
         "raffles": [_raffle(raffle) for raffle in standings.raffles],
-        "tables": [_table(each) for each in report.tables],
+        "tables": [_table(table) for table in report.tables],
         "splits": asdict(report.splits),
         "deals": [_deal(deal, course) for deal, course in zip(report.deals, report.course, strict=True)],
     }
@@ -116,7 +118,7 @@ def _standing(guest: Guest) -> dict[str, Any]:
         "seated": guest.seated,
         "bought": guest.bought,
         "cash_outs": [
-            {"recorded": each.taken, "counted": each.counted} for each in guest.moves if not each.brought
+            {"recorded": move.taken, "counted": move.counted} for move in guest.moves if not move.brought
         ],
         "holding": guest.holding,
         "result": guest.result,
@@ -136,8 +138,8 @@ def _raffle(raffle: Raffle) -> dict[str, Any]:
         "list": raffle.text,
         "fingerprint": raffle.fingerprint,
         "draws": [
-            {"words": each.words, "ticket": each.ticket, "guest": each.guest, "absent": raffle.absent(index)}
-            for index, each in enumerate(raffle.draws)
+            {"words": draw.words, "ticket": draw.ticket, "guest": draw.guest, "absent": raffle.absent(index)}
+            for index, draw in enumerate(raffle.draws)
         ],
     }
 

@@ -63,7 +63,7 @@ def _superseded(actions: list[Action]) -> list[tuple[int, Action]]:
         if isinstance(action.command, do.DealCard) and len(deal.cards) > len(was.cards):
             shown.append((len(deal.cards), action))
         elif isinstance(action.command, do.Correction):
-            changed |= {each.seq for at, each in shown if _turn_of(at, was) != _turn_of(at, deal)}
+            changed |= {dealt.seq for at, dealt in shown if _turn_of(at, was) != _turn_of(at, deal)}
     return [(position, action) for position, action in shown if action.seq in changed]
 
 

@@ -6,7 +6,7 @@ from itertools import count
 from math import ceil, floor
 
 WIDTH, HEIGHT = 640, 200
-_MOST_LEVELS, _MOST_LABELS = 6, 20
+_MAX_LEVELS, _MAX_LABELS = 6, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +23,9 @@ class Plot:
 
 
 def plot(course: list[list[int]]) -> Plot:
-    """Each deal gets the same width. There must be at least one."""
+    """Lay the graph out with the same width for each deal. `course` must have at least one deal."""
     values = [0, *(bank for deal in course for bank in deal)]
-    step = _round_step(max(values) - min(values), _MOST_LEVELS)
+    step = _round_step(max(values) - min(values), _MAX_LEVELS)
     low = floor(min(values) / step) * step
     high = max(ceil(max(values) / step) * step, low + step)
     span = WIDTH / len(course)
@@ -38,7 +38,7 @@ def plot(course: list[list[int]]) -> Plot:
         for number, deal in enumerate(course)
         for index, bank in enumerate(deal)
     ]
-    every = _round_step(len(course), _MOST_LABELS)
+    every = _round_step(len(course), _MAX_LABELS)
     labelled = range(every, len(course) + 1, every)
     return Plot(
         line,

@@ -1,19 +1,19 @@
-"""The figures of one event: standings, the bank's course, each deal, and the splits."""
+"""The figures of one evening, and the warnings that say why they may differ from what happened."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from faro_table.game.branding import Face
+from faro_table.game.guests.book import GuestBook
 from faro_table.game.guests.standings import Standings, standings
 from faro_table.game.state import State
-from faro_table.hall.parts import Part
+from faro_table.hall.parts import Part, disputed_counts
 from faro_table.journal.guests import guests_in
 from faro_table.journal.losses import Loss
 from faro_table.journal.reader import JournalReader
 from faro_table.reports.deals import DealSummary, deal_summary
 from faro_table.reports.evenings import UNNAMED, Evening, PlayedAction, not_undone, stretches
 from faro_table.reports.splits import Splits, compare_splits
-from faro_table.reports.warnings import of_losses, of_the_hall
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Report:
 
     @property
     def deals_in_all(self) -> int:
-        return sum(each.deals for each in self.tables) or len(self.deals)
+        return sum(part.deals for part in self.tables) or len(self.deals)
 
     @property
     def holding(self) -> int:
@@ -50,7 +50,10 @@ def report(
     tables: Sequence[Part] = (),
     losses: Sequence[Loss] = (),
 ) -> Report:
-    """Reads one deal at a time. `rate` takes the place of the event's own; `tables` are the hall's."""
+    """Read the evening one deal at a time, so that a long one needs little memory.
+
+    `rate` replaces the evening's own chips for a ticket. `tables` are all the tables of the hall.
+    """
     deals, course, state = [], [], State()
     for number, steps in enumerate(stretches(reader, evening)):
         if number:
@@ -63,20 +66,20 @@ def report(
     finished = [deal for deal in deals if deal.ending == "finished"]
     splits = compare_splits(sum(deal.splits for deal in finished), len(finished))
     hall = tables if len(tables) > 1 else ()
-    parts = [each._replace(book=book, deals=len(deals)) if each.here else each for each in hall]
-    guests = standings([each.book for each in parts] or [book], rate)
+    parts = [part._replace(book=book, deals=len(deals)) if part.here else part for part in hall]
+    guests = standings([part.book for part in parts] or [book], rate)
     if evening.name == UNNAMED:
-        evening = replace(evening, name=next((each.event for each in parts if each.event), UNNAMED))
-    banks: list[State | Part] = [state, *(each for each in parts if not each.here)]
+        evening = replace(evening, name=next((part.event for part in parts if part.event), UNNAMED))
+    banks: list[State | Part] = [state, *(part for part in parts if not part.here)]
     return Report(
         evening,
         face,
         guests,
         deals,
         course,
-        sum(each.bank for each in banks),
-        sum(each.bought for each in banks),
-        sum(each.cashed for each in banks),
+        sum(bank.bank for bank in banks),
+        sum(bank.bought for bank in banks),
+        sum(bank.cashed for bank in banks),
         splits,
         parts,
         [*of_losses(evening, losses), *of_the_hall(parts, book)],
@@ -87,3 +90,24 @@ def _is_plotted(step: PlayedAction) -> bool:
     before, after = step.before, step.after
     assert before.deal and after.deal
     return after.bank != before.bank or len(after.deal.turns) > len(before.deal.turns)
+
+
+_NOT_SHOWN = "These figures lack whatever was not entered again."
+
+
+def of_losses(evening: Evening, losses: Sequence[Loss]) -> Iterator[str]:
+    """Warn of those of the table's losses that fall in this evening."""
+    first, end = evening.cuts[0], max(evening.cuts[-1], 2)  # a journal that has lost every row is empty
+    for loss in losses:
+        if loss.is_after(first) and not loss.is_after(end):
+            yield " ".join([loss.headline, *loss.missing, _NOT_SHOWN])
+
+
+def of_the_hall(tables: Sequence[Part], own: GuestBook) -> Iterator[str]:
+    if not tables and any(move.counts_heard is not None for move in own.moves):
+        yield "Other tables took part in this event, but these figures are this table’s alone."
+    for part in tables:
+        if part.lost and not part.here:
+            lost = f"The record of {part.name} has lost actions: {part.lost}."
+            yield f"{lost} That table’s report lists them. {_NOT_SHOWN}"
+    yield from disputed_counts(tables)

@@ -24,7 +24,7 @@ class PlayerResult(NamedTuple):
 
 
 def results(state: State, name: str) -> Iterator[PlayerResult]:
-    """Newest first. Their gains add up to the player's change in chips since the deal began or they sat down.
+    """The player's results, newest first. They add up to the change in the player's chips in this deal.
 
     They are read from the chain of `State.before`, which leaves out every undone action.
     """
@@ -44,7 +44,7 @@ class _Story:
         self._name = name
         self._actions: list[list[PlayerResult]] = []
         self._turns: dict[int, list[PlayerResult]] = {}
-        """The same lists as in `_actions`, for the turns among them."""
+        """The lists in `_actions` that tell of a turn, by its number. A correction rewrites them."""
         self._handed_back: list[PlayerResult] = []
         self._first_turn = len(first.deal.turns) + 1 if first.deal else 1
 
@@ -107,7 +107,7 @@ class _Story:
             note = joined(
                 [cards, Text("The dealer mended the record alone, and left this bet as it was paid.")]
             )
-            return [_result(each, number, note) for each in self._own(turn.outcomes)]
+            return [_result(outcome, number, note) for outcome in self._own(turn.outcomes)]
         told = self._explained(turn.outcomes, deal, number, lead=cards)
         if self._turns.get(number) and not told:
             return [
@@ -124,7 +124,10 @@ class _Story:
     def _explained(
         self, outcomes: tuple[Outcome, ...], deal: Deal, turn: int, lead: str = ""
     ) -> list[PlayerResult]:
-        return [_result(each, turn, joined([lead, why(each, deal, turn)])) for each in self._own(outcomes)]
+        return [
+            _result(outcome, turn, joined([lead, why(outcome, deal, turn)]))
+            for outcome in self._own(outcomes)
+        ]
 
     def _tell_turn(self, number: int, told: list[PlayerResult]) -> None:
         if number not in self._turns:

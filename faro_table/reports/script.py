@@ -1,4 +1,4 @@
-"""An event as a deal script, which `replay` plays to the same state."""
+"""An evening as a deal script, which `replay` plays to the same state."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,7 @@ def script(reader: JournalReader, evening: Evening) -> Iterator[str]:
 def _as_played(steps: list[PlayedAction]) -> Iterator[str]:
     for step in steps:
         if isinstance(begun := step.events[0], ev.EveningBegun):
-            yield format_line(do.ChooseRules(begun.rules))  # carried over from the event before
+            yield format_line(do.ChooseRules(begun.rules))  # carried over from the evening before
         yield step.entry.script_line
 
 

@@ -1,15 +1,18 @@
-"""An event as CSV: the standings, and the ledger of every chip that changed hands."""
+"""An evening as CSV: the standings, and the ledger of every chip that changed hands."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import TextIO
 
-from faro_table.game.bets import place_in_words
+from faro_table.game import events as ev
+from faro_table.game.bets import Place, place_in_words
+from faro_table.game.cards import Card
 from faro_table.game.guests.events import Counted
 from faro_table.journal.reader import JournalReader
-from faro_table.reports.evenings import Evening, not_undone, stretches
-from faro_table.reports.movements import movements
+from faro_table.reports.evenings import Evening, PlayedAction, not_undone, stretches
 from faro_table.reports.report import Report
 
 Row = tuple[str | int | None, ...]
@@ -19,19 +22,19 @@ _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
 
 def standings(report: Report) -> Iterator[Row]:
-    """An event with no cashier has the first release's columns, and no more."""
+    """The cashier's columns are left out if the evening had no cashier."""
     rated, has_cashier = report.standings.chips_per_ticket is not None, report.standings.has_cashier
     yield (
         *("player", "bought", "cashed out", "still holds", "result", "counted less recorded"),
         *(("tickets",) if rated else ()),
         *(("chips", "place", "guest number", "tickets handed out") if has_cashier else ()),
     )
-    for each in report.standings.guests:
-        brought, taken = sum(move.brought for move in each.moves), sum(move.taken for move in each.moves)
+    for guest in report.standings.guests:
+        brought, taken = sum(move.brought for move in guest.moves), sum(move.taken for move in guest.moves)
         yield (
-            *(each.name, brought, taken, each.holding, each.result, each.over_count),
-            *((each.tickets,) if rated else ()),
-            *((each.chips, each.place, each.number, each.handed) if has_cashier else ()),
+            *(guest.name, brought, taken, guest.holding, guest.result, guest.over_count),
+            *((guest.tickets,) if rated else ()),
+            *((guest.chips, guest.place, guest.number, guest.handed) if has_cashier else ()),
         )
 
 
@@ -53,12 +56,12 @@ def ledger(reader: JournalReader, evening: Evening) -> Iterator[Row]:
     for steps in stretches(reader, evening):
         counts = (step for step in steps if isinstance(step.events[0], Counted))
         standing = sorted([*not_undone(steps), *counts], key=lambda step: step.entry.seq)
-        for each in (movement for step in standing for movement in movements(step)):
-            bet = each.place and place_in_words(each.place).replace("-", " & ")  # 9-10 would become a date
-            cards = map(str, each.cards) if each.cards else (None, None)
+        for moved in (movement for step in standing for movement in movements(step)):
+            bet = moved.place and place_in_words(moved.place).replace("-", " & ")  # 9-10 would become a date
+            cards = map(str, moved.cards) if moved.cards else (None, None)
             yield (
-                *(each.row, each.deal, each.turn, each.player, each.what, each.chips),
-                *(bet, each.stake, *cards, each.counted, each.note),
+                *(moved.row, moved.deal, moved.turn, moved.player, moved.what, moved.chips),
+                *(bet, moved.stake, *cards, moved.counted, moved.note),
             )
 
 
@@ -68,9 +71,55 @@ def write_csv(rows: Iterable[Row], out: TextIO, warnings: Sequence[str] = ()) ->
         head, *body = rows
         first, *rest = body or [(None,) * len(head)]
         rows = [(*head, "warning"), (*first, " ".join(warnings)), *((*row, None) for row in rest)]
-    out.write("\ufeff")  # without it, Excel takes the file for the local code page
+    out.write("\ufeff")  # without this mark, Excel takes the file for the local code page
     csv.writer(out).writerows(map(_inert, row) for row in rows)
 
 
 def _inert(cell: str | int | None) -> str | int | None:
     return _FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell
+
+
+@dataclass(frozen=True, slots=True)
+class Movement:
+    """One time that a player gained or lost chips, as it was paid at the table."""
+
+    row: int
+    deal: int
+    turn: int
+    """How many turns had been settled by then."""
+    player: str
+    what: str
+    """A bet's result, or `buy-in`, `cash-out`, `goodwill`, `claim`, `correction` or `count`."""
+    chips: int
+    """The change in what the player has, in the rack and on the layout together."""
+    place: Place | None = None
+    stake: int | None = None
+    cards: tuple[Card, Card] | None = None
+    """The loser and the winner on which a bet was paid."""
+    counted: int | None = None
+    note: str = ""
+
+
+def movements(step: PlayedAction) -> Iterator[Movement]:
+    deal = step.after.deal
+    moved = partial(Movement, step.entry.seq, deal.number if deal else 0, len(deal.turns) if deal else 0)
+    for event in step.events:
+        match event:
+            case ev.BoughtIn(player, chips):
+                yield moved(player, "buy-in", chips)
+            case ev.CashedOut(player, chips, counted):
+                yield moved(player, "cash-out", -chips, counted=counted)
+            case Counted(_, guest, counted):
+                yield moved(guest, "count", 0, counted=counted, note="withdrawn" if counted is None else "")
+            case ev.GoodwillPaid(player, chips, reason):
+                yield moved(player, "goodwill", chips, note=reason)
+            case ev.Claimed(player, owner, place, chips):
+                yield moved(owner, "claim", -chips, place, chips, note=f"to {player}")
+                yield moved(player, "claim", chips, place, chips, note=f"from {owner}")
+            case ev.Corrected(differences=differences, settled=True):
+                yield from (moved(player, "correction", chips) for player, chips in differences)
+            case ev.TurnSettled(outcomes) if deal:
+                cards = deal.pair(len(deal.turns))
+                for outcome in outcomes:
+                    bet = outcome.bet
+                    yield moved(bet.player, outcome.result.value, outcome.gain, bet.place, bet.chips, cards)

@@ -201,7 +201,7 @@ class LiveSettings:
     def _without_echoes(self, stored: Stored) -> Stored:
         """A key that is set back to the file's value is the file's again."""
         file = all_values(self._file)
-        in_force = {key: each for key, each in stored.in_force.items() if each.value != file.get(key)}
+        in_force = {key: change for key, change in stored.in_force.items() if change.value != file.get(key)}
         return Stored(in_force=in_force, waiting=stored.waiting)
 
     def _remade(self, config: Config) -> Devices:

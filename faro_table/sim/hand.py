@@ -101,7 +101,7 @@ class SelfDealingShoe(Shoe):
 
 
 class _Order:
-    """Which of a mock shoe's cards come next. Its first deck is the live deal's, or else the next deal's."""
+    """Which of a mock shoe's cards come next. Its first deck is for the live deal, or else the next one."""
 
     def __init__(self, decks: MockShoe, deal: Deal | None) -> None:
         self._decks = decks

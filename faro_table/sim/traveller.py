@@ -47,7 +47,7 @@ class Traveller:
 
     def _sit_down(self, table: Table) -> None:
         request = table.seat_of(self._token)["request"]
-        asking = next((each for each in table.snapshot.desk["asking"] if each["request"] == request), None)
+        asking = next((phone for phone in table.snapshot.desk["asking"] if phone["request"] == request), None)
         if asking is None:
             self._token = table.ask_for_seat(NAME, "demo")
             return

@@ -1,6 +1,7 @@
 """Whole copies of the data and the settings, made before an upgrade or a rollback.
 
-The files are copied as they are, with the table stopped. So any release's can be, and a damaged journal too.
+The files are copied as they are, with the table stopped. So this works for any release's files, and for
+a damaged journal.
 """
 
 import re
@@ -29,7 +30,7 @@ class Copy:
 
     @property
     def python(self) -> Path | None:
-        """Of the release that was in service."""
+        """The Python of the release that was in service."""
         link = self.machine.file(self.path / "python")
         return link.readlink() if link.is_symlink() else None
 
@@ -71,7 +72,7 @@ def make(machine: Machine, occasion: Occasion, python: Path | None) -> Copy:
             f"There is no {occasion} without a backup, and none could be made in {FOLDER}. "
             f"Free some space and try again.\n{error}"
         ) from None
-    # A copy from before a rollback may hold the only record of some deals, so none of those is deleted.
+    # A copy from before a rollback may hold the only copy of some deals, so none of those is deleted.
     for old in list(_numbered(machine, "upgrade").values())[:-UPGRADES_KEPT]:
         shutil.rmtree(machine.file(old.path))
     return Copy(machine, made)

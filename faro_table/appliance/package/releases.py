@@ -85,7 +85,9 @@ class Releases:
         wanted = (self.machine.read(OPTIONS) or b"").decode(errors="replace").split()
         known = self.command(python, ["install", "--help"]).split() if wanted else []
         unknown = [option for option in wanted if option not in known]
-        self.say(self.command(python, ["install", "--yes", *(each for each in wanted if each in known)]))
+        self.say(
+            self.command(python, ["install", "--yes", *(option for option in wanted if option in known)])
+        )
         self._link_command(python)
         if unknown:
             self.say(f"This release has no `install {' '.join(unknown)}`. It will return with an upgrade.")

@@ -32,7 +32,7 @@ class Rollback:
 
     @staticmethod
     def plan(releases: Releases) -> "Rollback":
-        """Nothing is changed."""
+        """Work out what a rollback would do, and change nothing."""
         copy = copies.before_last_upgrade(releases.machine)
         if not (copy and (python := copy.python)):
             raise Refused("No upgrade by the package is on record, so there is no release to go back to.")
@@ -64,7 +64,7 @@ class Rollback:
         yield f"Everything as it is today will be kept in {copies.FOLDER}."
 
     def carry_out(self) -> None:
-        """The service is out while folders are replaced, so a power cut never starts a table on half."""
+        """Take the service out first, so that no table starts on half-replaced folders after a power cut."""
         releases = self.releases
         releases.stop()
         try:
