@@ -59,9 +59,8 @@ def export(
     with read(journal) as reader:
         if listing:
             for evening in evenings(reader):
-                click.echo(
-                    f"{evening.number:>3}  {evening.began[:10]:<10}  deals: {evening.deals:<3}  {evening.name}"
-                )
+                day = evening.began[:10]
+                click.echo(f"{evening.number:>3}  {day:<10}  deals: {evening.deals:<3}  {evening.name}")
             return
         evening = find_evening(reader, number)
         tables = remembered_parts(folder.path, evening.cuts[0])

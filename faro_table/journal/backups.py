@@ -79,7 +79,7 @@ class Backups:
         return False
 
     def check_journal(self) -> None:
-        """Raise if the newest backup has rows that the journal lacks, since the journal has then lost them."""
+        A stick may be shared, so another table's backups are passed over. A table with no journal of its
         if not (backups := _backups_in(self.data.backups)):
             return
         backed_up, digest = _rows(backups[-1]), None
