@@ -79,7 +79,7 @@ class Backups:
         return False
 
     def check_journal(self) -> None:
-        A stick may be shared, so another table's backups are passed over. A table with no journal of its
+        """Raise if the newest backup has rows that the journal lacks, since those have been lost."""
         if not (backups := _backups_in(self.data.backups)):
             return
         backed_up, digest = _rows(backups[-1]), None
