@@ -83,7 +83,7 @@ def test_a_cut_aim_is_set_aside_and_the_dealer_is_told(serve, tmp_path):
     (tmp_path / "data" / "camera").mkdir(parents=True)
     (tmp_path / "data" / "camera" / "aim.json").write_text('{"format": 1, "region": {"le')
     served, dealer = film(serve, tmp_path)
-    assert "Aim it again" in str(served.dealer.state()["desk"]["losses"])
+    assert "Aim it again" in str(served.table.snapshot.desk["losses"])
     assert (dealer.shoe.region.right, (tmp_path / "data" / "camera" / "aim.json").exists()) == (1, False)
 
 

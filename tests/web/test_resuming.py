@@ -158,9 +158,9 @@ def test_a_lesson_outlives_a_restart_with_its_retake(table, tmp_path):
     assert (lesson.wanted, lesson.note) == (DECK[1], "Resumed after a restart, with 2 cards kept.")
     dealer.load("2S?", 0.8)
     assert restarted(dealer).tasks.active.wanted == DECK[3]
-    assert len(list((tmp_path / "data/camera/lesson").glob("*.jpg"))) == 3
+    assert len(list((tmp_path / "camera/lesson").glob("*.jpg"))) == 3
     dealer.shoe.teacher.cancel()
-    assert list((tmp_path / "data/camera/lesson").iterdir()) == []
+    assert list((tmp_path / "camera/lesson").iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_a_lesson_outlives_a_restart_with_its_retake(table, tmp_path):
     ],
 )
 def test_a_lesson_of_format_1_resumes_or_its_damage_is_said(serve, browser, tmp_path, damaged, where, words):
-    folder = shutil.copytree(FIXTURES / "lesson-format-1", tmp_path / "data/camera" / "lesson")
+    folder = shutil.copytree(FIXTURES / "lesson-format-1", tmp_path / "camera" / "lesson")
     if damaged:
         file = next(folder.glob(damaged))
         file.write_bytes(file.read_bytes()[:100])
@@ -181,7 +181,7 @@ def test_a_lesson_of_format_1_resumes_or_its_damage_is_said(serve, browser, tmp_
 
 
 def test_a_damaged_lesson_is_set_aside_and_told_of(table, tmp_path):
-    folder = shutil.copytree(FIXTURES / "lesson-format-1", tmp_path / "data/camera" / "lesson")
+    folder = shutil.copytree(FIXTURES / "lesson-format-1", tmp_path / "camera" / "lesson")
     (folder / "lesson.json").write_text('{"format": 1, "ca')
     assert restarted(Dealer(table, tmp_path)).tasks.task is None
     assert "unfinished lesson is lost" in str(DataFolder(tmp_path).unusable_files())
