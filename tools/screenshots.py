@@ -18,7 +18,8 @@ from faro_table.journal.folder import DataFolder
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 TABLET, PHONE, TV = (1280, 800), (390, 760), (1920, 1080)
-CARDS_ARE_DRAWN = "() => [...document.querySelectorAll('#turn use')].every((art) => art.getBBox().width)"
+ALL_IS_DRAWN = """() => document.fonts.status === "loaded"
+    && [...document.querySelectorAll("#turn use")].every((art) => art.getBBox().width)"""
 
 
 @contextmanager
@@ -47,7 +48,7 @@ def play(app: App, script: str) -> None:
 
 
 def photograph(page: Page) -> Image.Image:
-    page.wait_for_function(CARDS_ARE_DRAWN)
+    page.wait_for_function(ALL_IS_DRAWN)
     return Image.open(BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
 
 

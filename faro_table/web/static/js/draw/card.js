@@ -1,9 +1,21 @@
-// A playing card, 100 by 140. The suits, courts and back are in art.svg.
+// A playing card, 100 by 140. The courts and the back are in art.svg.
 
 import { NAMES } from "../language.js";
 import { SUITS } from "../vocabulary.js";
 import { svg } from "./dom.js";
 import { cardInWords, rankOf } from "./words.js";
+
+/**
+ * Each lies within 10 of the origin. They are not in art.svg, because a browser styles and lays out a `use` element
+ * far more slowly than a path, and a card has up to twelve.
+ */
+export const SUIT_PATHS = {
+  spades: "M0-10C-2.6-5.4-8.6-2.4-8.6 2.2a4.2 4.2 0 0 0 7.7 2.3C-1.1 7-1.9 8.8-3.4 10h6.8C1.9 8.8 1.1 7 .9 4.5A4.2 4.2 0 0 0 8.6 2.2C8.6-2.4 2.6-5.4 0-10z",
+  hearts: "M0 10C-2.4 5-9-.2-9-4.7-9-10.4-1.4-11.2 0-5.2 1.4-11.2 9-10.4 9-4.7 9-.2 2.4 5 0 10z",
+  diamonds: "M0-10.5Q3.4-4.8 8 0 3.4 4.8 0 10.5-3.4 4.8-8 0-3.4-4.8 0-10.5z",
+  clubs: "M-2.2-1.7a4.4 4.4 0 1 1 4.4 0A4.4 4.4 0 1 1 .9 3.8C1 6.6 1.8 8.8 3.4 10h-6.8C-1.8 8.8-1 6.6-.9 3.8A4.4 4.4 0 1 1-2.2-1.7z",
+  rosette: "M0-9Q1.3-3 5-5 3-1.3 9 0 3 1.3 5 5 1.3 3 0 9-1.3 3-5 5-3 1.3-9 0-3-1.3-5-5-1.3-3 0-9z",
+};
 
 const pair = (y) => [
   [33, y],
@@ -24,11 +36,12 @@ const PIPS = {
 };
 
 /**
- * @param {string} name A drawing in art.svg.
+ * @param {string} name A suit, or a drawing in art.svg.
  * @param {string} [transform]
  * @returns {SVGElement}
  */
-export function art(name, transform) {
+function art(name, transform) {
+  if (name in SUIT_PATHS) return svg("path", { d: SUIT_PATHS[name], transform });
   return svg("use", { href: `/static/art.svg#${name}`, transform });
 }
 

@@ -10,6 +10,9 @@ const FATES = { S: _("soda"), L: _("lost"), W: _("won"), H: _("hock") };
 export const LETTERS = Object.fromEntries(Object.entries(FATES).map(([fate, word]) => [fate, word[0].toUpperCase()]));
 
 export class Casekeeper {
+  /** @type {string[]} What each rank showed last. A card changes only a few of them. */
+  #shown = [];
+
   /**
    * @param {Element} parent
    * @param {{onRank?: (rank: string) => void}} [options] With `onRank`, each rank is a key.
@@ -31,6 +34,9 @@ export class Casekeeper {
     RANKS.forEach((rank, index) => {
       const node = this.ranks[index];
       const stock = dead.includes(rank) ? "dead" : cases.includes(rank) && "case";
+      const lit = [lamps.slice(4 * index, 4 * index + 4), stock, newest.filter((lamp) => Math.floor(lamp / 4) === index)].join();
+      if (this.#shown[index] === lit) return;
+      this.#shown[index] = lit;
       const told = [rank, ...Array.from(tab[rank], (fate) => FATES[fate]), FATE_NAMES[stock]];
       setAttributes(node, { "data-stock": stock });
       setText(node.lastChild, told.filter(Boolean).join(", "));

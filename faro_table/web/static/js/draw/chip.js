@@ -1,8 +1,24 @@
 // A player's chip, known by its colour and by its mark, and a stake made of them.
 
 import { CHIP_COLOURS } from "../vocabulary.js";
-import { art } from "./card.js";
+import { SUIT_PATHS } from "./card.js";
 import { el, setAttributes, setText, svg } from "./dom.js";
+
+/** One for each colour of chip, so that chips can be told apart without their colours. */
+const MARKS = [
+  "M0-10l2.9 6.5 7.1.7-5.3 4.7 1.5 7L0 5.3l-6.2 3.6 1.5-7L-10-2.8l7.1-.7z",
+  "M-7.5 0a7.5 7.5 0 1 0 15 0 7.5 7.5 0 1 0-15 0z",
+  "M0-10l9 16H-9z",
+  "M-6.5-6.5h13v13h-13z",
+  "M-3-9h6v6h6v6H3v6h-6V3h-6v-6h6z",
+  SUIT_PATHS.diamonds,
+  "M4-8.5a9 9 0 1 0 0 17 9.5 9.5 0 0 1 0-17z",
+  SUIT_PATHS.hearts,
+  "M3-10L-7 2h6l-2 8L7-2H1z",
+  "M-8-8h5v2c-3 5-1 10 3 10s6-5 3-10v-2h5v2c3 8-1 15-8 15S-11 2-8-6z",
+  SUIT_PATHS.clubs,
+  "M-7-8H7L1 0l6 8H-7l6-8z",
+];
 
 /** @typedef {BetView & {player: string, seat: number}} Bet */
 
@@ -46,8 +62,7 @@ export function drawChip(seat) {
     { class: "chip", "data-colour": colour, viewBox: "-20 -20 40 40", "aria-hidden": true },
     svg("circle", { class: "clay", r: 19.3 }),
     svg("circle", { class: "edge", r: 16.6, pathLength: 24 }),
-    svg("circle", { class: "inlay", r: 12.4 }),
-    ...(owned ? [art(`mark-${(seat + Math.floor(seat / CHIP_COLOURS)) % CHIP_COLOURS}`, "scale(.88)")] : []),
+    ...(owned ? [svg("path", { d: MARKS[(seat + Math.floor(seat / CHIP_COLOURS)) % MARKS.length] })] : []),
   );
 }
 

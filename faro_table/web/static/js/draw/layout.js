@@ -2,9 +2,8 @@
 // Every screen draws it with this one class.
 
 import { _ } from "../language.js";
-import { art } from "./card.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
-import { el, setAttributes, setText, svg, syncList, withSpoken } from "./dom.js";
+import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
 import { measured } from "./fit.js";
 import { drawMarks, markFor, marksAt, Regions, showMarks, stepsOf } from "./marks.js";
 import { COMPACT, FULL, Grid, OTHER, placed, SIMPLE_SPOTS, WIDTH } from "./positions.js";
@@ -97,7 +96,7 @@ export class Layout {
         afterwards: step && afterwardsAt(step, spot),
       });
     }
-    setAttributes(this.node, { "data-marked": Boolean(step) });
+    setAttributes(this.node, { "data-marked": !this.options.compact && (Boolean(step) || Object.keys(fates).length > 0) });
     this.regions.show(step, offered);
     const [note, urgent] = cornerTaken || !step ? [""] : noteOf(step, state);
     setText(setAttributes(this.note, { hidden: !note, "data-urgent": urgent }).lastChild, note);
@@ -193,7 +192,7 @@ function showStakes(holder, bets, captioned = false) {
  */
 function drawSpot({ spot, kind, cell }, onSpot) {
   const parts = {
-    card: () => [el("span.spade", {}, el("b", {}, spot), svg("svg", { viewBox: "-11 -11 22 22" }, art("spades")))],
+    card: () => [el("span.spade", {}, el("b", {}, spot))],
     box: () => [el("span.name", {}, BOXES[spot]), drawMarks("word")],
     between: () => [drawMarks("sign")],
   }[kind]();
