@@ -20,14 +20,13 @@ CENTRES = """() => Object.fromEntries([...document.querySelectorAll(".spot:not([
 }))"""
 DRAWN = """() => Object.fromEntries([...document.querySelectorAll(".spot:not([hidden])")].map((spot) => {
     const {x, y, width, height} = spot.getBoundingClientRect();
-    const onScreen = new DOMPoint(x + width / 2, y + height / 2);
-    const region = [...document.querySelectorAll(".regions path")]
-        .find((path) => path.isPointInFill(onScreen.matrixTransform(path.getScreenCTM().inverse())));
-    const signs = [...spot.querySelectorAll(".signs:not([hidden]) > *")].map((sign) => sign.textContent);
-    return [spot.dataset.spot, [region?.dataset.tone ?? "leave", signs.join("")]];
+    const fromScreen = document.querySelector(".regions").getScreenCTM().inverse();
+    const centre = new DOMPoint(x + width / 2, y + height / 2).matrixTransform(fromScreen);
+    const toneOf = (paths) => [...document.querySelectorAll(paths)].find((path) => path.isPointInFill(centre))?.dataset.tone;
+    const plus = document.querySelector(".figure[data-tone=copper]").isPointInStroke(new DOMPoint(centre.x + 10, centre.y + 14));
+    return [spot.dataset.spot, [toneOf(".region") ?? "leave", toneOf(".shape"), plus]];
 }))"""
-"""For each place, the region that is painted under it and the signs that it shows."""
-SIGNS = {"take": "−", "pay": "+", "half": "½", "leave": "="}
+"""For each place: the region that is painted under it, its sign, and whether the copper beside that has a plus."""
 
 
 @pytest.fixture
@@ -40,7 +39,7 @@ def deal(cards):
 
 
 def labels(page):
-    return page.locator(".labels .words > *")
+    return page.locator(".labels .marks:not([hidden]) > *")
 
 
 def test_the_map_has_the_places_of_the_printed_cloth_in_the_same_order(served, board):
@@ -67,14 +66,14 @@ def test_every_place_is_drawn_as_the_table_settles_it(served, board):
         served.play(f"deal {turn}")
         state = served.stranger.state()
         expect(page.locator("#turn-number")).to_have_text(f"Turn {state['turn']} of 25")
-        for spot, (region, signs) in page.evaluate(DRAWN).items():
+        for spot, (region, sign, copper_plus) in page.evaluate(DRAWN).items():
             outcome = state["cloth"]["spots"].get(spot, {})
             if spot != "high":
                 assert region == outcome.get("plain", "leave"), (turn, spot)
             if "-" in spot:
-                assert signs == "".join(SIGNS[verb] for verb in outcome.values()), (turn, spot)
+                assert (sign, copper_plus) == (outcome.get("plain"), outcome.get("copper") == "pay"), (turn, spot)
     expect(labels(page)).to_have_text(["Pay", "Take", "Take", "Pay"])
-    expect(page.locator("[data-spot=high] .words > *")).to_have_text(["Take", "Pay"])
+    expect(page.locator("[data-spot=high] .marks > *")).to_have_text(["Take", "Pay"])
 
 
 def test_a_paid_turn_leaves_the_map_and_a_correction_is_shown_step_by_step(served, board):
@@ -98,7 +97,7 @@ def test_nothing_says_take_or_pay_while_a_card_is_in_doubt(served, board):
     expect(labels(page)).to_have_count(4)
     served.table.see(Doubt("A thumb hid it."))
     expect(page.locator("#call")).to_contain_text("Leave every chip where it is")
-    assert not re.search(r"\b(take|pay)\b", page.locator("body").text_content(), re.IGNORECASE)
+    assert not re.search(r"\b(take|pay)\b", page.inner_text("body"), re.IGNORECASE)
 
 
 def test_the_last_turn_names_its_call_and_stays_in_view_after_new_deal(served, board):

@@ -62,7 +62,7 @@ export function drawChip(seat) {
     { class: "chip", "data-colour": colour, viewBox: "-20 -20 40 40", "aria-hidden": true },
     svg("circle", { class: "clay", r: 19.3 }),
     svg("circle", { class: "edge", r: 16.6, pathLength: 24 }),
-    ...(owned ? [svg("path", { d: MARKS[(seat + Math.floor(seat / CHIP_COLOURS)) % MARKS.length] })] : []),
+    owned ? svg("path", { d: MARKS[(seat + Math.floor(seat / CHIP_COLOURS)) % MARKS.length] }) : svg("circle", { class: "inlay", r: 12.4 }),
   );
 }
 

@@ -3,9 +3,9 @@
 
 import { _ } from "../language.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
-import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
+import { el, setAttributes, setText, syncList } from "./dom.js";
 import { measured } from "./fit.js";
-import { drawMarks, markFor, marksAt, Regions, showMarks, stepsOf } from "./marks.js";
+import { drawWords, markFor, marksAt, Regions, showWords, stepsOf } from "./marks.js";
 import { COMPACT, FULL, Grid, OTHER, placed, SIMPLE_SPOTS, WIDTH } from "./positions.js";
 import { callInWords, factsOf, FATE_NAMES, rankOf } from "./words.js";
 
@@ -115,15 +115,16 @@ export class Layout {
     const node = this.spots.get(spot);
     const { plain, copper } = outcome ?? {};
     setAttributes(node, { hidden, "data-fate": fate, "data-stock": stock, "data-plain": plain, "data-copper": copper });
-    setAttributes(node, { "data-tone": marks?.plain.tone, "data-afterwards": afterwards });
-    setText(node.querySelector(".tag"), FATE_NAMES[fate || stock] ?? "");
-    if (node.querySelector(".marks")) showMarks(node.querySelector(".marks"), marks);
+    const { kind } = node.dataset;
+    setAttributes(node, { "data-tone": kind !== "between" && marks?.plain.tone, "data-afterwards": afterwards });
+    if (kind === "card") setText(node.querySelector(".tag"), marks ? "" : (FATE_NAMES[fate || stock] ?? ""));
+    if (kind === "box") showWords(node.querySelector(".marks"), marks);
     this.#showStakes(node, here, spot === OTHER);
 
     const orders = marks && _("{plain}. Coppered: {copper}", { plain: marks.plain.word, copper: marks.copper.word });
     const stakes = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));
     const said = [FATE_NAMES[fate], FATE_NAMES[stock], orders, afterwards, ...stakes].filter(Boolean);
-    setText(node.lastChild, said.length || node.matches("button, .on-card") ? [BOXES[spot] ?? spot, ...said].join(", ") : "");
+    setAttributes(node, { "aria-label": [BOXES[spot] ?? spot, ...said].join(", ") });
   }
 
   /**
@@ -192,14 +193,15 @@ function showStakes(holder, bets, captioned = false) {
  */
 function drawSpot({ spot, kind, cell }, onSpot) {
   const parts = {
-    card: () => [el("span.spade", {}, el("b", {}, spot))],
-    box: () => [el("span.name", {}, BOXES[spot]), drawMarks("word")],
-    between: () => [drawMarks("sign")],
+    card: () => [el("span.spade", {}, el("b", {}, spot)), el("span.tag")],
+    box: () => [el("span.name", {}, BOXES[spot]), drawWords()],
+    between: () => [],
   }[kind]();
   const node = el(
     `${onSpot ? "button" : "div"}.spot.${kind === "card" ? "on-card" : kind}`,
-    { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0] },
-    ...withSpoken(...parts, el("span.tag"), el("span.stakes")),
+    { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0], role: !onSpot && "img" },
+    ...parts,
+    el("span.stakes"),
   );
   if (onSpot) node.addEventListener("click", (event) => onSpot(spot, event));
   return node;

@@ -2,18 +2,18 @@
 // eye finds two shapes and not twenty places. Each region has a label, and each place in it has a sign.
 
 import { _ } from "../language.js";
-import { el, setAttributes, setText, svg, syncList } from "./dom.js";
+import { el, setAttributes, setText, svg } from "./dom.js";
 import { placed, WIDTH } from "./positions.js";
 
 /** @typedef {ClothView & {reversed?: boolean}} Step One turn to settle, or to put back if it is `reversed`. */
-/** @typedef {{tone: string, sign: string, word: string}} Mark The `tone` gives its colour and its shape. */
+/** @typedef {{tone: string, word: string}} Mark The `tone` gives its colour and its sign. */
 
 /** @type {Record<string, Mark>} */
 const SETTLING = {
-  take: { tone: "take", sign: "−", word: _("Take") },
-  pay: { tone: "pay", sign: "+", word: _("Pay") },
-  half: { tone: "half", sign: "½", word: _("Take half") },
-  leave: { tone: "leave", sign: "=", word: _("Leave") },
+  take: { tone: "take", word: _("Take") },
+  pay: { tone: "pay", word: _("Pay") },
+  half: { tone: "half", word: _("Take half") },
+  leave: { tone: "leave", word: _("Leave") },
 };
 /** @type {Record<string, Mark>} What puts right each of those, when it was done by mistake. */
 const PUTTING_BACK = {
@@ -23,6 +23,17 @@ const PUTTING_BACK = {
   leave: SETTLING.leave,
 };
 const TONES = ["take", "pay", "half"];
+
+/** The signs, as paths that begin at their centre. They differ in shape, so the map can be read without its colours. */
+const DISC = "m-14 0a14 14 0 1 0 28 0 14 14 0 1 0-28 0z";
+const SIGNS = {
+  take: { shape: "m-13-13h26v26h-26z", figure: "m-7 0h14" },
+  pay: { shape: DISC, figure: "m-7 0h14m-7-7v14" },
+  half: { shape: "m0-17l17 17-17 17-17-17z", figure: "m-7 0h14m-7-6.5v.1m0 12.8v.1" },
+  leave: { shape: DISC, figure: "m-6-3.5h12m-12 7h12" },
+};
+/** Beside each sign, a six-sided copper carries the sign for a coppered chip. */
+const COPPER = { shape: "m-10 0l5-8.5h10l5 8.5-5 8.5h-10z", take: "m-4.5 0h9", pay: "m-4.5 0h9m-4.5-4.5v9" };
 /** A label under this width, in units, spills over the edges of its region. */
 const MIN_LABEL_WIDTH = 94;
 
@@ -55,31 +66,29 @@ export function markFor(step, outcome) {
   return (step.reversed ? PUTTING_BACK : SETTLING)[outcome];
 }
 
-/**
- * @param {"sign" | "word"} part
- * @returns {HTMLElement} For `showMarks`: that part of a plain chip's mark, and then of a coppered chip's.
- */
-export function drawMarks(part) {
-  return el(`span.marks.${part}s`, { "data-part": part, hidden: true }, el("b"), el("i"));
+/** @returns {HTMLElement} For `showWords`: the word for a plain chip, and then the word for a coppered one. */
+export function drawWords() {
+  return el("span.marks", { hidden: true }, el("b"), el("i"));
 }
 
 /**
  * @param {HTMLElement} node
  * @param {{plain: Mark, copper: Mark} | undefined} marks
  */
-export function showMarks(node, marks) {
+export function showWords(node, marks) {
   setAttributes(node, { hidden: !marks });
   if (!marks) return;
-  const { part } = node.dataset;
-  setAttributes(node, { "data-tone": marks.plain.tone, "data-alike": marks.plain.word === marks.copper.word });
-  setText(node.firstChild, marks.plain[part]);
-  setText(node.lastChild, marks.copper[part]);
-  if (part !== "word") return;
+  setAttributes(node, { "data-tone": marks.plain.tone });
+  setText(node.firstChild, marks.plain.word);
+  setText(node.lastChild, marks.copper.word);
   node.style.setProperty("--plain-letters", String(marks.plain.word.length));
   node.style.setProperty("--copper-letters", String(marks.copper.word.length));
 }
 
-/** The coloured regions under the cards, and their labels. */
+/**
+ * The regions, their signs and their labels. All the shapes of one colour are one path, so that a turn changes
+ * a dozen elements and not a hundred: a cheap tablet paints that several times faster.
+ */
 export class Regions {
   /**
    * @param {import("./positions.js").Grid} grid
@@ -88,10 +97,14 @@ export class Regions {
   constructor(grid, positions) {
     this.grid = grid;
     this.places = positions.filter(({ cell }) => cell);
-    this.paths = TONES.map((tone) => svg("path", { "data-tone": tone }));
-    this.labels = el("div.labels", { "aria-hidden": true });
-    const shapes = svg("svg", { class: "regions", viewBox: `0 0 ${WIDTH} ${grid.height}`, "aria-hidden": true }, ...this.paths);
-    this.nodes = [shapes, this.labels];
+    const layers = [
+      ...TONES.map((tone) => ["region", tone]),
+      ...[...Object.keys(SIGNS), "copper"].flatMap((tone) => [["shape", tone], ["figure", tone]]),
+    ];
+    this.paths = new Map(layers.map(([part, tone]) => [`${part} ${tone}`, svg("path", { class: part, "data-tone": tone })]));
+    this.labels = [drawWords(), drawWords()];
+    const shapes = svg("svg", { class: "regions", viewBox: `0 0 ${WIDTH} ${grid.height}`, "aria-hidden": true }, ...this.paths.values());
+    this.nodes = [shapes, el("div.labels", { "aria-hidden": true }, ...this.labels)];
   }
 
   /**
@@ -101,24 +114,40 @@ export class Regions {
   show(step, offered) {
     /** @type {string[][]} The tone of each cell, by line and column. */
     const tones = this.grid.ys.slice(1).map(() => []);
+    const outlines = new Map();
+    const draw = (layer, outline) => outlines.set(layer, (outlines.get(layer) ?? "") + outline);
     const decided = this.places.filter(({ spot }) => offered(spot) && step?.spots[spot]);
-    for (const { spot, cell } of decided) {
-      const lines = spot === "7" ? [1, 2, 3] : [cell[0]];
-      for (const line of lines) tones[line][cell[1]] = marksAt(step, spot).plain.tone;
+    for (const { spot, kind, cell, x, y } of decided) {
+      const { plain, copper } = marksAt(step, spot);
+      for (const line of spot === "7" ? [1, 2, 3] : [cell[0]]) tones[line][cell[1]] = plain.tone;
+      if (kind === "card") continue;
+      const shift = copper.tone === plain.tone ? 0 : 4;
+      for (const part of ["shape", "figure"]) draw(`${part} ${plain.tone}`, `M${x - shift} ${y - shift}${SIGNS[plain.tone][part]}`);
+      if (!shift) continue;
+      draw("shape copper", `M${x + 10} ${y + 10}${COPPER.shape}`);
+      draw("figure copper", `M${x + 10} ${y + 10}${COPPER[copper.tone]}`);
     }
-    const labels = decided.filter(({ kind }) => kind === "card").map((card) => this.#label(card, tones));
-    this.paths.forEach((path, index) => setAttributes(path, { d: this.#outline(tones, TONES[index]) }));
-    syncList(this.labels, labels, (label) => labels.indexOf(label), () => drawMarks("word"), (node, { spot, box }) => {
-      showMarks(placed(node, box, this.grid), marksAt(step, spot));
-      node.style.setProperty("--room", String(box.width));
+
+    const cards = decided.filter(({ kind }) => kind === "card");
+    this.labels.forEach((label, index) => {
+      showWords(label, cards[index] && marksAt(step, cards[index].spot));
+      if (!cards[index]) return;
+      const box = this.#label(cards[index], tones);
+      placed(label, box, this.grid).style.setProperty("--room", String(box.width));
     });
+
+    const { xs, ys } = this.grid;
+    tones.forEach((cells, line) =>
+      cells.forEach((tone, column) => draw(`region ${tone}`, `M${xs[column]} ${ys[line]}H${xs[column + 1]}V${ys[line + 1]}H${xs[column]}z`)),
+    );
+    for (const [layer, path] of this.paths) setAttributes(path, { d: outlines.get(layer) });
   }
 
   /**
    * Extend a card's region into the band behind it.
    * @param {import("./positions.js").Position} card
    * @param {string[][]} tones
-   * @returns {{spot: string, box: import("./positions.js").Box}} Where its label goes.
+   * @returns {import("./positions.js").Box} Where its label goes.
    */
   #label({ spot, cell: [line, column] }, tones) {
     const tone = tones[line][column];
@@ -129,17 +158,6 @@ export class Regions {
     tones[band].length = 13;
     tones[band].fill(tone, first, last + 1);
     const box = this.grid.cells(band, first, last);
-    return { spot, box: { ...box, width: Math.max(box.width, MIN_LABEL_WIDTH) } };
-  }
-
-  /**
-   * @param {string[][]} tones
-   * @param {string} tone
-   * @returns {string} A path that covers every cell of that tone.
-   */
-  #outline(tones, tone) {
-    const { xs, ys } = this.grid;
-    const cell = (line, column) => `M${xs[column]} ${ys[line]}H${xs[column + 1]}V${ys[line + 1]}H${xs[column]}z`;
-    return tones.map((cells, line) => cells.map((found, column) => (found === tone ? cell(line, column) : "")).join("")).join("");
+    return { ...box, width: Math.max(box.width, MIN_LABEL_WIDTH) };
   }
 }

@@ -34,7 +34,8 @@ const MAX_CALL_LETTERS = 330;
 
 const asked = new URLSearchParams(location.search);
 const layout = new Layout(byId("layout"), { fill: true, onSpot: askChances, largestOnly: true });
-const pieces = [new Turn(byId("turn")), new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
+const turn = new Turn(byId("turn"));
+const pieces = [new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
 const picker = new Picker(byId("asking-body"), showChances);
 const chances = new Chances(byId("asking-body"));
 const voice = new Voice(byId("speak"), note, asked.has("speak"));
@@ -55,7 +56,7 @@ let wayIn = {};
 let link, closing, nextStep;
 let mirrored = asked.has("mirror");
 
-/** @param {StateView} now */
+/** @param {StateView} now What the room waits for is painted first: the cards, the call, the map and the sign. */
 function show(now) {
   state = now;
   const [headline, ...lines] = state.call_lines;
@@ -64,18 +65,23 @@ function show(now) {
   setText(byId("turn-number"), state.dealing ? turnInWords(state) : "");
   setText(byId("call"), headline);
   setText(byId("rest-of-call"), rest.length > MAX_CALL_LETTERS ? "" : rest);
-  setText(byId("tip"), tipFor(state));
-  for (const piece of pieces) piece.show(state);
+  turn.show(state);
   showMap(0);
-  showFace(state.face);
   showSign();
   showScene();
+  voice.follow(state);
+  requestAnimationFrame(() => setTimeout(showTheRest));
+}
+
+/** These follow one frame later. */
+function showTheRest() {
+  setText(byId("tip"), tipFor(state));
+  for (const piece of pieces) piece.show(state);
+  showFace(state.face);
   showTurnResults(state);
   showChances();
   showAudit(state);
-  voice.follow(state);
-  // The request and its answer wait until the card has been painted.
-  requestAnimationFrame(() => setTimeout(askPrizes));
+  askPrizes();
 }
 
 /** @param {number} index A correction can take several steps. The map then shows them in turn. */

@@ -2,12 +2,14 @@
 
 import { _, LANGUAGE } from "../language.js";
 
+const NUMBERS = new Intl.NumberFormat(LANGUAGE);
+
 /**
  * @param {number} chips
  * @returns {string}
  */
 export function signed(chips) {
-  return `${chips > 0 ? "+" : chips < 0 ? "−" : ""}${Math.abs(chips).toLocaleString(LANGUAGE)}`;
+  return `${chips > 0 ? "+" : chips < 0 ? "−" : ""}${NUMBERS.format(Math.abs(chips))}`;
 }
 
 /**
