@@ -22,11 +22,13 @@ DRAWN = """() => Object.fromEntries([...document.querySelectorAll(".spot:not([hi
     const {x, y, width, height} = spot.getBoundingClientRect();
     const fromScreen = document.querySelector(".regions").getScreenCTM().inverse();
     const centre = new DOMPoint(x + width / 2, y + height / 2).matrixTransform(fromScreen);
-    const toneOf = (paths) => [...document.querySelectorAll(paths)].find((path) => path.isPointInFill(centre))?.dataset.tone;
-    const plus = document.querySelector(".figure[data-tone=copper]").isPointInStroke(new DOMPoint(centre.x + 10, centre.y + 14));
+    const toneOf = (paths) =>
+        [...document.querySelectorAll(paths)].find((path) => path.isPointInFill(centre))?.dataset.tone;
+    const plus = document.querySelector(".figure[data-tone=copper]")
+        .isPointInStroke(new DOMPoint(centre.x + 10, centre.y + 14));
     return [spot.dataset.spot, [toneOf(".region") ?? "leave", toneOf(".shape"), plus]];
 }))"""
-"""For each place: the region that is painted under it, its sign, and whether the copper beside that has a plus."""
+"""For each place: the region under it, its sign, and whether the copper beside that has a plus."""
 
 
 @pytest.fixture
@@ -71,7 +73,10 @@ def test_every_place_is_drawn_as_the_table_settles_it(served, board):
             if spot != "high":
                 assert region == outcome.get("plain", "leave"), (turn, spot)
             if "-" in spot:
-                assert (sign, copper_plus) == (outcome.get("plain"), outcome.get("copper") == "pay"), (turn, spot)
+                assert (sign, copper_plus) == (outcome.get("plain"), outcome.get("copper") == "pay"), (
+                    turn,
+                    spot,
+                )
     expect(labels(page)).to_have_text(["Pay", "Take", "Take", "Pay"])
     expect(page.locator("[data-spot=high] .marks > *")).to_have_text(["Take", "Pay"])
 

@@ -108,9 +108,9 @@ export class Layout {
    * @param {any} facts All that the place shows.
    */
   #showSpot(spot, facts) {
-    const told = JSON.stringify(facts);
-    if (this.#shown.get(spot) === told) return;
-    this.#shown.set(spot, told);
+    const signature = JSON.stringify(facts);
+    if (this.#shown.get(spot) === signature) return;
+    this.#shown.set(spot, signature);
     const { hidden, here, outcome, marks, fate, stock, afterwards } = facts;
     const node = this.spots.get(spot);
     const { plain, copper } = outcome ?? {};
