@@ -71,8 +71,7 @@ def test_an_answer_that_is_lost_is_found_out_after_a_restart(screen, served):
     screen.page.route("**/commands?desk", lose_the_answer)
     screen.tap(key("Q"))
     expect(screen["#next-card"]).to_have_text("Next card wins")
-    screen.page.unroute_all(behavior="wait")
-    screen.page.route("**/commands?desk", lambda route: route.abort())
+    screen.page.route("**/commands?desk", lambda route: route.abort())  # The newer route comes first.
     served.stop()
     after(screen.page, 60, WAITING)
     served.start()

@@ -71,7 +71,7 @@ def test_the_board_and_a_phone_work_without_the_new_features(served, browser):
 
 def test_a_sheet_keeps_the_keyboard_until_escape_and_a_tap_outside_only_closes_it(served, browser):
     browser.prepare = without_new_features
-    served.play("new")
+    served.play("buyin Ann 100; new")
     screen = Screen(browser, served)
     screen["[data-opens=newcomer]"].press("Enter")
     expect(screen["#newcomer [name=player]"]).to_be_focused()

@@ -99,6 +99,10 @@ def test_a_correction_is_stepped_through_and_a_reload_keeps_the_place(served, br
     expect(screen["#step-number"]).to_have_text("Step 2 of 2")
     assert marks(screen) == by_the_rules(screen, "5", "4")
 
+    screen.tap(button("I had not paid turn 1"))
+    expect(screen["#step-number"]).to_have_text("Step 1 of 1")
+    expect(screen["#call"]).to_have_text("Take the fives, pay the fours")
+
 
 def test_the_last_turn_stays_in_view_until_the_next_soda(served, browser):
     served.play(f"new; deal {' '.join(CARDS[:51])}")

@@ -145,13 +145,14 @@ def test_new_deal_is_undone_and_the_last_turn_is_then_swapped(served, browser):
     expect(screen["#differences li"]).to_have_text(["Ann: take 20 from the rack"])
     screen.check_usable()
     screen.do(button("Fix and settle"))
-    expect_list(screen, "Correction", "Ann: take 20 from the rack")
-    expect(screen["#call"]).to_have_text("Corrected: the seven lost, the deuce won")
+    expect(screen["#settle h2 strong"]).to_have_text(["If not yet done", "To do"])
+    expect(screen["#settle li"].last).to_have_text("Ann: take 20 from the rack")
+    expect(screen["#call"]).to_contain_text("Turn 25, get the winnings back: sevens")
     expect(screen[".seat .rack"]).to_have_text("180")
 
     screen.do(button("Problem"), "#undo")
-    expect_list(screen, "Undo: correction", "Ann: pay 20 to the rack")
-    expect(screen["#settle h2"]).to_contain_text("already moved")
+    expect(screen["#settle li"].last).to_have_text("Ann: pay 20 to the rack")
+    expect(screen["#settle h2"].last).to_contain_text("already moved")
 
 
 def test_an_unpaid_list_outlasts_new_deal_and_a_void_and_the_undo_of_either(served, browser):

@@ -4,6 +4,7 @@
 import { betsOf, keyOf } from "../draw/chip.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
 import { Layout } from "../draw/layout.js";
+import { stepsOf } from "../draw/marks.js";
 import { _ } from "../language.js";
 import { Hand } from "./hand.js";
 import { onTap } from "./taps.js";
@@ -51,15 +52,20 @@ export function wireCloth(client) {
 
 /**
  * @param {StateView} state
+ * @param {boolean} unpaid The dealer says that a correction came before the latest turn was paid.
  * @returns {Step[]} There is always at least one.
  */
-function stepsOf({ cloth, last_cloth, cloth_change: change, call_lines, voided }) {
-  const turns = change ? [...change.put_back.map((turn) => ({ ...turn, reversed: true })), ...change.settle] : [];
-  const forAll = change?.words.filter((line) => !turns.some(({ words }) => words.includes(line)));
+function stepsToShow(state, unpaid) {
+  const { cloth, last_cloth, cloth_change: change, call_lines, voided } = state;
+  const changed = stepsOf({ cloth_change: change });
+  const forAll = change?.words.filter((line) => !changed.some(({ words }) => words.includes(line)));
   /** @type {Step[]} */
-  const steps = turns.map((turn) => ({ title: change.title, cloth: turn, lines: [...turn.words, ...forAll], large: turn.words.length }));
-  if (cloth?.unsure && call_lines.includes(cloth.words[0])) {
-    steps.push({ title: _("If turn {turn} is not paid yet", cloth), cloth, lines: [...cloth.words, ...(voided ? [call_lines[0]] : [])] });
+  const steps = changed
+    .filter(({ turn }) => !unpaid || turn < cloth.turn)
+    .map((turn) => ({ title: change.title, cloth: turn, lines: [...turn.words, ...forAll], large: turn.words.length }));
+  if (cloth?.unsure && (unpaid || !changed.length)) {
+    const lines = [...cloth.words, ...(voided ? [call_lines[0]] : [])];
+    steps.push({ title: _("If turn {turn} is not paid yet", cloth), cloth, lines });
   } else if (!steps.length && (cloth?.due || !last_cloth)) {
     steps.push({ title: "", cloth: cloth?.due ? cloth : null, lines: call_lines });
   }
@@ -74,29 +80,37 @@ function stepsOf({ cloth, last_cloth, cloth_change: change, call_lines, voided }
  * @returns {(state: StateView) => Step} It gives the step that the dealer has reached, and shows the buttons for it.
  */
 function wireSteps(client) {
-  /** The place is kept through a reload, so that no step is paid twice. @type {{work?: string, index: number}} */
-  let reached = JSON.parse(sessionStorage.getItem("step")) ?? { index: 0 };
-  let work;
-  const move = (by) => {
-    reached = { work, index: (reached.work === work ? reached.index : 0) + by };
+  /**
+   * How far the dealer has come with a piece of `work`. It is kept through a reload, so that no step is paid twice.
+   * @type {{work: string, index: number, unpaid: boolean}}
+   */
+  let reached = JSON.parse(sessionStorage.getItem("step"));
+  const goTo = (place) => {
+    reached = { ...reached, ...place };
     sessionStorage.setItem("step", JSON.stringify(reached));
     client.redraw();
   };
-  onTap(byId("step-back"), () => move(-1));
-  onTap(byId("step-on"), () => move(1));
+  onTap(byId("step-back"), () => goTo({ index: reached.index - 1 }));
+  onTap(byId("step-on"), () => goTo({ index: reached.index + 1 }));
+  onTap(byId("step-unpaid"), () => goTo({ index: 0, unpaid: !reached.unpaid }));
 
   return (state) => {
-    const steps = stepsOf(state);
-    work = `${state.deal} ${state.corrections} ${steps.map(({ lines }) => lines[0])}`;
-    if (reached.work && reached.work !== work && !state.in_doubt) {
-      reached = { index: 0 };
-      sessionStorage.removeItem("step");
+    const { deal, corrections, cloth, cloth_change, in_doubt } = state;
+    const work = `${deal} ${corrections} ${cloth?.unsure} ${stepsOf(state).map(({ words }) => words[0])}`;
+    // A doubt hides the work for a while, and the dealer then goes on from the same step.
+    if (reached?.work !== work && !in_doubt) {
+      if (reached?.index || reached?.unpaid) sessionStorage.removeItem("step");
+      reached = { work, index: 0, unpaid: false };
     }
-    const index = reached.work === work ? reached.index : 0;
-    setAttributes(byId("steps"), { hidden: steps.length === 1 });
+    const { index = 0, unpaid = false } = in_doubt ? {} : reached;
+    const steps = stepsToShow(state, unpaid);
+    const mayBeUnpaid = Boolean(cloth?.unsure) && stepsOf({ cloth_change }).length > 0;
+    setAttributes(byId("steps"), { hidden: steps.length === 1 && !mayBeUnpaid });
     setText(byId("step-number"), _("Step {step} of {steps}", { step: index + 1, steps: steps.length }));
     setAttributes(byId("step-back"), { disabled: index === 0 });
     setAttributes(byId("step-on"), { disabled: index === steps.length - 1 });
+    setAttributes(byId("step-unpaid"), { hidden: !mayBeUnpaid, "aria-pressed": unpaid });
+    if (mayBeUnpaid) setText(byId("step-unpaid"), _("I had not paid turn {turn}", cloth));
     return steps[index];
   };
 }
@@ -106,7 +120,7 @@ function showCall({ title, lines, large = 1 }) {
   setAttributes(byId("say"), { "data-titled": Boolean(title) });
   setText(byId("call-title"), title);
   setText(byId("call"), lines.slice(0, large).join(". "));
-  syncList(byId("call-rest"), lines.slice(large), String, (line) => el("li", {}, line));
+  syncList(byId("call-rest"), [...new Set(lines.slice(large))], String, (line) => el("li", {}, line));
 }
 
 /** @param {Layout[]} layouts Each tablet remembers which way round its real cloth lies. */

@@ -35,12 +35,12 @@ export function showLink(link) {
 
 /** @param {DealerStateView} state */
 function showHead(state) {
-  const { deal, dealing, phase, held, in_doubt, open, desk } = state;
+  const { deal, dealing, phase, held, open, desk } = state;
   setText(byId("turn-number"), deal ? turnInWords(state) : "Faro Table");
   setText(byId("deal-number"), deal ? _("Deal {deal}", { deal }) : "");
-  setText(byId("next-card"), held ? _("Held: do not draw") : in_doubt ? _("Check the cards") : nextInWords(state));
+  setText(byId("next-card"), held ? _("Held: do not draw") : desk.question ? _("Check the cards") : nextInWords(state));
   setText(byId("bets-open"), dealing ? (open ? _("Bets open") : _("Bets closed")) : "");
-  setAttributes(byId("next"), { "data-fate": in_doubt ? "held" : { loser: "loses", winner: "wins" }[phase] });
+  setAttributes(byId("next"), { "data-fate": held || desk.question ? "held" : { loser: "loses", winner: "wins" }[phase] });
   setAttributes(document.body, { "data-ready": true, "data-seq": state.seq });
   setText(byId("phones"), state.phones ? _("Turn phones off") : _("Turn phones on"));
   setText(byId("take-over"), desk.demo?.paused ? _("Resume") : _("Take over"));
