@@ -5,7 +5,7 @@ from faro_table.game.cards import Card
 from faro_table.shoe.source import Read
 from faro_table.table.view import COLOURS
 from tests.browser import LANDSCAPE, UPRIGHT
-from tests.web.dealer.screen import CARDS, ENTERED, Screen, key, seat, spot
+from tests.web.dealer.screen import CARDS, ENTERED, Screen, button, key, seat, spot
 
 EIGHT = COLOURS[:8]
 BETS = {

@@ -7,7 +7,7 @@ import { drawColour, drawName } from "./names.js";
 const STATUS_WORDS = { due: _("To do"), unsure: _("If not yet done"), done: _("Already done") };
 /** A longer list takes the room of the turn's cards, and one longer still takes room from the map. */
 const MAX_FEW_LINES = 4;
-const MAX_MANY_LINES = 14;
+const MAX_MANY_LINES = 10;
 const TYPE_SIZES_PX = [20, 18, 16, 15, 14, 13, 12];
 const SCROLLING_TYPE_PX = 15;
 /** A line with its detail beside it needs about this much room, in em. The styles make columns of this width. */
