@@ -56,9 +56,9 @@ function wireHold(client) {
   onTap(byId("dismiss"), () => client.send({ type: "dismiss" }));
   onTap(byId("confirm"), () => client.send({ type: "confirm" }));
 
-  client.watch(({ desk: { hold } }) => {
+  client.watch(({ in_doubt, desk: { hold } }) => {
     setAttributes(byId("hold"), { hidden: !hold });
-    setAttributes(byId("screen"), { "data-held": Boolean(hold) });
+    setAttributes(byId("screen"), { "data-held": Boolean(hold), "data-in-doubt": in_doubt });
     for (const key of all("button", byId("keys"))) setAttributes(key, { disabled: hold?.keys === false });
     if (!hold) return;
     const { title, reason, ask, guesses, picture, confirm, dismiss, accounts } = hold;

@@ -11,6 +11,8 @@ import { ignoreDoubleTaps } from "./taps.js";
 
 /** These orders mean the same whichever card is showing. */
 const TIMELESS = ["seat", "buyin", "goodwill", "admit", "decline", "revoke", "phones"];
+/** No chip moves while a hold or a question is open, so no part of the screen is given any to move. */
+const NOTHING_TO_MOVE = { cloth: null, last_cloth: null, cloth_change: null, moves: [], last_moves: [] };
 
 export class TableClient {
   /** @type {DealerStateView} */
@@ -133,8 +135,8 @@ export class TableClient {
 
   /** @param {DealerStateView} state */
   #show(state) {
-    this.state = state;
-    for (const view of this.#views) view(state);
+    this.state = state.in_doubt ? { ...state, ...NOTHING_TO_MOVE } : state;
+    for (const view of this.#views) view(this.state);
   }
 }
 

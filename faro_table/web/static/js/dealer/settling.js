@@ -10,6 +10,8 @@ const MAX_FEW_LINES = 4;
 const MAX_MANY_LINES = 10;
 const TYPE_SIZES_PX = [20, 18, 16, 15, 14, 13, 12];
 const SCROLLING_TYPE_PX = 15;
+/** A list whose box grows by less than this keeps the size of its type. */
+const MAX_GROWTH = 1.3;
 /** A line with its detail beside it needs about this much room, in em. The styles make columns of this width. */
 const LINE = { width: 22, height: 1.25 };
 
@@ -24,7 +26,7 @@ export function wireSettling(client) {
     pendingFit = requestAnimationFrame(() => fit(list, box, rows));
   };
   new ResizeObserver(([{ contentRect }]) => {
-    const reshaped = contentRect.width !== box.width;
+    const reshaped = contentRect.width !== box.width || contentRect.height > MAX_GROWTH * box.height;
     box = contentRect;
     if (reshaped || list.scrollHeight > list.clientHeight) fitSoon();
   }).observe(list);
@@ -63,7 +65,8 @@ function fit(list, { width, height }, rows) {
     const columns = Math.floor(width / size / LINE.width);
     return (columns ? rows / columns : 1.5 * rows) * LINE.height * size <= height;
   };
-  for (const size of TYPE_SIZES_PX.filter(mayFit)) {
+  const likely = TYPE_SIZES_PX.filter(mayFit);
+  for (const size of likely.length ? likely : TYPE_SIZES_PX.slice(-2)) {
     list.style.fontSize = `${size}px`;
     if (list.scrollHeight <= list.clientHeight) return;
   }
