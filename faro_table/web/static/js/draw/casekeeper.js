@@ -2,7 +2,7 @@
 
 import { _ } from "../language.js";
 import { RANKS } from "../vocabulary.js";
-import { el, setAttributes, setText } from "./dom.js";
+import { el, setAttributes, setText, withSpoken } from "./dom.js";
 import { FATE_NAMES } from "./words.js";
 
 const FATES = { S: _("soda"), L: _("lost"), W: _("won"), H: _("hock") };
@@ -20,8 +20,8 @@ export class Casekeeper {
   constructor(parent, { onRank } = {}) {
     this.ranks = RANKS.map((rank) => {
       const lamps = el("span.lamps", {}, ...Array.from({ length: 4 }, () => el("i.lamp")));
-      const parts = [el("b", {}, rank), el("span.tag"), lamps];
-      const node = el(onRank ? "button.rank" : "div.rank", { "data-rank": rank, role: !onRank && "img" }, ...parts);
+      const parts = withSpoken(el("b", {}, rank), el("span.tag"), lamps);
+      const node = el(onRank ? "button.rank" : "div.rank", { "data-rank": rank }, ...parts);
       if (onRank) node.addEventListener("click", () => onRank(rank));
       return node;
     });
@@ -38,7 +38,8 @@ export class Casekeeper {
       if (this.#shown[index] === lit) return;
       this.#shown[index] = lit;
       const told = [rank, ...Array.from(tab[rank], (fate) => FATES[fate]), FATE_NAMES[stock]];
-      setAttributes(node, { "data-stock": stock, "aria-label": told.filter(Boolean).join(", ") });
+      setAttributes(node, { "data-stock": stock });
+      setText(node.lastChild, told.filter(Boolean).join(", "));
       setText(node.querySelector(".tag"), FATE_NAMES[stock] ?? "");
       node.querySelectorAll(".lamp").forEach((lamp, place) => {
         const number = 4 * index + place;
