@@ -19,6 +19,7 @@ from faro_table.game.commands import DealCard
 from faro_table.game.decide import decide
 from faro_table.game.script import at_line, parse_script
 from faro_table.journal.folder import DataFolder
+from faro_table.recorder.playback import play_back as play_back
 from faro_table.shoe.mock import as_card
 from faro_table.shoe.settings import ShoeSettings
 from faro_table.shoe.source import Lookout, Read, Verdict

@@ -18,6 +18,8 @@ from faro_table.game.commands import NewDeal, Undo
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.opening import open_journal
 from faro_table.journal.receipts import SYNC_SECONDS, Receipts
+from faro_table.recorder.tape import RecordedTable
+from faro_table.recorder.taps import record
 from faro_table.settings.live import LiveSettings
 from faro_table.settings.pins import Pins
 from faro_table.settings.stored import load_stored
@@ -45,7 +47,7 @@ Extra = Callable[[Table, Supervisor], Iterable[Routes]]
 class App:
     """A table that is being served. Enter `running_table` to get one."""
 
-    table: Table
+    table: RecordedTable
     supervisor: Supervisor
     site: Site
     server: WebServer
@@ -72,7 +74,7 @@ class App:
         self.host, self.port = listener.getsockname()[:2]
         receipts = Receipts(folder.receipts)
         stack.callback(receipts.sync)
-        self.table = Table(open_journal(config.backup.of(folder), receipts), config.rules)
+        self.table = RecordedTable(open_journal(config.backup.of(folder), receipts), config.rules)
         stack.callback(self.table.close)
         stack.enter_context(_repeating(receipts.sync, SYNC_SECONDS, "receipts"))
         self.site = Site(self.table, Access.to(folder, pins), folder, config, skip_pin, devices)
@@ -83,6 +85,7 @@ class App:
         self.site.settings = LiveSettings(
             file, stored, pins, devices, factory, self.supervisor, self.table, self._use
         )
+        record(self.table, devices.shoe, config, folder.path)
         self._use(config, devices)
         self.supervisor.start(**devices.named, power=VoltageWatch())
         self.site.settings.catch_up()
@@ -110,6 +113,8 @@ class App:
     def _use(self, config: Config, devices: Devices) -> None:
         site = self.site
         site.access.note_pins()
+        if devices.shoe is not site.devices.shoe:
+            record(self.table, devices.shoe, config, site.folder.path)
         site.config, site.devices = config, devices
         site.hall.use(config.table.name, config.hall)
         self.table.show_dealer(

@@ -12,6 +12,7 @@ COMMANDS = (
     "demo",
     "run",
     "replay",
+    "playback",
     "odds",
     "recognize",
     "deck",

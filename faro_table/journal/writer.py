@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import Self
 
 from faro_table.errors import Unavailable
 from faro_table.files import write_atomically
@@ -66,9 +67,9 @@ class Journal(JournalReader):
                 write_atomically(path, blank.serialize(), 0o600)
         return Journal(_connect(path), path, receipts)
 
-    @staticmethod
-    def in_memory() -> "Journal":
-        return Journal(_blank())
+    @classmethod
+    def in_memory(cls) -> Self:
+        return cls(_blank())
 
     def has(self, who: str, id: str) -> bool:
         with _disk():

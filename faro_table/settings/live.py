@@ -171,8 +171,8 @@ class LiveSettings:
         new = devices or self._remade(config)
         self._save(stored, rules, pins)
         kept = old.named.values()
-        self._supervisor.start(**{name: device for name, device in new.named.items() if device not in kept})
         self._on_change(config, new)
+        self._supervisor.start(**{name: device for name, device in new.named.items() if device not in kept})
         self._stored, self._devices, self._failed_after = stored, new, None
         if new.header is not old.header:
             old.header.close()

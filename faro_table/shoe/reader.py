@@ -39,12 +39,14 @@ log = logging.getLogger(__name__)
 
 
 class ReaderShoe(Shoe):
-    """All that it knows of the outside world comes through `open_port`, which takes a speed, and `clock`."""
+    """All that it knows of the outside world comes through `opener`, which takes a speed, and `clock`."""
 
     remedy = (
         "Check the reader in Settings or with `faro-table doctor --detect`, and that the deck is enrolled."
     )
     retry_seconds = 0.25
+    sure = False
+    """The port is open, and the protocol and the speed are known to be right."""
 
     def __init__(
         self,
@@ -55,25 +57,28 @@ class ReaderShoe(Shoe):
         data_folder: Path | None = None,
     ) -> None:
         self.router, self.tasks = router, router.tasks
-        self._open_port, self._clock, self._linger = open_port, clock, settings.linger
+        self.opener, self.clock, self.settings = open_port, clock, settings
         self._data_folder = data_folder
         self._is_serial = settings.type != "keyboard"
-        self._may_be_pn532 = settings.protocol == "auto"
         first_guess = PROTOCOLS.get(settings.protocol, LineProtocol)
         self._baud = settings.baud or first_guess.baud
         self._speak(first_guess() if self._is_serial else Keys())
 
     def open_port(self) -> Port:
-        return self._open_port(self._baud)
+        return self.opener(self._baud)
 
     def run(self, lookout: Lookout, stop: Event) -> None:
         with closing(self.open_port()) as port:
-            if self._is_serial and not self._protocol.reports_health:
+            if self._is_serial and not (self._protocol.reports_health or self.sure):
                 self._make_sure(port, lookout, stop)
             else:
                 self._link.connect(lookout, port.write, port.path)
-            while not stop.is_set():
-                self._link.receive(port.read(self._wait_seconds()))
+            try:
+                self.sure = True
+                while not stop.is_set():
+                    self._link.receive(port.read(self._wait_seconds()))
+            finally:
+                self.sure = False
 
     def on_snapshot(self, now: Snapshot) -> None:
         super().on_snapshot(now)
@@ -84,11 +89,13 @@ class ReaderShoe(Shoe):
 
     def _speak(self, protocol: Protocol) -> None:
         self._protocol = protocol
-        self._link = Link(protocol, self.router, self._linger, self._clock, self._data_folder)
+        self._link = Link(
+            protocol, self.router, self.settings.linger, lambda: self.clock(), self._data_folder
+        )
 
     def _wait_seconds(self) -> float:
         deadline = self._link.deadline
-        return STOP_SECONDS if deadline is None else min(deadline - self._clock(), STOP_SECONDS)
+        return STOP_SECONDS if deadline is None else min(deadline - self.clock(), STOP_SECONDS)
 
     def _make_sure(self, port: Port, lookout: Lookout, stop: Event) -> None:
         """Deal as usual, until the reader's bytes have shown that its protocol and speed are the right ones.
@@ -96,9 +103,9 @@ class ReaderShoe(Shoe):
         Another protocol's frames are followed at once, with no card lost. Bytes that fit nothing are a fault,
         and if more of them come, the reader is looked for as in First start.
         """
-        detector = Detector(port, stop.is_set, self._clock)
+        detector = Detector(port, stop.is_set, self.clock)
         connect = partial(self._connect, port, lookout)
-        if self._may_be_pn532 and (found := detector.probe_pn532()):
+        if self.settings.protocol == "auto" and (found := detector.probe_pn532()):
             return connect(found)
         connect(None)
         stray_bytes = 0
@@ -112,7 +119,7 @@ class ReaderShoe(Shoe):
                 connect(found)
             self._link.receive(burst)
             if found:
-                self._may_be_pn532 = False
+                self.settings = self.settings.model_copy(update=found.settings)
                 return None
             if understood:
                 stray_bytes = 0
@@ -137,7 +144,8 @@ class ReaderShoe(Shoe):
         if found and (found.protocol, found.baud) != (self._protocol.name, self._baud):
             log.info("The reader speaks %s at %d baud.", found.protocol, found.baud)
             self._speak(PROTOCOLS[found.protocol]())
-            self._baud, self._may_be_pn532, self.learnt = found.baud, False, found.settings
+            self._baud, self.learnt = found.baud, found.settings
+            self.settings = self.settings.model_copy(update=found.settings)
         port.retune(self._baud)
         self._link.connect(lookout, port.write, port.path)
 

@@ -1,4 +1,3 @@
-
 import pytest
 
 from faro_table.decks import deck_file

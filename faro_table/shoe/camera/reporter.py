@@ -37,76 +37,76 @@ class SightingReporter:
     def __init__(self, pictures: PictureStore, on_picture: Callable[[str, Sighting], None]) -> None:
         self.game = State()  # It tells what may be in the box when watching begins. Any thread may set it.
         self._pictures, self._on_picture = pictures, on_picture
-        self._shown: list[Card | None] = []  # The deck's cards so far, once the table has taken one of them.
-        self._old_deck = False  # A deal has begun, and the last deal's deck has not been seen to leave.
-        self._soda: Read | Doubt | None = None  # What to report of the top card, if a deal begins now.
-        self._soda_due = False  # A deal has begun, so `_soda` is sent if the next frame still shows it.
-        self._held = False
+        self.shown: list[Card | None] = []  # The deck's cards so far, once the table has taken one of them.
+        self.old_deck = False  # A deal has begun, and the last deal's deck has not been seen to leave.
+        self.soda: Read | Doubt | None = None  # What to report of the top card, if a deal begins now.
+        self.soda_due = False  # A deal has begun, so `_soda` is sent if the next frame still shows it.
+        self.held = False
 
     @property
     def deck_in_play(self) -> bool:
-        return bool(self._shown)
+        return bool(self.shown)
 
     @property
     def _all_shown(self) -> bool:
-        return Counter(card.rank for card in self._shown if card) >= _WHOLE_DECK
+        return Counter(card.rank for card in self.shown if card) >= _WHOLE_DECK
 
     def sighted(self, sighting: Sighting, lookout: Lookout, behind: float = 0) -> None:
         """`behind` is how many seconds the sighting's frame has waited."""
         card, reloaded = sighting.card, sighting.lost_for >= RELOAD_SECONDS
-        if self._soda_due and reloaded:
+        if self.soda_due and reloaded:
             self.forget()
-        age = 0 if self._soda_due else sighting.age + behind  # Its slide may have begun before New deal.
+        age = 0 if self.soda_due else sighting.age + behind  # Its slide may have begun before New deal.
         self.still_there(lookout)
-        same = bool(self._shown) and (sighting.again or bool(card and card.suit and card == self._shown[-1]))
-        same |= self._old_deck and self._may_be_left_over(sighting)
-        if sighting.second_look and (self._shown or self._soda):
+        same = bool(self.shown) and (sighting.again or bool(card and card.suit and card == self.shown[-1]))
+        same |= self.old_deck and self._may_be_left_over(sighting)
+        if sighting.second_look and (self.shown or self.soda):
             self._name_unread_card(sighting, lookout)
         elif same and not reloaded:
             log.info("The card is not reported, because the table has it already.")
-        elif self._old_deck and not reloaded and not self._all_shown:
+        elif self.old_deck and not reloaded and not self._all_shown:
             log.info("The card is not reported, because it is taken for the last deal's hock.")
-            self._shown = [*DECK, card]  # Whatever comes next belongs to the new deck.
+            self.shown = [*DECK, card]  # Whatever comes next belongs to the new deck.
             lookout.notice(_taken_for_hock(card))
         else:
             self._report(sighting, same, lookout, age)
 
     def new_deal(self) -> None:
         """The soda was usually seen before New deal, when the table ignored it, so it must be sent again."""
-        self._soda_due = self._soda is not None
-        self._old_deck = self._soda is None and bool(self._shown)
+        self.soda_due = self.soda is not None
+        self.old_deck = self.soda is None and bool(self.shown)
 
     def take_back_deal(self) -> None:
         """New deal was undone, so the deck in the box may be dealt on."""
-        self._old_deck = self._soda_due = False
+        self.old_deck = self.soda_due = False
 
     def still_there(self, lookout: Lookout) -> None:
         """The card that was sighted last has not been taken out of the box."""
-        if self._soda_due and (soda := self._soda):
+        if self.soda_due and (soda := self.soda):
             self.forget()
-            self._held = lookout.see(replace(soda, age=0)) is Verdict.HELD
-            self._shown = [soda.card if isinstance(soda, Read) else None]
+            self.held = lookout.see(replace(soda, age=0)) is Verdict.HELD
+            self.shown = [soda.card if isinstance(soda, Read) else None]
 
     def forget(self) -> None:
         """Forget the deck that was in the box."""
-        self._shown, self._soda = [], None
-        self._old_deck = self._soda_due = False
+        self.shown, self.soda = [], None
+        self.old_deck = self.soda_due = False
 
     def _report(self, sighting: Sighting, same: bool, lookout: Lookout, age: float) -> None:
-        card, reloaded, begun = sighting.card, sighting.lost_for >= RELOAD_SECONDS, self._old_deck
-        used_up = self._all_shown or (reloaded and len(self._shown) >= _BEFORE_HOCK)
+        card, reloaded, begun = sighting.card, sighting.lost_for >= RELOAD_SECONDS, self.old_deck
+        used_up = self._all_shown or (reloaded and len(self.shown) >= _BEFORE_HOCK)
         if begun or used_up:
             self.forget()
-        if sighting.may_be_a_back and not self._shown:
+        if sighting.may_be_a_back and not self.shown:
             log.info("The card is not reported, because it seems to be the back of a new deck.")
-            self._soda = None
+            self.soda = None
             return
         picture = self._pictures.keep(jpeg(sighting.picture, SIDE))
         if picture:
             self._on_picture(picture, sighting)
-        age = age if self._shown else 0  # A soda counts whether it came before New deal or after.
-        was_there = sighting.first or sighting.was_in_view or (reloaded and not self._shown)
-        was_there |= bool(sighting.flaw) and self._shown == [None]  # An unread soda may have become clear.
+        age = age if self.shown else 0  # A soda counts whether it came before New deal or after.
+        was_there = sighting.first or sighting.was_in_view or (reloaded and not self.shown)
+        was_there |= bool(sighting.flaw) and self.shown == [None]  # An unread soda may have become clear.
         plain: Read | Doubt = Doubt(UNREAD, sighting.guesses, picture, age=age)
         if card:
             plain = Read(card, certain=True, picture=picture, age=age, was_there=was_there)
@@ -117,22 +117,22 @@ class SightingReporter:
         if (begun and same) or (left_over and self.game.dealing):
             verdict = lookout.see(question)
         elif same and not (card and card.suit):  # The table could know it again only by its suit.
-            verdict = Verdict.HELD if self._held else Verdict.REPEAT
+            verdict = Verdict.HELD if self.held else Verdict.REPEAT
         else:
-            missed = sighting.flaw or (sighting.lost_for and self._shown)
+            missed = sighting.flaw or (sighting.lost_for and self.shown)
             counted = isinstance(plain, Read) or plain.cards
-            if missed and counted and not same and len(self._shown) < _BEFORE_HOCK:
+            if missed and counted and not same and len(self.shown) < _BEFORE_HOCK:
                 lookout.see(self._uncounted(sighting, (card,) if card else (), picture, age))
             verdict = lookout.see(plain)
 
-        self._held = verdict is Verdict.HELD
-        if verdict is Verdict.STRAY and (reloaded or not self._shown):
-            self._shown, self._soda = [], question if left_over else plain
+        self.held = verdict is Verdict.HELD
+        if verdict is Verdict.STRAY and (reloaded or not self.shown):
+            self.shown, self.soda = [], question if left_over else plain
             return
         # A new soda can be the same card as the last hock. The table then thinks it is that hock, so ask.
-        self._soda = question if reloaded and not begun and (same or used_up) else None
-        if not (same and self._shown):
-            self._shown.append(card)
+        self.soda = question if reloaded and not begun and (same or used_up) else None
+        if not (same and self.shown):
+            self.shown.append(card)
 
     def _uncounted(
         self, sighting: Sighting, guesses: tuple[Card, ...], picture: str | None, age: float
@@ -141,7 +141,7 @@ class SightingReporter:
         reason = joined([CANNOT_COUNT, sighting.flaw]) if sighting.flaw else LOST_SIGHT
         if sighting.reading.conflict:
             reason = joined([TWO_CARDS, ENTER_THEM])
-        if not self._shown:  # The card may be a hidden soda, so it is not shown.
+        if not self.shown:  # The card may be a hidden soda, so it is not shown.
             return Doubt(reason, cards=None)
         return Doubt(reason, guesses, picture, age=age, cards=None)
 
@@ -157,11 +157,11 @@ class SightingReporter:
 
     def _name_unread_card(self, sighting: Sighting, lookout: Lookout) -> None:
         assert sighting.card is not None
-        if self._shown:
-            self._shown[-1] = sighting.card
-        elif self._soda:
-            self._soda = Read(sighting.card, certain=True, picture=self._soda.picture)
-        if self._held:
+        if self.shown:
+            self.shown[-1] = sighting.card
+        elif self.soda:
+            self.soda = Read(sighting.card, certain=True, picture=self.soda.picture)
+        if self.held:
             lookout.notice(
                 Text(
                     "The card that the camera could not read now looks like {card}.", card=the(sighting.card)

@@ -68,10 +68,11 @@ class CameraShoe(Shoe):
         self.pictures = PictureStore(data, settings.pictures_mb * 1024 * 1024)
         self.teacher = Teacher(data / "camera", deck, settings.indices)
         self.latest = LatestFrame()
-        self._source = source or open_source(settings)
+        self.source = source or open_source(settings)
+        self.video = self.source if isinstance(self.source, Recording) else None
         self._recognizer = Recognizer(indices=settings.indices)
         self.learner = Learner(data / "camera" / "learnt")
-        self._reporter = SightingReporter(self.pictures, self.learner.sighted)
+        self.reporter = SightingReporter(self.pictures, self.learner.sighted)
         self._to_do: deque[Callable[[], None]] = deque()  # Other threads queue calls for the camera's thread.
         self._teaching = False
         self._checked: Reading | None = None
@@ -84,14 +85,14 @@ class CameraShoe(Shoe):
         try:
             while not stop.is_set():
                 self._follow_the_deal(lookout)
-                if frame := self._source.next_frame(timeout=0.1):
+                if frame := self.source.next_frame(timeout=0.1):
                     self.take(frame, lookout)
         except Unavailable as fault:
             self._times = FrameTimes()
             self.latest = LatestFrame(fault=fault.message)
             raise
         finally:
-            self._source.close()
+            self.source.close()
 
     def on_snapshot(self, now: Snapshot) -> None:
         game = now.public.state
@@ -105,11 +106,11 @@ class CameraShoe(Shoe):
         self._to_do.append(self._begin_deal)
 
     def take_back_deal(self) -> None:
-        self._to_do.append(self._reporter.take_back_deal)
+        self._to_do.append(self.reporter.take_back_deal)
 
     def follow(self, state: State, held: bool) -> None:
-        if not isinstance(self._source, Recording):  # A video always begins with its soda.
-            self._reporter.game = state
+        if not self.video:  # A video always begins with its soda.
+            self.reporter.game = state
 
     def follow_record(self, deal: Deal | None, pictures: Pictures) -> None:
         self._to_do.append(partial(self.learner.recorded, deal, pictures))
@@ -150,14 +151,14 @@ class CameraShoe(Shoe):
             flaw = DARK
         elif self.teacher.watch(watched, frame.at):
             self._teaching, self._tracker = True, None
-            self._reporter.forget()
+            self.reporter.forget()
         else:
             tracker = self._tracker_for(aim, watched)
             for sighting in tracker.watch(watched, frame.at, frame.behind > HURRY_SECONDS):
-                self._reporter.sighted(sighting, lookout, frame.behind)
+                self.reporter.sighted(sighting, lookout, frame.behind)
             reading, noise, flaw = tracker.reading, tracker.finder.noise, tracker.flaw
             if tracker.top_in_sight:
-                self._reporter.still_there(lookout)
+                self.reporter.still_there(lookout)
                 self._notice_a_mirror(tracker, watched, lookout)
         fault = self._lasting(flaw, frame.at) or self._times.flaw
         self.latest = LatestFrame(picture, fault, self._times.fps, reading, noise)
@@ -172,11 +173,11 @@ class CameraShoe(Shoe):
             self._to_do.popleft()()
 
     def _begin_deal(self) -> None:
-        if isinstance(self._source, Recording) and (self._source.ended or not self._reporter.deck_in_play):
-            self._source.rewind()
-            self._reporter.forget()
+        if self.video and (self.video.ended or not self.reporter.deck_in_play):
+            self.video.rewind()
+            self.reporter.forget()
             self._tracker = None
-        self._reporter.new_deal()
+        self.reporter.new_deal()
 
     def _tracker_for(self, aim: Aim, watched: Picture) -> Tracker:
         deck = self.teacher.deck
@@ -213,6 +214,6 @@ class CameraShoe(Shoe):
         if first or flaw != DARK:
             self._lit_at = now
         if now - self._lit_at >= DARK_REOPEN_SECONDS:
-            self._source.close()
+            self.source.close()
             self._lit_at = now
         return flaw if now - self._good_at >= WARNING_SECONDS - 1e-6 else None

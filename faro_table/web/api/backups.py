@@ -1,4 +1,4 @@
-"""The organiser's routes to download the logs or a backup, and to restore a backup."""
+"""The routes to report a problem, and to download or restore a backup."""
 
 import io
 import json
@@ -16,6 +16,7 @@ from typing_extensions import TypedDict
 from faro_table.errors import Refused, Unavailable
 from faro_table.journal import portable
 from faro_table.journal.summary import summarise
+from faro_table.recorder.tape import RecordedTable
 from faro_table.settings.keys import all_values, without_secrets
 from faro_table.web.restoring import CheckedBackup, Restoring
 from faro_table.web.routes import (
@@ -78,9 +79,9 @@ def _restoring() -> Restoring:
     raise Refused("Only a table that was started with `faro-table run` can be restored. This is a demo.")
 
 
-@routes.get("/api/logs", Who.ORGANISER)
+@routes.get("/api/logs", Who.DEALER)
 def download_logs() -> Annotated[Response, "application/zip"]:
-    """Logs, versions and settings, for whoever is asked to help. They hold no secret."""
+    """Report a problem: the logs, versions, settings and recording. They hold no secret and no name."""
     here, bundle = site(), io.BytesIO()
     settings = without_secrets(all_values(here.config))
     del settings["shoe.seed"]  # it would give the mock shoe's hidden soda
@@ -90,9 +91,11 @@ def download_logs() -> Annotated[Response, "application/zip"]:
         "devices.json": json.dumps(here.table.snapshot.desk["devices"], indent=1, ensure_ascii=False),
         "table.log": _log_of(here),
     }
-    with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, text in texts.items():
             archive.writestr(name, text)
+        if isinstance(here.table, RecordedTable):  # The stand-in for a table that cannot start is not.
+            here.table.save_in(archive)
     bundle.seek(0)
     return send_file(bundle, "application/zip", as_attachment=True, download_name="faro-table-logs.zip")
 

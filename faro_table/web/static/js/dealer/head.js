@@ -1,11 +1,12 @@
 // The top rail: where the deal stands, the connection, the menu, and the demo's controls.
 
 import { post } from "../api.js";
+import { download } from "../download.js";
 import { byId, setAttributes, setText } from "../draw/dom.js";
 import { wireFullScreen } from "../draw/full-screen.js";
 import { nextInWords, turnInWords } from "../draw/words.js";
 import { _, offerLanguages } from "../language.js";
-import { closeAll, complain } from "./sheets.js";
+import { closeAll, complain, tell } from "./sheets.js";
 import { onTap } from "./taps.js";
 
 /** @param {import("./client.js").TableClient} client */
@@ -14,6 +15,13 @@ export function wireHead(client) {
   onTap(byId("take-over"), () => ask("/api/demo/pause", { paused: !client.state.desk.demo.paused }));
   onTap(byId("draw"), () => ask("/api/demo/draw"));
   onTap(byId("phones"), () => client.send({ type: "phones", allowed: !client.state.phones }));
+  onTap(byId("report-problem"), () => {
+    closeAll();
+    download("/api/logs").then(
+      (file) => tell(_("Saved as {file}. Send it to whoever you ask for help.", { file })),
+      (error) => complain(error.message),
+    );
+  });
   wireFullScreen(onTap(byId("full-screen"), closeAll));
   onTap(byId("log-out"), async () => (await ask("/api/logout")) && location.assign("/login"));
   onTap(byId("enter-bets"), () => {
