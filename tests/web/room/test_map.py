@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from faro_table.game.cards import DECK
 from faro_table.game.layout import PLACES
 from faro_table.language.catalogue import CODES
-from faro_table.shoe.source import Doubt
+from faro_table.shoe.source import Doubt, Gap
 from hardware import layout
 from tests.browser import TV, UPRIGHT
 from tests.web.room.crowds import FAULTS
@@ -96,13 +96,15 @@ def test_a_paid_turn_leaves_the_map_and_a_correction_is_shown_step_by_step(serve
     expect(page.locator("[data-plain]")).to_have_count(0)
 
 
-def test_nothing_says_take_or_pay_while_a_card_is_in_doubt(served, board):
-    served.play("new; deal AS 3S QS")
+@pytest.mark.parametrize("trouble", [Doubt("A thumb hid it."), Gap("The link dropped.")])
+def test_nothing_says_take_or_pay_during_a_hold_or_a_question(served, board, trouble):
+    served.play("buyin Ann 9; new; bet Ann 5 Q; deal AS 3S QS")
     page = board()
     expect(labels(page)).to_have_count(4)
-    served.table.see(Doubt("A thumb hid it."))
+    served.table.see(trouble)
     expect(page.locator("#call")).to_contain_text("Leave every chip where it is")
     assert not re.search(r"\b(take|pay)\b", page.inner_text("body"), re.IGNORECASE)
+    expect(page.locator("#results li")).to_have_count(0)
 
 
 def test_the_last_turn_names_its_call_and_stays_in_view_after_new_deal(served, board):

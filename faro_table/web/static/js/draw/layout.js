@@ -76,7 +76,7 @@ export class Layout {
    * @param {Step | null} [step] The turn to mark. Unless one is given, it is the first that the dealer has yet to do.
    */
   show(state, bets = betsOf(state), step = stepsOf(state)[0] ?? null) {
-    if (this.options.compact) step = null;
+    if (this.options.compact || state.in_doubt) step = null;
     const offered = (spot) => state.rules.bets !== "simple" || SIMPLE_SPOTS.includes(spot);
     const fates = step ? {} : fatesOfTurn(state);
     const staked = new Map();

@@ -39,9 +39,10 @@ const MIN_LABEL_WIDTH = 94;
 
 /**
  * @param {Partial<StateView>} state
- * @returns {Step[]} What the dealer has yet to do on the cloth, in order.
+ * @returns {Step[]} What the dealer has yet to do on the cloth, in order. No chip moves while a card is in doubt.
  */
-export function stepsOf({ cloth, last_cloth, cloth_change }) {
+export function stepsOf({ cloth, last_cloth, cloth_change, in_doubt }) {
+  if (in_doubt) return [];
   const { put_back = [], settle = [] } = cloth_change ?? {};
   const latest = cloth?.due && cloth;
   return [last_cloth, ...put_back.map((turn) => ({ ...turn, reversed: true })), ...settle, latest].filter(Boolean);

@@ -58,9 +58,9 @@ function showPlayers(list, players) {
  * Who won and lost on the latest turn, until the next begins. If there is no room for all, the smallest sums go.
  * @param {StateView} state
  */
-export function showTurnResults({ phase, settle, players }) {
+export function showTurnResults({ phase, settle, players, in_doubt }) {
   const gains = new Map();
-  for (const { player, gain } of phase === "winner" ? [] : settle) gains.set(player, (gains.get(player) ?? 0) + gain);
+  for (const { player, gain } of phase === "winner" || in_doubt ? [] : settle) gains.set(player, (gains.get(player) ?? 0) + gain);
   const results = players.map(({ name, seat }) => ({ name, seat, result: gains.get(name) })).filter(({ result }) => result);
   results.sort((one, other) => Math.abs(other.result) - Math.abs(one.result) || other.result - one.result);
   if (moved !== results.length) tellOfTheRest(0, (moved = results.length));

@@ -35,7 +35,7 @@ export function showStakes(state, me, open, hands) {
   // A new player may think that a stake comes back with its winnings, and then lose it without knowing.
   const stayed = state.settle.filter(({ player, result, left }) => player === me.name && ["won", "split"].includes(result) && left);
   const stillDown = stayed.some(({ spot, copper }) => mine.some((bet) => bet.spot === spot && bet.copper === copper));
-  setText(byId("stays"), stillDown && open ? _("Your stake stays down and plays again, unless you take it down.") : "");
+  setText(byId("stays"), stillDown && open && !state.in_doubt ? _("Your stake stays down and plays again, unless you take it down.") : "");
   byId("latest").hidden = state.in_doubt;
 
   const dead = state.rules.dead_bet === "claim" ? bets.filter((bet) => bet.dead && bet.seat !== me.seat) : [];
