@@ -1,4 +1,4 @@
-"""What tables tell each other. docs/organiser/hall.md has the topics; these are the lines that are signed."""
+"""What tables tell each other. These are the signed lines, and docs/developer/formats.md has the topics."""
 
 import re
 from functools import cached_property
