@@ -3,7 +3,7 @@
 
 import { _ } from "../language.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
-import { el, setAttributes, setText, syncList } from "./dom.js";
+import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
 import { measured } from "./fit.js";
 import { drawWords, markFor, marksAt, Regions, showWords, stepsOf } from "./marks.js";
 import { COMPACT, FULL, Grid, OTHER, placed, SIMPLE_SPOTS, WIDTH } from "./positions.js";
@@ -124,7 +124,9 @@ export class Layout {
     const orders = marks && _("{plain}. Coppered: {copper}", { plain: marks.plain.word, copper: marks.copper.word });
     const stakes = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));
     const said = [FATE_NAMES[fate], FATE_NAMES[stock], orders, afterwards, ...stakes].filter(Boolean);
-    setAttributes(node, { "aria-label": [BOXES[spot] ?? spot, ...said].join(", ") });
+    // A screen reader passes over an empty place between cards, since the call speaks for all of those.
+    const silent = kind === "between" && !here.length && !this.options.between;
+    setText(node.lastChild, silent ? "" : [BOXES[spot] ?? spot, ...said].join(", "));
   }
 
   /**
@@ -199,9 +201,8 @@ function drawSpot({ spot, kind, cell }, onSpot) {
   }[kind]();
   const node = el(
     `${onSpot ? "button" : "div"}.spot.${kind === "card" ? "on-card" : kind}`,
-    { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0], role: !onSpot && "img" },
-    ...parts,
-    el("span.stakes"),
+    { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0] },
+    ...withSpoken(...parts, el("span.stakes")),
   );
   if (onSpot) node.addEventListener("click", (event) => onSpot(spot, event));
   return node;
