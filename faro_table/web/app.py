@@ -24,7 +24,6 @@ from faro_table.web.pages import (
     first_start,
     room,
     school,
-    setup,
     wifi,
 )
 from faro_table.web.pages import settings as settings_page
@@ -35,7 +34,7 @@ ROUTES = [
     module.routes
     for module in (
         *(backups, guests, login, losses, openapi, reader_search, rescue, settings, table),
-        *(branding, camera, closing, dealer, decks, first_start, room, school, settings_page, setup, wifi),
+        *(branding, camera, closing, dealer, decks, first_start, room, school, settings_page, wifi),
     )
 ]
 """They are the same whatever the devices are, because a route looks its device up at each request."""

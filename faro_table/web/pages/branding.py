@@ -1,9 +1,8 @@
-"""The event's branding: the page on which the organiser sets it, and the routes of its logo."""
+"""The event's branding: its name, logo, colour and thanks."""
 
-from flask import Response, abort, render_template, request, send_file
+from flask import Response, abort, request, send_file
 
 from faro_table.game.branding import LOGO_ID
-from faro_table.game.commands import MAX_NAME, MAX_THANKS
 from faro_table.game.guests.commands import FacePart, SetFace
 from faro_table.journal.guests import guests_in
 from faro_table.journal.reader import read
@@ -17,18 +16,13 @@ from faro_table.web.site import site
 routes = Routes("face")
 
 
-@routes.get("/face", Who.ORGANISER)
-def page() -> str:
+@routes.blueprint.app_template_global()
+def last_branding() -> dict[str, str]:
+    """The parts that a new event can take over from the event before it."""
     with read(site().folder.journal) as reader:
         *past, present = evenings(reader)
         last = guests_in(reader, past[-1].cuts[0] if past else 1, present.cuts[0]).face
-    return render_template(
-        "face.html",
-        last=last,
-        longest_name=MAX_NAME,
-        longest_thanks=MAX_THANKS,
-        upload={"bytes": logos.MAX_BYTES, "limit": logos.LIMIT},
-    )
+    return {"logo": last.logo, "accent": last.accent, "thanks": last.thanks}
 
 
 @routes.blueprint.app_template_global("present_face")

@@ -78,9 +78,15 @@ class ImportView(DecksView):
 
 @routes.get("/decks", Who.DEALER)
 def page() -> str:
+    return render_decks()
+
+
+def render_decks(*, guided: bool = False) -> str:
+    """A guided page is a step of First start."""
     router = _router()
     return render_template(
         "decks.html",
+        guided=guided,
         cards=DECK,
         sheets=SHEETS,
         has_reader=router.has_reader,

@@ -1,4 +1,4 @@
-"""First start: the steps from a new table to its first card. Every choice is stored as a setting."""
+"""First start: the guided way through the sections of Settings that a new table needs."""
 
 from contextlib import suppress
 from enum import StrEnum
@@ -9,57 +9,42 @@ from flask import render_template
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from faro_table.casekeeper.by_sight import COLOURS, MAX_ANSWERS, Question, work_out
-from faro_table.casekeeper.colours import WALK_WORDS
-from faro_table.casekeeper.settings import BACKWARDS, UNUSED
-from faro_table.config import Config, whole_config
+from faro_table.casekeeper.by_sight import MAX_ANSWERS, Question, work_out
+from faro_table.config import whole_config
 from faro_table.decks.deck_store import LABELS
+from faro_table.devices.registry import kind_of
 from faro_table.errors import FaroError, Refused, Unavailable
-from faro_table.game.cards import RANKS
-from faro_table.game.commands import MAX_NAME, NewEvening, check_name
-from faro_table.game.state import State
+from faro_table.game.commands import check_name
+from faro_table.game.guests.commands import NameEvening
 from faro_table.journal.folder import DataFolder
-from faro_table.journal.reader import read
 from faro_table.language.text import Text
-from faro_table.reports.evenings import UNNAMED, find_evening
 from faro_table.settings.keys import all_values
 from faro_table.settings.live import FIXED
-from faro_table.shoe.source import SHOE
 from faro_table.state_file import StateFile
-from faro_table.web.routes import (
-    Body,
-    Routes,
-    Who,
-)
+from faro_table.web.pages.decks import render_decks
+from faro_table.web.pages.sections import BETTING
+from faro_table.web.pages.settings import render_section
+from faro_table.web.routes import Body, Routes, Who
 from faro_table.web.site import Site, site
 
 routes = Routes("first_start")
 
-
 _writing = Lock()
-
-
-Way = Literal["manual", "reader", "camera", "other"]
-
-
-LAMP_TYPES = {
-    "none": "None: on screen only",
-    "apa102": "A colour strip",
-    "shift-register": "Plain LEDs",
-    "wled": "A WLED strip",
-}
 
 
 class StepName(StrEnum):
     PIN = "pin"
     NAMES = "names"
+    GAME = "game"
     SHOE = "shoe"
     LAMPS = "lamps"
     DECK = "deck"
+    WIFI = "wifi"
     READY = "ready"
 
 
-TITLES = dict(zip(StepName, ("PIN", "Names", "Shoe", "Lamps", "Deck", "Ready"), strict=True))
+SECTION_OF = {StepName.PIN: "pins", StepName.NAMES: "event"}
+"""Any other step that shows a section of Settings has that section's name."""
 
 
 class Progress(BaseModel):
@@ -67,7 +52,7 @@ class Progress(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     stage: Literal["new", "begun", "finished"] = "new"
     step: StepName = StepName.PIN
     lamp_answers: tuple[str, ...] | None = None
@@ -84,14 +69,14 @@ def read_progress() -> Progress:
 
 def save_progress(**changes: object) -> None:
     with _writing:
-        progress_file(site().folder).save(read_progress().model_copy(update=changes))
+        progress_file(site().folder).save(read_progress().model_copy(update={"format": 2, **changes}))
 
 
 class StandingView(TypedDict):
     step: StepName
     title: str
-    done: bool
     words: str
+    """How the step stands."""
 
 
 class StepToShow(Body):
@@ -107,11 +92,7 @@ class FirstStartView(TypedDict):
     """Whether the dealer's screen offers first start."""
     step: StepName
     steps: list[StandingView]
-    can_name_event: bool
-    shoe: Way
-    camera: str
-    lamps: str
-    lamp_address: str | None
+    """Only those that this table needs."""
 
 
 @routes.blueprint.app_template_global()
@@ -127,26 +108,19 @@ def first_start_offer() -> str | None:
 
 @routes.get("/first-start", Who.ORGANISER)
 def page() -> str:
-    event, table = _event_name(), site().config.table.name
-    return render_template(
-        "first_start.html",
-        steps=TITLES,
-        event_name="" if event == UNNAMED else event,
-        table_name="" if table == Config().table.name else table,
-        longest_name=MAX_NAME,
-        lamp_types=LAMP_TYPES,
-        walk_words=WALK_WORDS,
-        ranks=RANKS,
-        colours=COLOURS,
-        backwards=BACKWARDS,
-        unused=UNUSED,
-    )
+    match step := read_progress().step:
+        case StepName.DECK:
+            return render_decks(guided=True)
+        case StepName.READY:
+            return render_template("first_start.html")
+    return render_section(SECTION_OF.get(step, step), guided=True)
 
 
+@routes.blueprint.app_template_global("first_start")
 @routes.get("/api/first-start", Who.ORGANISER)
 def state() -> FirstStartView:
     """The step that first start is on, and how each step stands."""
-    return _view()
+    return {"offered": first_start_offer() is not None, "step": read_progress().step, "steps": _steps(site())}
 
 
 @routes.post("/api/first-start", Who.ORGANISER)
@@ -154,7 +128,15 @@ def go_to(body: StepToShow) -> FirstStartView:
     """Go to a step. First start is then offered until it is finished."""
     _leave_step()
     save_progress(stage="begun", step=body.step)
-    return _view()
+    return state()
+
+
+@routes.post("/api/first-start/next", Who.ORGANISER)
+def go_on(body: StepToShow) -> FirstStartView:
+    """Go on from this step to the next one that the table needs."""
+    later = list(StepName)[list(StepName).index(body.step) + 1 :]
+    needed = (standing["step"] for standing in _steps(site()) if standing["step"] in later)
+    return go_to(StepToShow(step=next(needed, StepName.READY)))
 
 
 @routes.post("/api/first-start/finish", Who.ORGANISER)
@@ -162,42 +144,21 @@ def finish() -> FirstStartView:
     """Stop offering first start. It can still be run again."""
     _leave_step()
     save_progress(stage="finished", step=StepName.PIN)
-    return _view()
+    return state()
 
 
 @routes.post("/api/first-start/event", Who.ORGANISER)
 def name_event(body: EventName) -> FirstStartView:
-    """Name the event, if it has had no play."""
-    name = check_name(body.name)
-    if name != _event_name():
-        if has_had_play(site().table.state):
-            raise Refused("This event has had play, so rename it in Close up.")
-        site().table.submit(NewEvening(name))
-    return _view()
+    """Name the event."""
+    if (name := check_name(body.name)) != site().table.state.face.name:
+        site().table.submit(NameEvening(name))
+    return state()
 
 
 def _leave_step() -> None:
     """Give the reader and the lamps back to the table."""
     site().reader_search.stop()
     stop_asking()
-
-
-def _event_name() -> str:
-    with read(site().folder.journal) as reader:
-        return find_evening(reader).name
-
-
-def _view() -> FirstStartView:
-    return FirstStartView(
-        offered=first_start_offer() is not None,
-        step=read_progress().step,
-        steps=standings(site()),
-        can_name_event=not has_had_play(site().table.state),
-        shoe=way_of_reading(site()),
-        camera=site().config.camera.type,
-        lamps=site().config.casekeeper.type,
-        lamp_address=site().config.casekeeper.address,
-    )
 
 
 def is_new(site: Site) -> bool:
@@ -209,68 +170,29 @@ def is_new(site: Site) -> bool:
     return site.table.snapshot.public.seq == 0 and changed <= set(FIXED) and only_first_pin
 
 
-def has_had_play(state: State) -> bool:
-    """Naming an event opens fresh books, so only one with empty books can be named."""
-    return bool(state.deal or state.players or state.bought or state.entries.length)
-
-
-def way_of_reading(site: Site) -> Way:
-    shoe = site.devices.shoe
-    if site.config.shoe_kind.reads_codes:
-        return "reader"
-    return "camera" if shoe.has_camera else "other" if shoe.fitted else "manual"
-
-
-def standings(site: Site) -> list[StandingView]:
-    steps = {
-        StepName.PIN: _pin,
-        StepName.NAMES: _names,
-        StepName.SHOE: _shoe,
-        StepName.LAMPS: _lamps,
-        StepName.DECK: _deck,
-    }
-    return [
-        StandingView(step=step, title=TITLES[step], done=done, words=words)
-        for step, standing in steps.items()
-        for done, words in [standing(site)]
+def _steps(site: Site) -> list[StandingView]:
+    """A deck is enrolled only for a reader, and the Wi-Fi matters only if guests bring their phones."""
+    config, first_pin = site.config, site.access.pins.first
+    names = filter(None, (site.table.state.face.name, config.table.name))
+    steps = [
+        (StepName.PIN, "PIN", "The first PIN is still in use." if first_pin else "Chosen"),
+        (StepName.NAMES, "Event", " · ".join(names)),
+        (StepName.GAME, "Bets", BETTING[config.table.betting]),
+        (StepName.SHOE, "Cards", _with_fault(site, "shoe", config.shoe_kind.label)),
+        (StepName.LAMPS, "Lamps", _with_fault(site, "lamps", kind_of("casekeeper", config.casekeeper.type).label)),
     ]
+    if config.shoe_kind.reads_codes:
+        decks = ", ".join(name for name in site.devices.shoe.router.store.decks if name != LABELS)
+        steps.append((StepName.DECK, "Deck", decks or "None is enrolled, so only the table’s own labels are read."))
+    if config.table.betting == "phones":
+        steps.append((StepName.WIFI, "Wi-Fi", "Print the table card, from which guests join."))
+    steps.append((StepName.READY, "Ready", ""))
+    return [StandingView(step=step, title=title, words=words) for step, title, words in steps]
 
 
-def _pin(site: Site) -> tuple[bool, str]:
-    pins = site.access.pins
-    dealer = "The first PIN is still in use." if pins.first else "The dealer's PIN is chosen."
-    return not pins.first, f"{dealer} The organiser has a separate one." if len(pins.roles) > 1 else dealer
-
-
-def _names(site: Site) -> tuple[bool, str]:
-    name = site.config.table.name
-    named = name != Config().table.name
-    return named, f"The table is “{name}”." if named else "The table has no name of its own."
-
-
-def _shoe(site: Site) -> tuple[bool, str]:
-    if not site.devices.shoe.fitted:
-        return False, "Cards are entered by hand."
-    health = site.table.snapshot.desk["devices"].get(SHOE)
-    return (health["ok"], health["message"]) if health else (False, "It is starting.")
-
-
-def _lamps(site: Site) -> tuple[bool, str]:
-    device, kind = site.devices.lamps, site.config.casekeeper.type
-    if not device.fitted:
-        return False, "The casekeeper is on the screens."
-    return not device.fault, device.fault or f"{LAMP_TYPES.get(kind, kind)}."
-
-
-def _deck(site: Site) -> tuple[bool, str]:
-    way = way_of_reading(site)
-    if way == "camera":
-        return True, "The camera reads any deck with an index in the corner. One with none must be taught."
-    if way != "reader":
-        return True, "Any deck will do."
-    if decks := [name for name in site.devices.shoe.router.store.decks if name != LABELS]:
-        return True, f"Enrolled: {', '.join(decks)}."
-    return False, "None is enrolled, so only a deck with the table's own barcode labels can be dealt."
+def _with_fault(site: Site, device: str, kind: str) -> str:
+    health = site.table.snapshot.desk["devices"].get(device)
+    return f"Not working. {health['message']}" if health and not health["ok"] else kind
 
 
 class LampAnswers(Body):

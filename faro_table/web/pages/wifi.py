@@ -1,8 +1,9 @@
-"""The organiser's Wi-Fi page: rename the hotspot, or join a venue's network."""
+"""The Wi-Fi section of Settings: rename the hotspot, or join a venue's network."""
 
 from dataclasses import replace
 
-from flask import render_template, request
+from flask import redirect, request
+from flask.typing import ResponseReturnValue
 from typing_extensions import TypedDict
 
 from faro_table.appliance.hotspot import ADDRESS
@@ -60,12 +61,19 @@ def note_the_dealer() -> None:
 
 
 @routes.get("/wifi", Who.ORGANISER)
-def page() -> str:
+def short_address() -> ResponseReturnValue:
+    """The organiser types this address after a change of network."""
+    return redirect("/settings/wifi")
+
+
+@routes.blueprint.app_template_global()
+def wifi_refusal() -> str | None:
+    """Why the Wi-Fi cannot be changed from the tablet, if it cannot."""
     try:
         Wifi.from_environment().changeable()
     except FaroError as refusal:
-        return render_template("wifi.html", refusal=refusal.message)
-    return render_template("wifi.html")
+        return refusal.message
+    return None
 
 
 @routes.get("/api/wifi", Who.ORGANISER)

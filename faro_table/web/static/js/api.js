@@ -48,6 +48,15 @@ export function post(url, body = {}, signal) {
 }
 
 /**
+ * @param {string} url
+ * @param {File} file
+ * @returns {Promise<any>} The JSON answer.
+ */
+export function upload(url, file) {
+  return get(url, { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file });
+}
+
+/**
  * @param {number} ms
  * @returns {AbortSignal} One that ends a request after that long.
  */

@@ -4,11 +4,11 @@ import { byId, setAttributes, setText } from "./draw/dom.js";
 import { _ } from "./language.js";
 import { follow } from "./live.js";
 import { command } from "./outbox.js";
+import { leave } from "./page.js";
 
 const form = byId("house");
 const say = (message, refused) =>
   setText(setAttributes(byId("outcome"), { class: refused && "problem" }), message);
-let edited = false;
 
 /**
  * @param {string} option
@@ -30,11 +30,8 @@ function differing(options) {
 if (sessionStorage.getItem("rules saved")) say(_("Saved. The next deal is played by these rules."));
 sessionStorage.removeItem("rules saved");
 
-// A browser would bring back what was typed before Back, as if it were in force.
-addEventListener("pageshow", ({ persisted }) => (persisted ? location.reload() : form.reset()));
-
 form.addEventListener("input", ({ target }) => {
-  edited = true;
+  setAttributes(form, { "data-unsaved": true });
   const preset = JSON.parse(target.dataset.options ?? "{}");
   const changed = differing(preset);
   for (const name of changed) form.elements[name].value = preset[name];
@@ -48,7 +45,7 @@ form.addEventListener("submit", async (event) => {
   try {
     await command({ type: "rules", preset, options });
     sessionStorage.setItem("rules saved", "yes");
-    location.reload();
+    leave();
   } catch (error) {
     say(error.message.replace(/\b[a-z]+(_[a-z]+)+\b/g, labelOf), true);
   }
@@ -58,7 +55,7 @@ follow(
   "/api/stream",
   ({ rules, dealing }) => {
     const shown = form.querySelector("fieldset").disabled === dealing && !differing(rules).length;
-    if (!edited && !shown) location.reload();
+    if (!form.hasAttribute("data-unsaved") && !shown) leave();
   },
   () => {},
 );

@@ -1,7 +1,10 @@
+// The page that asks for a PIN.
+
 import { post } from "./api.js";
+import { byId } from "./draw/dom.js";
 import { _ } from "./language.js";
 
-const form = document.getElementById("login");
+const form = byId("login");
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
@@ -11,7 +14,7 @@ form.addEventListener("submit", async (event) => {
       throw new Error(_("That is the dealer’s PIN. This page needs the organiser’s."));
     location.replace(form.dataset.next);
   } catch (error) {
-    document.getElementById("problem").textContent = error.message;
+    byId("problem").textContent = error.message;
     form.reset();
     form.elements.pin.focus();
   }

@@ -1,16 +1,16 @@
 // The page of a table that cannot start. It gives way as soon as the table is up, or the trouble is another.
 
-import { get, post } from "./api.js";
+import { post } from "./api.js";
 import { download } from "./download.js";
-
-const LOOK_MS = 1000;
+import { byId } from "./draw/dom.js";
+import { poll } from "./poll.js";
 
 const form = document.querySelector("form");
-const [problem, progress] = ["problem", "progress"].map((id) => document.getElementById(id));
+const [problem, progress] = ["problem", "progress"].map(byId);
 const { trouble } = form.dataset;
 let wantsLogs = false;
 
-form.addEventListener("click", (event) => (wantsLogs = event.target === document.getElementById("logs")));
+form.addEventListener("click", (event) => (wantsLogs = event.target === byId("logs")));
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const pin = form.querySelector("input");
@@ -32,14 +32,7 @@ form.addEventListener("submit", async (event) => {
   }
 });
 
-/** Reload the page when it is no longer true. */
-async function watch() {
-  for (;;) {
-    await new Promise((resume) => setTimeout(resume, LOOK_MS));
-    const refusal = await get("/api/state").then(() => null, (error) => error);
-    if (!refusal || (refusal.status === 409 && refusal.message !== trouble)) break;
-  }
-  location.reload();
-}
-
-watch();
+poll("/api/state", () => location.reload(), {
+  pauseMs: () => 1000,
+  onFailure: ({ status, message }) => status === 409 && message !== trouble && location.reload(),
+});

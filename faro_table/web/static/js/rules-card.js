@@ -3,7 +3,7 @@
 import { byId } from "./draw/dom.js";
 import { Layout } from "./draw/layout.js";
 import { FIRST_FACE, showFace } from "./face.js";
-import { keepFresh } from "./fresh.js";
+import { poll } from "./poll.js";
 import { _ } from "./language.js";
 
 const EXAMPLES = [{ spot: "2" }, { spot: "9-10" }, { spot: "6-7-8" }, { spot: "Q", copper: true }];
@@ -15,7 +15,7 @@ new Layout(byId("layout"), { compact: true }).show(
   offered.map((bet, seat) => ({ ...bet, seat, player: _("A player"), chips: 5 })),
 );
 showFace(FIRST_FACE);
-keepFresh(() => "/api/face", showFace)();
+poll("/api/face", showFace);
 byId("print").addEventListener("click", () => print());
 byId("back").addEventListener("click", () => history.back());
 byId("back").hidden = history.length < 2;

@@ -4,7 +4,7 @@ import { byId, setText } from "../draw/dom.js";
 import { command } from "../outbox.js";
 import { signed } from "../room/words.js";
 import { GuestList } from "./guest-list.js";
-import { ask, attempt, followTable, onClick, onSubmit } from "./page.js";
+import { ask, attempt, followTable, leave, on } from "../page.js";
 import { wireRaffle } from "./raffle.js";
 
 /** @type {StateView} */
@@ -57,16 +57,17 @@ async function cashEveryoneOut() {
 }
 
 for (const field of [byId("rate"), byId("starting")]) field.addEventListener("change", () => attempt(field, saveRate));
-onSubmit("naming", () => command({ type: "name", name: byId("present-name").value }).then(() => location.reload()));
-onClick("void", async () => {
+on("naming", () => command({ type: "name", name: byId("present-name").value }).then(() => leave()));
+on("void", async () => {
   const seen = state.seq;
   if (await ask("Void this deal? Every standing stake goes back.", "Void it")) await command({ type: "void", seen });
 });
-onClick("everyone", cashEveryoneOut);
-onSubmit("new-event", async () => {
-  const question = "This event’s counts, tickets and raffle cannot be changed once the next has begun.";
-  if (guests?.total && !(await ask(question, "Begin the next"))) return;
+on("everyone", cashEveryoneOut);
+on("new-event", async () => {
+  const question = "This event’s counts, tickets and raffle cannot be changed once the next has begun. The next has no logo or colour yet.";
+  const holdsSomething = guests?.total || state.deal || state.face.logo || state.face.accent || state.face.thanks;
+  if (holdsSomething && !(await ask(question, "Begin the next"))) return;
   await command({ type: "event", name: byId("event-name").value });
-  location.reload();
+  leave();
 });
 followTable(show);

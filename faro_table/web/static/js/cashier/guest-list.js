@@ -1,13 +1,13 @@
 // The list of guests, narrowed by what is typed in #find. A count in it is saved as soon as it is entered.
 
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
-import { keepFresh } from "../fresh.js";
+import { poll } from "../poll.js";
 import { command } from "../outbox.js";
 import { signed } from "../room/words.js";
-import { attempt } from "./page.js";
+import { attempt } from "../page.js";
 import { counted } from "./words.js";
 
-const MOST_CHIPS = 1_000_000;
+const MAX_CHIPS = 1_000_000;
 
 /** @type {WeakMap<Element, GuestView>} The guest that each row shows. */
 const guests = new WeakMap();
@@ -19,7 +19,7 @@ export class GuestList {
   /** @param {(view: GuestsView) => void} onView */
   constructor(onView) {
     const url = () => `/api/guests?${new URLSearchParams({ find: byId("find").value })}`;
-    this.refresh = keepFresh(url, (view) => {
+    this.refresh = poll(url, (view) => {
       this.#show(view);
       onView(view);
     });
@@ -49,7 +49,7 @@ export class GuestList {
   /** @returns {HTMLElement} */
   #drawRow() {
     const name = el("button", {}, el("bdi"));
-    const count = /** @type {HTMLInputElement} */ (el("input", { type: "number", min: 0, max: MOST_CHIPS, inputmode: "numeric" }));
+    const count = /** @type {HTMLInputElement} */ (el("input", { type: "number", min: 0, max: MAX_CHIPS, inputmode: "numeric" }));
     const action = el("button");
     const figure = () => el("td", {}, el("span"), el("small"));
     const cells = [figure(), el("td", {}, count), figure(), figure(), el("td", {}, action)];

@@ -2,10 +2,10 @@
 
 import { post } from "../api.js";
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
-import { keepFresh } from "../fresh.js";
-import { ask, attempt } from "./page.js";
+import { poll } from "../poll.js";
+import { ask, attempt } from "../page.js";
 
-const refresh = keepFresh(() => "/api/hall/tables", show);
+const refresh = poll("/api/hall/tables", show);
 
 /** @param {HallTablesView} hall */
 function show({ tables, troubles, warning }) {
@@ -32,5 +32,3 @@ function draw({ key }) {
   button.addEventListener("click", () => attempt(button, remove));
   return el("li", {}, name, el("span"), button);
 }
-
-refresh();

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { byId, el, setText, syncList } from "../draw/dom.js";
 import { command } from "../outbox.js";
 import { GuestList, ticketsDue } from "./guest-list.js";
-import { ask, attempt, followTable, onClick, onSubmit } from "./page.js";
+import { ask, attempt, followTable, on } from "../page.js";
 import { counted } from "./words.js";
 
 const list = new GuestList(show);
@@ -97,9 +97,9 @@ byId("find").addEventListener("keydown", (event) => {
   event.preventDefault();
   byId("chips").focus();
 });
-onSubmit("counting", saveCount);
-onSubmit("merging", merge);
-onClick("hand", async () => {
+on("counting", saveCount);
+on("merging", merge);
+on("hand", async () => {
   await command(ticketsDue(last).order);
   await showSaved(last.name);
   byId("find").focus();

@@ -1,10 +1,10 @@
 // The prizes in Close up: what the board shows, the raffle's list, and the draws.
 
 import { byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
-import { keepFresh } from "../fresh.js";
+import { poll } from "../poll.js";
 import { command } from "../outbox.js";
 import { inFours } from "../room/words.js";
-import { ask, onClick, onSubmit } from "./page.js";
+import { ask, on } from "../page.js";
 import { counted } from "./words.js";
 
 /** @type {PrizesView} */
@@ -32,21 +32,24 @@ function show(view) {
  * @returns {() => Promise<void>} Brings the prizes up to date.
  */
 export function wireRaffle(guests) {
-  const refresh = keepFresh(() => "/api/prizes", show);
+  const refresh = poll("/api/prizes", show);
   const draw = async (type) => {
     if (!byId("room-call").reportValidity()) return;
     await command({ type, words: byId("room-call").value });
     byId("room-call").value = "";
     await refresh();
   };
-  onClick("on-board", () => command({ type: "prizes", shown: !prizes.shown }).then(refresh));
-  onClick("close-list", async () => {
+  on("on-board", () => command({ type: "prizes", shown: !prizes.shown }).then(refresh));
+  on("close-list", async () => {
     const { seated } = guests();
     const playing = seated ? ` Left out, as still seated and not counted: ${counted(seated, "guest")}.` : "";
     const question = `Later counts will not change this list, and the report will show it.${playing}`;
     if (await ask(question, "Close the list")) await command({ type: "raffle" }).then(refresh);
   });
-  onSubmit("drawing", () => draw("draw"));
-  onClick("redraw", () => draw("redraw"));
+  on("drawing", () => draw("draw"));
+  on("redraw", async () => {
+    const question = "The absent winner loses this prize, and cannot be drawn again.";
+    if (byId("room-call").reportValidity() && (await ask(question, "Redraw"))) await draw("redraw");
+  });
   return refresh;
 }

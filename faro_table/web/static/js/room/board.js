@@ -12,7 +12,7 @@ import { OTHER } from "../draw/positions.js";
 import { Turn } from "../draw/turn.js";
 import { turnInWords } from "../draw/words.js";
 import { showFace } from "../face.js";
-import { keepFresh } from "../fresh.js";
+import { poll } from "../poll.js";
 import { _, offerLanguages } from "../language.js";
 import { follow } from "../live.js";
 import { showAudit } from "./audit.js";
@@ -39,7 +39,7 @@ const pieces = [new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
 const picker = new Picker(byId("asking-body"), showChances);
 const chances = new Chances(byId("asking-body"));
 const voice = new Voice(byId("speak"), note, asked.has("speak"));
-const askPrizes = keepFresh(
+const askPrizes = poll(
   () => "/api/prizes",
   (now) => {
     prizes = now;

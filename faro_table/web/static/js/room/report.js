@@ -2,7 +2,7 @@
 
 import { byId } from "../draw/dom.js";
 import { FIRST_FACE, showAccent } from "../face.js";
-import { keepFresh } from "../fresh.js";
+import { poll } from "../poll.js";
 
 const { reloadFrom } = byId("report").dataset;
 
@@ -13,4 +13,4 @@ function reloadIfChanged(face) {
 
 byId("print").addEventListener("click", () => print());
 showAccent(FIRST_FACE.accent);
-if (reloadFrom) keepFresh(() => "/api/face", reloadIfChanged)();
+if (reloadFrom) poll("/api/face", reloadIfChanged);

@@ -1,6 +1,6 @@
 // One setting's control. It shows the table's value until someone changes it here.
 
-import { el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { all, el, setAttributes, setText, syncList } from "../draw/dom.js";
 
 const TYPED = "typed";
 const SOURCES = { file: "config file", tablet: "set here" };
@@ -8,11 +8,8 @@ const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 // Text that is not a number is sent as it is, and the table says what is wrong with it.
 const asNumber = (text) => (/^-?\d+([.,]\d{1,2})?$/.test(text) ? Number(text.replace(",", ".")) : text);
 
-/** For each kind that is typed: its value as text, and back. */
+/** For each kind that is typed and is not plain text: its value as text, and back. */
 const TEXTS = {
-  text: [String, String],
-  device: [String, String],
-  secret: [String, String],
   number: [String, asNumber],
   numbers: [(sizes) => sizes.join(" "), (text) => text.split(/[\s,;]+/).filter(Boolean).map(asNumber)],
   rows: [(rows) => rows.join(" / "), (text) => text.split("/").map((row) => row.trim())],
@@ -24,6 +21,8 @@ export class Field {
   #saved;
   #select;
   #input;
+  #tiles;
+  #texts;
   #typing = false;
 
   /** @param {HTMLElement} node */
@@ -34,7 +33,10 @@ export class Field {
     /** @type {[string, unknown[]][]} */
     this.when = Object.entries(JSON.parse(node.dataset.when));
     this.#select = node.querySelector("select");
-    this.#input = node.querySelector("input");
+    this.#input = node.querySelector("input:not([type=radio])");
+    this.#tiles = all("[type=radio]", node);
+    this.#texts = TEXTS[node.dataset.kind] ?? [String, String];
+    this.label = node.querySelector("label").textContent;
     node.addEventListener("input", () => (this.#edit = { value: this.#read() }));
   }
 
@@ -67,8 +69,8 @@ export class Field {
   complain(words) {
     setText(this.node.querySelector(".problem"), words);
     const control = this.#input?.hidden === false ? this.#input : this.#select;
-    for (const each of [this.#input, this.#select].filter(Boolean)) {
-      setAttributes(each, { "aria-invalid": Boolean(words) && each === control });
+    for (const box of [this.#input, this.#select].filter(Boolean)) {
+      setAttributes(box, { "aria-invalid": Boolean(words) && box === control });
     }
     if (!words) return;
     this.node.closest("details")?.setAttribute("open", "");
@@ -85,9 +87,13 @@ export class Field {
     const source = waits ? "after this deal" : SOURCES[page.sources[this.key]];
     setText(setAttributes(this.node.querySelector(".source"), { "data-waits": waits }), source ?? "");
     setAttributes(this.node, { "data-changed": this.changed });
+    for (const tile of this.#tiles) {
+      tile.checked = same(JSON.parse(tile.value), this.value);
+      setAttributes(tile.parentElement, { "data-chosen": tile.checked });
+    }
     if (this.#select) this.#offer(found);
-    else if (!this.#edit) {
-      const text = this.#saved === null ? "" : TEXTS[this.node.dataset.kind][0](this.#saved);
+    else if (this.#input && !this.#edit) {
+      const text = this.#saved === null ? "" : this.#texts[0](this.#saved);
       if (this.#input.value !== text) this.#input.value = text;
     }
   }
@@ -109,9 +115,10 @@ export class Field {
 
   /** @returns {unknown} */
   #read() {
+    if (this.#tiles.length) return JSON.parse(this.#tiles.find((tile) => tile.checked).value);
     this.#typing = this.#select?.value === TYPED;
     if (this.#select && !this.#typing) return JSON.parse(this.#select.value);
     const text = this.#input.value.trim();
-    return text ? TEXTS[this.node.dataset.kind][1](text) : null;
+    return text ? this.#texts[1](text) : null;
   }
 }

@@ -1,74 +1,125 @@
-// The Settings page. It asks the table every second, so it follows another tablet, a plug and a fault.
+// The parts of Settings that need no form: the devices' health and trials, backups, help and shutting down.
 
-import { get, giveUpAfter, post } from "../api.js";
-import { all, byId, setText } from "../draw/dom.js";
-import { Panel } from "./panel.js";
-import { showPins, wirePins } from "./pins.js";
+import { get, post, upload } from "../api.js";
+import { download } from "../download.js";
+import { all, byId, el, setAttributes, setText, syncList } from "../draw/dom.js";
+import { ask, attempt, keepShown, leave, on, onFile, send } from "../page.js";
+import { inTurn } from "../poll.js";
+import "./form.js";
 
-const ASK_EVERY_MS = 1000;
-const GIVE_UP_MS = 20_000;
+const GRADES = { ok: "✓ Working", warning: "! Warning", failed: "✗ Not working", skipped: "Not checked" };
 
-const panels = all("form.panel").map((form) => new Panel(form, save));
-/** Requests go one at a time. One that crossed a change would show old values, or carry an ended login. */
-let latest = Promise.resolve();
+/** @type {SetupView} */
+let status;
+/** How many cards the shoe had named before the page was opened. @type {number | undefined} */
+let namedBefore;
+/** While a backup is being restored: how many restores there were before it. @type {number | undefined} */
+let restoresBefore;
 
 /**
- * @param {(signal: AbortSignal) => Promise<any>} request
- * @returns {Promise<any>} Its answer.
+ * @param {string} id Of an element that only one section has.
+ * @param {boolean} shown
+ * @param {string} [words]
  */
-function inTurn(request) {
-  const answer = latest.then(() => request(giveUpAfter(GIVE_UP_MS)));
-  latest = answer.catch(() => {});
-  return answer;
+function showPart(id, shown, words) {
+  if (!byId(id)) return;
+  byId(id).hidden = !shown;
+  if (words !== undefined) setText(byId(id), words);
 }
 
 /**
- * @param {object} sections
- * @param {string} [url]
- * @returns {Promise<any>}
+ * @param {HTMLElement} node
+ * @param {keyof GRADES} grade
+ * @param {string} message
  */
-function save(sections, url = "/api/settings") {
-  return inTurn((signal) => post(url, sections, signal)).finally(refresh);
+function showHealth(node, grade, message) {
+  node.dataset.grade = grade;
+  setText(node.firstChild, GRADES[grade]);
+  setText(node.lastChild, message);
 }
 
-/** @returns {Promise<void>} Only if it fails: otherwise the page is left, and asks nothing more. */
-function handBack() {
-  return inTurn(async (signal) => {
-    await post("/api/logout/organiser", {}, signal);
-    await new Promise(() => location.replace("/"));
+/** @param {SetupView} now */
+function show(now) {
+  const { devices, shoe, dealing, losses } = (status = now);
+  for (const node of all("[data-device]")) {
+    const health = devices[node.dataset.device];
+    node.hidden = !health;
+    if (health) showHealth(node, health.ok ? "ok" : "failed", health.message);
+  }
+  for (const node of all("[data-fitted]")) node.hidden = !devices[node.dataset.fitted];
+  for (const node of all("[data-absent]")) node.hidden = Boolean(devices[node.dataset.absent]);
+  showPart("losses", losses.length > 0, losses.join(" "));
+
+  namedBefore = Math.min(namedBefore ?? shoe.count, shoe.count);
+  const named = (shoe.count > namedBefore && shoe.heard) || (shoe.asked ? "Deal one card that is not the next soda." : "");
+  showPart("named", true, named);
+  showPart("try-shoe", !dealing && shoe.must_ask);
+  showPart("aim", shoe.has_camera);
+  showPart("lamp-trials", Boolean(devices.lamps?.ok));
+  showPart("walk-remedy", true, status.walk_remedy);
+  showPart("trying", status.trying);
+  if (byId("presses")) showPresses(Object.entries(status.buttons));
+
+  if (status.restores > restoresBefore) [restoresBefore, document.body.dataset.away] = [undefined, ""];
+  showPart("restored", true, restoresBefore === undefined ? status.restored : "Restoring…");
+}
+
+/** @param {[string, ButtonView][]} buttons */
+function showPresses(buttons) {
+  const draw = ([name, { words, pin }]) => el("li", { "data-button": name }, el("b", {}, words), `GPIO ${pin}`, el("span"));
+  syncList(byId("presses"), buttons, ([name, { pin }]) => `${name} ${pin}`, draw, (tile, [, { down, presses }]) => {
+    setAttributes(tile, { "data-down": down, "data-pressed": presses > 0 });
+    setText(tile.lastChild, presses ? `✓ pressed ${presses}×` : "not yet");
   });
 }
 
-/** Show how the table is now. */
-async function refresh() {
-  const page = await inTurn((signal) => get("/api/settings/page", { signal })).catch((error) => error);
-  if ([401, 403].includes(page.status)) location.reload(); // it leads to the login page
-  byId("offline").hidden = page.code !== "offline";
-  if (!(page instanceof Error)) show(page);
+/** Check the disk and the power, which is too slow to do over and over. */
+async function checkComputer() {
+  const { findings } = await post("/api/setup/check");
+  const rows = findings.map(({ name, grade, message }) => {
+    const health = el("p.health", {}, el("b"), el("span"));
+    showHealth(health, grade, message);
+    return el("div", {}, el("h3", {}, name), health);
+  });
+  byId("findings").replaceChildren(...rows);
 }
 
-/** @param {SettingsPageView} page */
-function show(page) {
-  for (const panel of panels) panel.show(page);
-  showPins(page);
-  byId("panels").hidden = false;
-  byId("waiting").hidden = !page.waiting.length;
-  if (!page.waiting.length) setText(byId("still-waiting"), "");
-  setText(byId("waiting").firstElementChild, page.waiting_words);
-  byId("change-now").hidden = page.waiting.every((key) => key === "rules");
-}
+on("try-shoe", () => send("/api/setup/shoe"));
+on("try-buttons", () => send("/api/setup/buttons"));
+on("walk", async () => {
+  await send("/api/setup/walk");
+  byId("walking").hidden = false;
+});
+on("check", checkComputer);
+if (byId("check")) attempt(byId("check"), checkComputer);
 
-wirePins(save, handBack);
-byId("change-now").addEventListener("click", () =>
-  save({}, "/api/settings/now").catch((error) => setText(byId("still-waiting"), error.message)),
-);
-addEventListener("pageshow", () => panels.forEach((panel) => panel.revert()));
-follow();
-
-/** Keep the page current. */
-async function follow() {
-  for (;;) {
-    if (!document.hidden) await refresh();
-    await new Promise((resume) => setTimeout(resume, ASK_EVERY_MS));
-  }
+for (const button of all("[data-download]")) {
+  on(button, async () => setText(byId("saved-as"), `Saved as ${await download(button.dataset.download)}.`));
 }
+onFile("restore", async (file) => {
+  /** @type {CheckedBackup} */
+  const backup = await upload("/api/restore/check", file);
+  const question = [
+    `This backup holds ${backup.holds}.`,
+    `It replaces ${backup.replaces}. That record is kept in the table’s data folder.`,
+    backup.missing,
+    backup.decks.length && `These decks are added: ${backup.decks.join(", ")}.`,
+  ];
+  if (!(await ask(question.filter(Boolean).join("\n\n"), "Restore it"))) return;
+  restoresBefore = (await post("/api/restore", { upload: backup.upload })).restores;
+  document.body.dataset.away = "yes";
+  show(status);
+});
+on("shut-down", async () => {
+  const { dealing } = await get("/api/setup");
+  const question = `${dealing ? "A deal is under way. " : ""}The lamps, the screens and the table’s Wi-Fi will stop.`;
+  if (!(await ask(question, "Shut down"))) return;
+  await post("/api/setup/shutdown");
+  document.body.dataset.away = "yes";
+  byId("shut-down").hidden = true;
+  byId("goodnight").hidden = false;
+});
+// It is the page's last request, because any later one would need the login that this one ends.
+on("hand-back", () => inTurn((signal) => post("/api/logout/organiser", {}, signal).then(() => leave("/"))));
+
+keepShown("/api/setup", show, () => (status?.trying ? 150 : 1000));

@@ -1,4 +1,4 @@
-"""What the Settings page offers: each key in plain words, and when it applies."""
+"""The sections of Settings, and their fields: each key in plain words, and when it applies."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -11,14 +11,21 @@ from faro_table.shoe.settings import ShoeSettings
 
 When = Mapping[str, tuple[object, ...]]
 Choices = tuple[tuple[object, str], ...]
+FieldKind = Literal["tiles", "choice", "device", "number", "numbers", "text", "words", "rows", "secret", "pin"]
+
+BETTING = {
+    "cloth": "Real chips on the cloth, which nobody types in",
+    "entered": "Real chips, which the dealer enters",
+    "phones": "From their phones, or with chips that the dealer enters",
+}
 
 
 @dataclass(frozen=True)
 class Field:
     key: str
     label: str
-    kind: Literal["choice", "device", "number", "text", "numbers", "rows", "secret"] = "number"
-    """A device is chosen from those that are plugged in, or typed."""
+    kind: FieldKind = "number"
+    """Tiles show every choice at once. A device is chosen from those that are plugged in, or typed."""
     when: When = field(default_factory=dict)
     """It is shown while each of these keys has one of these values."""
     hint: str = ""
@@ -30,11 +37,23 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Panel:
+class Section:
+    """A page of Settings. What it has besides its fields is in `settings.html`, under its name."""
+
+    name: str
     title: str
-    device: str | None
-    """Whose health it shows."""
-    fields: tuple[Field, ...]
+    about: str
+    fields: tuple[Field, ...] = ()
+    device: str | None = None
+    """The device whose health it shows."""
+    when_absent: str = ""
+    """What a dealer is told if the table has no such device."""
+    elsewhere: str | None = None
+    """The address of a section that is a page of its own."""
+
+    @property
+    def path(self) -> str:
+        return self.elsewhere or f"/settings/{self.name}"
 
 
 def _named(values: Iterable[str], words: Mapping[str, str]) -> Choices:
@@ -68,7 +87,7 @@ def _choice(key: str, label: str, choices: Choices, when: When | None = None, *,
     return Field(key, label, "choice", when or {}, choices=choices, rare=rare)
 
 
-def _shoe() -> Panel:
+def _shoe() -> tuple[Field, ...]:
     shoes = kinds()["shoe"]
     reader: When = {"shoe.type": tuple(name for name, kind in shoes.items() if kind.reads_codes)}
     serial: When = {"shoe.type": tuple(name for name, kind in shoes.items() if kind.serial)}
@@ -100,7 +119,7 @@ def _shoe() -> Panel:
     )
     any_deck = {"shoe.type": (*reader["shoe.type"], "camera")}
     fields = (
-        _choice("shoe.type", "Cards are read by", _labelled(shoes)),
+        Field("shoe.type", "Cards are read by", "tiles", choices=_labelled(shoes)),
         Field(
             "shoe.port",
             "Port",
@@ -109,13 +128,14 @@ def _shoe() -> Panel:
             choices=((None, "The only USB reader"),),
             reset_by="shoe.type",
         ),
-        _choice("shoe.protocol", "Kind of reader", _named(protocols, readers), serial),
+        _choice("shoe.protocol", "Kind of reader", _named(protocols, readers), serial, rare=True),
         Field(
             "shoe.baud",
             "Speed",
             "choice",
             serial,
             choices=((None, "Its usual speed"), *speeds),
+            rare=True,
             reset_by="shoe.protocol",
         ),
         _choice("camera.type", "Kind of camera", cameras, camera),
@@ -161,14 +181,14 @@ def _shoe() -> Panel:
         Field("shoe.seed", "Shuffle number", "number", mock, "Empty: a new shuffle each time.", rare=True),
         Field("shoe.script", "Deal script", "text", mock, "Its whole path, from /.", rare=True),
     )
-    return Panel("Shoe or camera", "shoe", (*fields, *_of_plug_ins("shoe")))
+    return (*fields, *_of_plug_ins("shoe"))
 
 
-def _pins() -> Choices:
+def _gpio_pins() -> Choices:
     return (*((pin, f"GPIO {pin}") for pin in range(2, 28) if pin not in SPI_PINS), (False, "Not fitted"))
 
 
-def _lamps() -> Panel:
+def _lamps() -> tuple[Field, ...]:
     all_kinds = kinds()["casekeeper"]
     lit: When = {"casekeeper.type": tuple(kind for kind in all_kinds if kind != "none")}
     strip: When = {"casekeeper.type": ("apa102",)}
@@ -180,7 +200,7 @@ def _lamps() -> Panel:
     orders = get_args(CasekeeperSettings.model_fields["colour_order"].annotation)
     snaking = ((True, "Back from right to left"), (False, "From left to right again"))
     fields = (
-        _choice("casekeeper.type", "Kind of lamps", _labelled(all_kinds)),
+        Field("casekeeper.type", "Kind of lamps", "tiles", choices=_labelled(all_kinds)),
         Field(
             "casekeeper.address", "Strip’s address", "text", wled, "Such as wled-faro.local or 10.42.0.50."
         ),
@@ -210,7 +230,7 @@ def _lamps() -> Panel:
         _choice("casekeeper.fine_dimming", "Dimming", dimming, strip, rare=True),
         Field("casekeeper.max_milliamps", "Most current in all, in mA", "number", lit, rare=True),
         Field("casekeeper.led_milliamps", "Current of one LED, in mA", "number", plain, rare=True),
-        _choice("casekeeper.dimmer_pin", "Dimmer wire", _pins(), plain, rare=True),
+        _choice("casekeeper.dimmer_pin", "Dimmer wire", _gpio_pins(), plain, rare=True),
         Field(
             "casekeeper.spi_hz",
             "Signal speed, in Hz",
@@ -228,57 +248,64 @@ def _lamps() -> Panel:
             rare=True,
         ),
     )
-    return Panel("Lamps", "lamps", (*fields, *_of_plug_ins("casekeeper")))
+    return (*fields, *_of_plug_ins("casekeeper"))
 
 
-def _buttons() -> Panel:
+def _buttons() -> tuple[Field, ...]:
     fitted: When = {"buttons.enabled": (True,)}
-    fields = (
+    return (
         _choice(
             "buttons.enabled", "Push buttons", ((False, "None: the tablet does it all"), (True, "Fitted"))
         ),
-        _choice("buttons.new_deal", "New deal button", _pins(), fitted),
-        _choice("buttons.undo", "Undo button", _pins(), fitted),
-        _choice("buttons.shutdown", "Shut down button", _pins(), fitted),
+        _choice("buttons.new_deal", "New deal button", _gpio_pins(), fitted),
+        _choice("buttons.undo", "Undo button", _gpio_pins(), fitted),
+        _choice("buttons.shutdown", "Shut down button", _gpio_pins(), fitted),
         Field("buttons.shutdown_hold_seconds", "Seconds to hold Shut down", "number", fitted, rare=True),
         Field("buttons.debounce_ms", "Shortest press, in ms", "number", fitted, rare=True),
     )
-    return Panel("Buttons", "buttons", fields)
 
 
-def _table() -> Panel:
+def sections(has_camera: bool = False) -> list[Section]:
     spoken = ((language.code, language.name) for language in languages())
-    betting = (
-        ("cloth", "With real chips, which nobody enters"),
-        ("entered", "With real chips, which the dealer enters"),
-        ("phones", "From their phones too"),
+    entered: When = {"table.betting": ("entered", "phones")}
+    event = (
+        Field("event.name", "Name of the event", "words", hint="Such as Frontier Days. It heads the report."),
+        Field("table.name", "Name of the table", "words", hint="It tells this table from others in a hall."),
+        Field("event.thanks", "A line of thanks", "words", hint="Such as With thanks to our sponsors."),
+        _choice("table.language", "Language of the screens", ((None, "Each browser’s own"), *spoken)),
     )
-    fields = (
-        Field("table.name", "Table’s name", "text"),
-        _choice("table.betting", "Guests bet", betting),
-        Field("table.buy_in", "Buy-in", hint="The chips that one tap seats a player with."),
-        Field("table.chip_sizes", "Chip sizes", "numbers", hint="Such as 1 5 25. Empty: to suit the limits."),
-        _choice("table.language", "Language", ((None, "Each browser’s own"), *spoken)),
+    game = (
+        Field("table.betting", "How will guests bet?", "tiles", choices=tuple(BETTING.items())),
+        Field("table.buy_in", "Buy-in", "number", entered, "The chips that one tap seats a player with."),
+        Field("table.chip_sizes", "Chip sizes", "numbers", entered, "Such as 1 5 25. Empty: to suit the limits."),
     )
-    return Panel("Table and chips", None, fields)
-
-
-def _backups() -> Panel:
-    fields = (
-        Field("backup.folder", "Second copy", "device", choices=((None, "None: on the table only"),)),
-        Field("backup.keep", "Backups to keep"),
+    pins = (
+        Field("web.pin", "New dealer’s PIN", "pin", hint="4 or more digits that you use nowhere else."),
+        Field("web.organiser_pin", "New organiser’s PIN", "pin", hint="Optional. It must differ from the dealer’s."),
     )
-    return Panel("Backups", "backup", fields)
-
-
-def _hall() -> Panel:
-    fields = (
+    hall = (
         Field("hall.broker", "Hall’s address", "text", hint="Such as 10.42.0.1. Empty: this table is alone."),
         Field("hall.password", "Hall’s password", "secret", hint="Empty: the one that it has now, if any."),
         Field("hall.username", "User name", "text", hint="Only for a broker of your own.", rare=True),
     )
-    return Panel("Several tables", "hall", fields)
-
-
-def columns() -> list[list[Panel]]:
-    return [[_shoe(), _lamps(), _buttons(), _hall()], [_table(), _backups()]]
+    backups = (
+        Field("backup.folder", "Second copy", "device", choices=((None, "None: on the table only"),)),
+        Field("backup.keep", "Backups to keep"),
+    )
+    by_hand, on_screen = "Cards are entered by hand.", "The casekeeper is on the screens."
+    return [
+        Section("event", "The event", "Its name, logo, colour and language", event),
+        Section("game", "The game", "How guests bet, and the house rules", game),
+        Section("shoe", "Reader or camera", "How the cards are read", _shoe(), "shoe", by_hand),
+        Section("camera", "Camera", "Aim it, or teach it a deck", elsewhere="/camera")
+        if has_camera
+        else Section("decks", "Decks", "Enrol, check or label a deck", elsewhere="/decks"),
+        Section("lamps", "Lamps", "The casekeeper’s lamps", _lamps(), "lamps", on_screen),
+        Section("buttons", "Buttons", "New deal, Undo and Shut down", _buttons(), "buttons", "There are none."),
+        Section("wifi", "Wi-Fi", "The network, and the table card to print"),
+        Section("pins", "PINs", "The dealer’s and the organiser’s", pins),
+        Section("hall", "Several tables", "Share guests and prizes in a hall", hall, "hall", "This table is alone."),
+        Section("backups", "Backups", "Download, restore or copy to a stick", backups, "backup"),
+        Section("help", "Help", "Report a problem, or check the computer"),
+        Section("shut-down", "Shut down", "At the end of the night"),
+    ]
