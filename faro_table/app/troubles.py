@@ -108,7 +108,7 @@ def _journal(launch: Launch, start: StartConfig, code: str) -> Trouble:
     way = WayOut(
         "restore",
         label,
-        "The present file is kept as it is. A downloaded backup can then be restored on the Setup page.",
+        "The present file is kept as it is. A downloaded backup can then be restored in Settings.",
         restore,
     )
     return Trouble(code, title, (cause, found, " ".join(missing)), way)

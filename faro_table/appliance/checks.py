@@ -1,4 +1,4 @@
-"""The checks that `doctor` and the Setup page share. Each failure says what to do about it."""
+"""The checks that `doctor` and Settings share. Each failure says what to do about it."""
 
 import shutil
 import sqlite3

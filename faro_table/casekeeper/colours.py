@@ -50,12 +50,12 @@ WALK_WORDS = (
 WLED_WALK_REMEDY = (
     "If they stay dark or show WLED’s own effect, open WLED’s page. Turn on Receive UDP realtime and Force "
     "max brightness under Sync Interfaces, and check the length and colour order under LED Preferences. "
-    "Set a wrong order of lamps by sight, in First start under Settings."
+    "Set a wrong order of lamps by sight, in Settings under Lamps."
 )
 WALK_REMEDY = (
     "If all stay dark, check the lamps' own supply, the shared ground, and that data and clock are not "
     "swapped. If the walk stops part way, resolder there. Set a wrong order or wrong colours by sight, "
-    "in First start under Settings, or with casekeeper.rows and colour_order. For flicker, lower spi_hz."
+    "in Settings under Lamps, or with casekeeper.rows and colour_order. For flicker, lower spi_hz."
 )
 
 

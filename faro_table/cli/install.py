@@ -205,7 +205,7 @@ def _welcome(url: str, wifi: Hotspot | None, pin: str, machine: Machine) -> None
             code.qr.terminal(compact=True, border=2)
     click.echo(f"\nInstalled. The dealer's PIN is {click.style(pin, bold=True)}.")
     click.echo("Write it down: the tablet asks for it, and it is not on the card.")
-    click.echo(f"Print the table card from {machine.file(places.CARD)}, or from {url}/setup.")
+    click.echo(f"Print the table card from {machine.file(places.CARD)}, or from {url}/settings/wifi.")
     if wifi is None:
         click.echo("On another network the address will differ: print a new card there, or use --hotspot.")
         return

@@ -23,7 +23,7 @@ from faro_table.table.table import Table
 
 LISTEN_SECONDS = 60
 KEYBOARDS = Path("/dev/input")
-PAUSED = Text("The reader is paused while First start listens to a port.")
+PAUSED = Text("The reader is paused while Settings listens to a port.")
 
 Stage = Literal["idle", "opening", "listening", "found", "failed"]
 Section = dict[str, str | int | None]

@@ -45,7 +45,7 @@ class Kind:
     settings: type[BaseModel] | None = None
     """The keys of a plug-in's section."""
     title: str = "Reader"
-    """A shoe's name in `doctor` and on the Setup page."""
+    """A shoe's name in `doctor` and in Settings."""
     hardware: bool = True
     reads_codes: bool = False
     """The shoe reads tags or barcodes, so it has a `router`, and `shoe.deck` is a deck CSV."""

@@ -19,7 +19,7 @@ class Shoe(Device):
     """A device that reads cards. Its `run` calls `lookout.see` for each one."""
 
     title = "Shoe"
-    """The shoe's name in `doctor` and on the Setup page."""
+    """The shoe's name in `doctor` and in Settings."""
     remedy = "Check the shoe, and its settings."
     """What `doctor` advises when the shoe is there but names no card."""
     has_camera = False
@@ -85,7 +85,7 @@ def _deal_number(game: State) -> int | None:
 
 
 class ShoeTrial:
-    """Stands between a shoe and the table, and tells the Setup page what the shoe read between deals.
+    """Stands between a shoe and the table, and tells Settings what the shoe read between deals.
 
     A card that is read between deals may be the next soda. So where the soda is hidden, the trial names
     only the one card that follows `ask`.

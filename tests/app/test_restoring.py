@@ -1,4 +1,4 @@
-"""Downloading a backup and the logs, and restoring a backup, from the Setup page."""
+"""Downloading a backup and the logs, and restoring a backup, from Settings."""
 
 import io
 import logging
@@ -66,7 +66,7 @@ def test_the_organiser_restores_a_backup_and_every_screen_follows(service, brows
     dealer = service.start().dealer.log_in()
     deck = with_deck(service.folder)
     dealer.do("buyin", player="Ann", chips=100)
-    setup = browser.open(service, "/setup", UPRIGHT)
+    setup = browser.open(service, "/settings/backups", UPRIGHT)
     with setup.expect_download() as saved:
         setup.get_by_role("button", name="Download a backup").tap()
     saved.value.save_as(file := tmp_path / saved.value.suggested_filename)
@@ -86,7 +86,7 @@ def test_the_organiser_restores_a_backup_and_every_screen_follows(service, brows
     )
     assert (serious_violations(setup), small_targets(setup)) == ([], [])
     setup.get_by_role("button", name="Restore it").tap()
-    expect(setup.locator("#keeping-news")).to_contain_text("is kept in replaced-1")
+    expect(setup.locator("#restored")).to_contain_text("is kept in replaced-1")
 
     assert [player["name"] for player in service.table()["players"]] == ["Ann"]
     for screen in screens:

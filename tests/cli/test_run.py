@@ -69,7 +69,7 @@ def test_the_demo_deals_and_bets_by_itself(shoe):
         assert demo.caller.send_command("void").status_code == 401
         demo.caller.log_in(re.search(r"PIN is (\d+)", demo.printed)[1])
         assert demo.caller.get("/api/setup").json()["notices"] == []
-        assert "To try it, deal a card" in demo.caller.get("/setup").text
+        assert "To try it, deal a card" in demo.caller.get("/settings/shoe").text
 
 
 @pytest.fixture

@@ -18,12 +18,12 @@ def tap(page, words):
 
 def test_a_table_joins_from_settings_and_a_phone_player_moves_to_it(hall, served, browser):
     first = hall.table("Long Branch")
-    settings = browser.open(served, "/settings")
+    settings = browser.open(served, "/settings/hall")
     settings.get_by_label("Hall’s address").fill(hall.broker.address)
     settings.get_by_label("Hall’s password").fill("open sesame")
     panel = settings.get_by_role("form", name="Several tables")
     tap(panel, "Save")
-    expect(panel).to_contain_text("Tables at this event: 2")
+    expect(settings.locator(".health")).to_contain_text("Tables at this event: 2")
     expect(settings.get_by_label("Hall’s password")).to_have_value("")
     assert served.running.site.config.hall.password == "open sesame"
     settings.close()

@@ -172,12 +172,12 @@ def test_two_crossed_pictures_of_a_saved_deck_are_retaken_by_touch(serve, browse
     served, dealer = film(serve, tmp_path)
     dealer.load("KC?")
     page = browser.open(served, "/camera")
-    page.on("dialog", lambda dialog: dialog.accept())
     browser.expect_in_console("409")
     page.get_by_role("button", name="Retake a picture").tap()
 
     def retake(card):
         page.get_by_role("button", name=f"Retake the {card.words}").tap()
+        page.get_by_role("button", name="Take it again").tap()
         expect(page.locator("#prompt")).to_contain_text(f"Show the {card.words}")
         dealer.wait(1)
         dealer.load(f"{card}?", 0.8)
@@ -238,8 +238,8 @@ def test_the_page_says_what_has_been_learnt_and_can_forget_it(filmed, browser):
     dealer.slide("9D")
     page = browser.open(served, "/camera", LANDSCAPE)
     expect(page.locator("#learnt")).to_have_text("2 pictures, of 3, 9.")
-    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Forget these pictures").tap()
+    page.get_by_role("button", name="Forget them").tap()
     expect(page.locator("#learnt")).to_have_text("Nothing yet.")
 
 

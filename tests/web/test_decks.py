@@ -107,7 +107,7 @@ def test_a_task_left_open_shows_on_every_dealer_s_page_until_a_deal_is_live(serv
     upload(served)
     served.play("new; deal 3H; void")
     act(served, "replace", deck="blue", card="AS")
-    pages = [browser.open(served, path) for path in ("/", "/setup", "/house")]
+    pages = [browser.open(served, path) for path in ("/", "/settings", "/house")]
     for page in pages:
         says(page, "#deck-task", "Replacing a card in “blue”")
         expect(page.locator("#deck-task")).to_be_visible()
@@ -170,13 +170,13 @@ def test_a_dealer_imports_and_removes_a_deck_on_a_phone(served, browser):
 
     browser.expect_in_console("400")
     choose(CSV.replace(",2S,", ",AS,"))
-    says(page, "#refusal", "row 3: AS is also in row 2")
+    says(page, "#problem", "row 3: AS is also in row 2")
     choose(CSV)
     says(page, "#decks", "blue")
     assert serious_violations(page) == small_targets(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
-    page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove").tap()
+    page.get_by_role("button", name="Remove the deck").tap()
     expect(page.locator("#decks li")).to_have_count(1, timeout=TIMEOUT_MS)
 
 

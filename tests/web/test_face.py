@@ -202,7 +202,7 @@ def test_any_accent_can_be_read(rgb):
 def test_its_words_stay_text(served):
     served.dealer.do("name", name=f"'{SCRIPT}\uffff")
     served.dealer.do("thanks", value=f'"{SCRIPT}')
-    for path in (*PAGES, "/face"):
+    for path in (*PAGES, "/settings/event"):
         assert SCRIPT not in served.dealer.get(path).text
     card = ElementTree.fromstring(served.dealer.get(PAGES[-1]).text)
     assert f'"{SCRIPT}' in card.itertext()
@@ -211,11 +211,11 @@ def test_its_words_stay_text(served):
 def test_the_organiser_sets_it_on_the_tablet_and_open_screens_follow(served, browser):
     screens = [browser.open(served, path, PHONE) for path in PAGES[:-1]]
     page = browser.open(served, "/settings")
-    page.get_by_role("link", name="The event’s face").tap()
+    page.get_by_role("link", name="The event").tap()
     page.get_by_label("Name of the event").fill("<i>Fair")
     page.get_by_label("A line of thanks").fill("Thanks, <b>Bo")
-    page.get_by_role("button", name="Save the words").tap()
-    expect(page.locator("#saved")).to_have_text("Saved.")
+    page.get_by_role("button", name="Save").tap()
+    expect(page.locator("#outcome")).to_contain_text("Saved")
     browser.expect_in_console("400")
     page.set_input_files("#logo-file", {"name": "a.svg", "mimeType": "image/svg+xml", "buffer": b"<svg/>"})
     expect(page.locator("#problem")).to_contain_text("Save it as PNG")

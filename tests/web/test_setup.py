@@ -38,13 +38,18 @@ def full(serve, tmp_path, request_file):
         yield served
 
 
-def row(page, name):
-    return page.locator(".finding", has=page.get_by_role("heading", name=name, exact=True))
+def health(page, device):
+    return page.locator(f"[data-device={device}]")
+
+
+def go(page, section):
+    page.get_by_role("link", name="← Settings").tap()
+    page.get_by_role("link", name=section).tap()
 
 
 def test_only_the_dealer_may_look_or_act(full, request_file):
     for caller, status in ((full.stranger, 401), (full.phone("Ann"), 403)):
-        for path in ("/setup", "/setup/table-card.svg", "/api/setup"):
+        for path in ("/setup", "/settings", "/settings/shoe", "/setup/table-card.svg", "/api/setup"):
             assert caller.get(path).status_code == status
         for action in ACTIONS:
             assert caller.post(f"/api/setup/{action}", json={}).status_code == status
@@ -61,33 +66,41 @@ def test_a_bare_table_refuses_what_it_lacks(served, action, words):
 
 
 def test_the_dealer_tries_each_device(full, browser):
+    full.caller().log_in().post("/api/settings", json={"web": {"organiser_pin": "1914"}}).raise_for_status()
     page = browser.open(full, "/setup")
-    for name in ("Reader", "Lamps", "Buttons"):
-        expect(row(page, name)).to_contain_text("OK")
-    expect(row(page, "Time to commit")).to_contain_text("A card is on disk in")
+    for device in ("shoe", "lamps", "buttons"):
+        expect(health(page, device)).to_contain_text("✓ Working")
+    page.get_by_role("link", name="Help").tap()
+    expect(page.locator("#findings")).to_contain_text("A card is on disk in")
 
+    go(page, "Reader or camera")
+    expect(health(page, "shoe")).to_be_visible()
+    expect(page.get_by_role("link", name="Log in as the organiser")).to_be_visible()
+    expect(page.locator("input, select")).to_have_count(0)
     full.reader.present("QD")
-    expect(page.locator("#heard")).to_contain_text("queen of diamonds")
+    expect(page.locator("#named")).to_contain_text("queen of diamonds")
 
+    go(page, "Lamps")
     page.get_by_role("button", name="Walk the lamps").tap()
     assert full.strip.wait_for(lambda: full.strip.leds.count(DARK) == 51, 20)
 
+    go(page, "Buttons")
     page.get_by_role("button", name="Try the buttons").tap()
     new_deal = page.locator("[data-button=new_deal]")
     expect(new_deal).to_be_visible()
     full.pin(17).drive_low()
-    expect(new_deal).to_contain_text("heard 1×")
+    expect(new_deal).to_contain_text("pressed 1×")
     assert full.dealer.state()["phase"] == "waiting"
 
 
 def test_with_a_hidden_soda_the_trial_names_only_the_card_that_was_asked_for(full, browser):
     full.play("rules classic soda=hidden")
-    page = browser.open(full, "/setup")
-    expect(row(page, "Reader")).to_contain_text("OK")
+    page = browser.open(full, "/settings/shoe")
+    expect(health(page, "shoe")).to_contain_text("✓ Working")
     page.get_by_role("button", name="Name the next card").tap()
-    expect(page.locator("#heard")).to_contain_text("Deal one card")
+    expect(page.locator("#named")).to_contain_text("Deal one card")
     full.reader.present("QD")
-    expect(page.locator("#heard")).to_contain_text("queen of diamonds")
+    expect(page.locator("#named")).to_contain_text("queen of diamonds")
 
     told = full.table.snapshot.desk["notices"]
     full.reader.present("7C")
@@ -100,31 +113,30 @@ def test_with_a_hidden_soda_the_trial_names_only_the_card_that_was_asked_for(ful
 
 def test_a_missing_stick_is_a_fault_before_any_deal_has_ended(serve, browser, tmp_path):
     page = browser.open(serve('[backup]\nfolder = "stick"'), "/setup")
-    expect(row(page, "Backups")).to_contain_text("Failed")
-    expect(row(page, "Backups")).to_contain_text(f"not on the stick. Cannot write to {tmp_path / 'stick'}")
+    expect(health(page, "backup")).to_contain_text("Not working")
+    expect(health(page, "backup")).to_contain_text(f"not on the stick. Cannot write to {tmp_path / 'stick'}")
 
 
 def test_failures_show_with_their_remedies_on_a_page_that_anyone_can_use(full, browser, monkeypatch):
     monkeypatch.setattr("faro_table.appliance.voltage.firmware_flags", lambda: 0x50000)
-    browser.expect_in_console("409")  # the walk is refused if the lamps have already found their fault
-    page = browser.open(full, "/setup", PHONE)
+    page = browser.open(full, "/settings/help", PHONE)
+    expect(page.locator("#findings")).to_contain_text("official supply")
     full.reader.unplug()
     full.strip.broken = True
-    page.get_by_role("button", name="Walk the lamps").tap()
-    page.get_by_role("button", name="Try the buttons").tap()
-    expect(row(page, "Reader")).to_contain_text("Plug it in")
-    expect(row(page, "Lamps")).to_contain_text("Failed")
-    expect(row(page, "Power")).to_contain_text("official supply")
+    full.dealer.post("/api/setup/walk", json={})
+    page.get_by_role("link", name="← Settings").tap()
+    expect(health(page, "shoe")).to_contain_text("Plug it in")
+    expect(health(page, "lamps")).to_contain_text("Not working")
     assert (serious_violations(page), small_targets(page)) == ([], [])
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
 
 
 def test_shutting_down_asks_first(full, browser, request_file):
     full.play("new; deal 3H")
-    page = browser.open(full, "/setup")
+    page = browser.open(full, "/settings/shut-down")
     page.get_by_role("button", name="Shut down…").tap()
     expect(page.get_by_text("A deal is under way.")).to_be_visible()
-    page.get_by_role("button", name="Keep playing").tap()
+    page.get_by_role("button", name="Go back").tap()
     page.get_by_role("button", name="Shut down…").tap()
     assert not request_file.exists()
     page.get_by_role("button", name="Shut down", exact=True).tap()
@@ -139,7 +151,7 @@ def scanned(page):
 
 def test_the_table_card_scans_to_the_pages_at_the_dealer_s_address(served, browser):
     browser.expect_in_console("404")  # a bare picture has no icon
-    page = browser.open(served, "/setup", (800, 1000))
+    page = browser.open(served, "/settings/wifi", (800, 1000))
     page.get_by_role("link", name="Open it to print").tap()
     page.wait_for_url("**/table-card.svg")
     assert scanned(page) == {f"http://faro.test:{served.port}/{path}" for path in ("", "board", "join")}

@@ -27,7 +27,7 @@ def test_only_the_organiser_may_look_or_change(radio, serve):
 
 
 def test_a_table_with_nothing_to_fall_back_to_refuses(served, tmp_path, monkeypatch):
-    assert "started by hand" in served.dealer.get("/wifi").text
+    assert "started by hand" in served.dealer.get("/settings/wifi").text
     assert served.dealer.post("/api/wifi", json=HALL).status_code == 409
     Radio(tmp_path / "pi", monkeypatch).pi.install("--no-hotspot")
     assert "no Wi-Fi of its own" in served.dealer.post("/api/wifi", json=HALL).text
@@ -76,12 +76,11 @@ def test_the_page_gives_the_way_back_before_the_link_drops_and_the_outcome_after
     for cause in ("400", "ERR_INTERNET_DISCONNECTED"):
         browser.expect_in_console(cause)
     served.play("new")
-    page = browser.open(served, "/setup", UPRIGHT)
-    page.get_by_role("link", name="Change the Wi-Fi").tap()
+    page = browser.open(served, "/wifi", UPRIGHT)
     expect(page.locator("#hotspot").get_by_label("Name")).to_have_value(OWN[0])
     assert (serious_violations(page), small_targets(page)) == ([], [])
     ask_to_join(page, "short")
-    expect(page.locator("#join .problem")).to_contain_text("8 to 63")
+    expect(page.locator("#problem")).to_contain_text("8 to 63")
 
     ask_to_join(page, "not the one")
     for words in (HALL["name"], "faro.local", "within 5 minutes", OWN[1], "A deal is under way"):
@@ -90,8 +89,8 @@ def test_the_page_gives_the_way_back_before_the_link_drops_and_the_outcome_after
     go_ahead(page)
     page.context.set_offline(True)
     radio.help()
-    expect(page.locator("#where")).to_contain_text("cannot be reached")
-    expect(page.locator("#steps")).to_be_visible()
+    expect(page.locator("#problem")).to_contain_text("cannot be reached")
+    expect(page.locator("#way-back")).to_be_visible()
     page.context.set_offline(False)
     expect(page.get_by_text("The password was refused.")).to_be_visible()
     page.reload()

@@ -39,6 +39,6 @@ def loss_seen(body: SeenLoss) -> Nothing:
 def _view(loss: losses.Loss) -> LossView:
     sentences = [loss.headline, *loss.missing[:MAX_SENTENCES]]
     if len(loss.missing) > MAX_SENTENCES:
-        sentences.append(Text("The Setup page has the whole list."))
+        sentences.append(Text("The Settings page has the whole list."))
     sentences.append(Text("Enter what is missing again, and check each player’s chips."))
     return {"id": loss.id, "words": joined(sentences)}

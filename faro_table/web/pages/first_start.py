@@ -100,9 +100,9 @@ def first_start_offer() -> str | None:
     """The words with which the dealer's screen offers first start, if it does."""
     match read_progress().stage:
         case "begun":
-            return Text("Carry on setting up")
+            return Text("Carry on with First start")
         case "new" if is_new(site()):
-            return Text("Set up this table")
+            return Text("Begin First start")
     return None
 
 
@@ -179,11 +179,17 @@ def _steps(site: Site) -> list[StandingView]:
         (StepName.NAMES, "Event", " · ".join(names)),
         (StepName.GAME, "Bets", BETTING[config.table.betting]),
         (StepName.SHOE, "Cards", _with_fault(site, "shoe", config.shoe_kind.label)),
-        (StepName.LAMPS, "Lamps", _with_fault(site, "lamps", kind_of("casekeeper", config.casekeeper.type).label)),
+        (
+            StepName.LAMPS,
+            "Lamps",
+            _with_fault(site, "lamps", kind_of("casekeeper", config.casekeeper.type).label),
+        ),
     ]
     if config.shoe_kind.reads_codes:
         decks = ", ".join(name for name in site.devices.shoe.router.store.decks if name != LABELS)
-        steps.append((StepName.DECK, "Deck", decks or "None is enrolled, so only the table’s own labels are read."))
+        steps.append(
+            (StepName.DECK, "Deck", decks or "None is enrolled, so only the table’s own labels are read.")
+        )
     if config.table.betting == "phones":
         steps.append((StepName.WIFI, "Wi-Fi", "Print the table card, from which guests join."))
     steps.append((StepName.READY, "Ready", ""))

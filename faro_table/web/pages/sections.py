@@ -11,7 +11,9 @@ from faro_table.shoe.settings import ShoeSettings
 
 When = Mapping[str, tuple[object, ...]]
 Choices = tuple[tuple[object, str], ...]
-FieldKind = Literal["tiles", "choice", "device", "number", "numbers", "text", "words", "rows", "secret", "pin"]
+FieldKind = Literal[
+    "tiles", "choice", "device", "number", "numbers", "text", "words", "rows", "secret", "pin"
+]
 
 BETTING = {
     "cloth": "Real chips on the cloth, which nobody types in",
@@ -277,11 +279,18 @@ def sections(has_camera: bool = False) -> list[Section]:
     game = (
         Field("table.betting", "How will guests bet?", "tiles", choices=tuple(BETTING.items())),
         Field("table.buy_in", "Buy-in", "number", entered, "The chips that one tap seats a player with."),
-        Field("table.chip_sizes", "Chip sizes", "numbers", entered, "Such as 1 5 25. Empty: to suit the limits."),
+        Field(
+            "table.chip_sizes", "Chip sizes", "numbers", entered, "Such as 1 5 25. Empty: to suit the limits."
+        ),
     )
     pins = (
         Field("web.pin", "New dealer’s PIN", "pin", hint="4 or more digits that you use nowhere else."),
-        Field("web.organiser_pin", "New organiser’s PIN", "pin", hint="Optional. It must differ from the dealer’s."),
+        Field(
+            "web.organiser_pin",
+            "New organiser’s PIN",
+            "pin",
+            hint="Optional. It must differ from the dealer’s.",
+        ),
     )
     hall = (
         Field("hall.broker", "Hall’s address", "text", hint="Such as 10.42.0.1. Empty: this table is alone."),
@@ -301,10 +310,19 @@ def sections(has_camera: bool = False) -> list[Section]:
         if has_camera
         else Section("decks", "Decks", "Enrol, check or label a deck", elsewhere="/decks"),
         Section("lamps", "Lamps", "The casekeeper’s lamps", _lamps(), "lamps", on_screen),
-        Section("buttons", "Buttons", "New deal, Undo and Shut down", _buttons(), "buttons", "There are none."),
+        Section(
+            "buttons", "Buttons", "New deal, Undo and Shut down", _buttons(), "buttons", "There are none."
+        ),
         Section("wifi", "Wi-Fi", "The network, and the table card to print"),
         Section("pins", "PINs", "The dealer’s and the organiser’s", pins),
-        Section("hall", "Several tables", "Share guests and prizes in a hall", hall, "hall", "This table is alone."),
+        Section(
+            "hall",
+            "Several tables",
+            "Share guests and prizes in a hall",
+            hall,
+            "hall",
+            "This table is alone.",
+        ),
         Section("backups", "Backups", "Download, restore or copy to a stick", backups, "backup"),
         Section("help", "Help", "Report a problem, or check the computer"),
         Section("shut-down", "Shut down", "At the end of the night"),

@@ -131,7 +131,8 @@ def page_view() -> SettingsPageView:
     del values[RULES]  # they have a page of their own
     branding = face_view(site().table.state.face)
     return {
-        "values": values | {"event.name": branding["name"] or None, "event.thanks": branding["thanks"] or None},
+        "values": values
+        | {"event.name": branding["name"] or None, "event.thanks": branding["thanks"] or None},
         "sources": {key: settings.source_of(key) for key in values},
         "waiting": waiting,
         "waiting_words": waiting_in_words(waiting),
@@ -176,7 +177,12 @@ def status() -> SetupView:
         "walk_remedy": site().devices.lamps.walk_remedy,
         "trying": buttons.trying,
         "buttons": {
-            press: {"words": press.words.capitalize(), "pin": buttons.pins[press], "down": switch.closed, "presses": switch.presses}
+            press: {
+                "words": press.words.capitalize(),
+                "pin": buttons.pins[press],
+                "down": switch.closed,
+                "presses": switch.presses,
+            }
             for press, switch in buttons.switches.items()
         },
     }

@@ -33,7 +33,7 @@ class Tablet:
     def type(self, label, text):
         self.taps += 1
         tap(field := self.page.get_by_role("textbox", name=label))
-        field.press_sequentially(text)
+        field.fill(text)
 
     def log_in(self, pin):
         self.page.get_by_label("PIN").press_sequentially(pin)  # it has the focus
@@ -62,17 +62,21 @@ def test_a_reader_then_the_camera_and_all_the_same_after_a_kill(tmp_path, browse
         tablet = Tablet(page := browser.open(table.start(), dealer=False))
         tablet.shows("Its first PIN was shown")
         tablet.log_in(first_pin := table.printed_pin)
-        tablet.tap("Set up this table", "link")
+        tablet.tap("Begin First start", "link")
 
-        tablet.type("Dealer’s PIN", DEALERS_PIN)
-        tablet.tap("Save")
-        tablet.type("Event", "Frontier Days")
-        tablet.type("Table", "Long Branch")
-        tablet.tap("Save")
+        tablet.type("New dealer’s PIN", DEALERS_PIN)
+        tablet.tap("Next")
+        tablet.type("Name of the event", "Frontier Days")
+        tablet.type("Name of the table", "Long Branch")
+        tablet.tap("Next")
+        tablet.shows("How will guests bet?")
+        tablet.tap("Next")
 
-        tablet.tap("An RFID or barcode reader")
-        tablet.type("Or type its port", reader.port)
-        tablet.tap("Listen")
+        tablet.tap("A barcode or RFID reader", "radio")
+        tablet.taps += 2  # to open the list of ports, and to choose
+        page.get_by_label("Port", exact=True).select_option(label="Somewhere else…")
+        tablet.type("Port, as a whole path", reader.port)
+        tablet.tap("Find the reader")
         tablet.shows("Present a card")
         page.reload()
         tablet.shows("Present a card")
@@ -80,21 +84,26 @@ def test_a_reader_then_the_camera_and_all_the_same_after_a_kill(tmp_path, browse
         tablet.shows("The reader is found")
         reader.remove()
         tablet.tap("Next")
-        tablet.tap("None: on screen only")
+        tablet.shows("Kind of lamps")
+        tablet.tap("Next")
 
         tablet.tap("Enrol")
         dealer = table.dealer.log_in(DEALERS_PIN)
         for card in DECK:
             if card.rank is Rank.ACE:
-                expect(page.locator("#wanted")).to_contain_text(card.words)
+                expect(page.locator("#prompt")).to_contain_text(card.words)
             wait_until(lambda card=card: dealer.get("/api/decks").json()["task"]["wanted"] == str(card))
+            if card == DECK[50]:
+                tap(page.get_by_role("button", name="Cancel"))
+                page.get_by_role("button", name="Go back").tap()
             reader.present(TAGS[card])
-        tablet.shows("Enrolled: Deck 1.")
+        tablet.shows("Done")
         reader.remove()
         tablet.tap("Next")
+        tablet.shows("Dealer’s school")
         tablet.tap("Go to the table")
         tablet.tap("New deal")
-        assert tablet.taps == 16
+        assert tablet.taps == 19
         expect(page.locator("#first-start")).to_have_count(0)
 
         wait_until(lambda: dealer.state()["phase"] == "soda")
@@ -110,12 +119,14 @@ def test_a_reader_then_the_camera_and_all_the_same_after_a_kill(tmp_path, browse
 
         tablet.tap("Menu")
         tablet.tap("Settings", "link")
-        shoe = page.get_by_role("form", name="Shoe or camera")
-        shoe.get_by_label("Cards are read by").select_option('"camera"')
+        tablet.tap("Reader or camera", "link")
+        shoe = page.get_by_role("form", name="Reader or camera")
+        tablet.tap("A camera", "radio")
         shoe.get_by_label("Kind of camera").select_option('"file"')
         shoe.locator('[id="camera.file"]').fill(str(video))
         tap(shoe.get_by_role("button", name="Save"))
         tablet.shows("Saved, and in force.")
+        tablet.tap("← Settings", "link")
         tablet.tap("← Table", "link")
         tablet.tap("New deal")
         wait_until(lambda: dealer.state()["cards"] == ["5C", "KH", "2S"], 60)
@@ -147,12 +158,13 @@ def test_every_step_can_be_skipped_on_a_phone_and_a_second_screen_follows(served
     tablet = Tablet(page := browser.open(served, "/settings", PHONE))
     second = browser.open(served, "/first-start")
     tablet.tap("First start", "link")
-    for step in ("pin", "names", "shoe", "lamps", "deck"):
-        expect(second.locator(f"#{step}")).to_be_visible()
-        expect(page.locator(f"#{step}")).to_be_visible()
+    for step in ("pin", "names", "game", "shoe", "lamps"):
+        for screen in (second, page):
+            expect(screen.locator("#steps")).to_have_attribute("data-step", step)
+        expect(page.locator("#settings")).to_be_visible()
         assert (serious_violations(page), small_targets(page)) == ([], [])
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
-        tap(page.locator(f"#{step} [data-onward]:visible"))
+        tablet.tap("Next")
     tablet.tap("Go to the table")
     tablet.shows("New deal")
     assert served.dealer.get("/api/settings").json() == before
@@ -164,23 +176,25 @@ def test_two_pins_are_chosen_and_the_camera_is_aimed(serve, browser, tmp_path):
         browser.expect_in_console("status of 400")
         tablet = Tablet(page := browser.open(served, "/first-start"))
         for organisers, words in (
-            (DEALERS_PIN, "The organiser’s PIN must differ"),
-            (ORGANISERS_PIN, "Name the event"),
+            (DEALERS_PIN, "PIN must differ"),
+            (ORGANISERS_PIN, "Name of the event"),
         ):
-            page.get_by_label("Dealer’s PIN").fill(DEALERS_PIN)
-            page.get_by_label("Organiser’s PIN").fill(organisers)
-            tablet.tap("Save")
+            page.get_by_label("New dealer’s PIN").fill(DEALERS_PIN)
+            page.get_by_label("New organiser’s PIN").fill(organisers)
+            tablet.tap("Next")
             tablet.shows(words)
         assert served.caller().log_in(DEALERS_PIN).get("/api/first-start").status_code == 403
 
-        tablet.tap("Skip", exact=True)
+        tablet.tap("Cards")
+        tablet.tap("Aim the camera", "link")
         camera.load([Card.parse("9D")])
         camera.draw()
-        tablet.shows("It reads the nine of diamonds.")
+        tablet.shows("The nine of diamonds")
         whole = camera.shoe.region
         tablet.tap("Fit to the card")
-        tablet.shows("It watches only the part")
-        assert camera.shoe.region != whole
-        tablet.tap("By hand")
-        tablet.shows("The casekeeper’s lamps")
+        wait_until(lambda: camera.shoe.region != whole)
+        tablet.tap("← Back", "link")
+        tablet.tap("The dealer, by hand", "radio")
+        tablet.tap("Next")
+        tablet.shows("Kind of lamps")
         assert not served.running.devices.shoe.fitted

@@ -26,7 +26,7 @@ def strip():
 
 def test_the_order_is_set_by_what_is_seen_across_a_restart(serve, browser, strip):
     served = serve(rig=Rig(header=strip.header))
-    page = browser.open(served, "/first-start", UPRIGHT)
+    page = browser.open(served, "/settings/lamps", UPRIGHT)
     browser.expect_in_console("ERR_")
 
     def answer(about):
@@ -36,14 +36,16 @@ def test_the_order_is_set_by_what_is_seen_across_a_restart(serve, browser, strip
         tap(page.locator(f'[data-answer="{what_is_seen(strip, about)}"]'))
 
     shown = [b""]
-    tap(page.get_by_role("button", name="Lamps"))
-    tap(page.get_by_role("button", name="A colour strip"))
+    tap(page.get_by_label("A colour strip"))
+    tap(page.get_by_role("button", name="Save"))
     tap(page.get_by_role("button", name="Set them by sight"))
     for _ in range(5):
         answer("place")
     expect(page.locator('[data-answer="10"]')).to_be_disabled()
     assert (serious_violations(page), small_targets(page)) == ([], [])
 
+    tap(page.get_by_role("button", name="Cancel"))
+    page.get_by_role("button", name="Go back").tap()
     served.restart()
     page.reload()
     for about in ["place"] * 9 + ["colour"] * 2:
@@ -64,7 +66,7 @@ def test_lamps_that_have_failed_give_their_fault_and_no_advice_to_resolder(serve
 
     api.post("first-start", step="lamps")
     page = browser.open(served, "/first-start")
-    expect(page.locator("#lamp-fault")).to_contain_text("SPI transfer error")
+    expect(page.locator(".health")).to_contain_text("SPI transfer error")
     expect(page.locator("#walk")).to_be_hidden()
     strip.broken = False
     expect(page.locator("#walk")).to_be_visible()
@@ -87,19 +89,19 @@ def test_a_question_that_is_left_changes_nothing_and_gives_the_lamps_back(serve,
 
 def test_a_wled_strip_is_chosen_and_given_its_address(serve, browser):
     served = serve()
-    page = browser.open(served, "/first-start", UPRIGHT)
+    page = browser.open(served, "/settings/lamps", UPRIGHT)
     browser.expect_in_console("status of 400")
-    tap(page.get_by_role("button", name="Lamps"))
-    tap(page.get_by_role("button", name="A WLED strip"))
-    expect(page.locator("#lamp-fault")).to_contain_text("no address")
-    page.get_by_label("The strip’s address").fill("my strip")
-    tap(page.get_by_role("button", name="Connect"))
-    expect(page.locator("#trouble")).to_contain_text("The strip’s address")
+    tap(page.get_by_label("A WLED strip"))
+    tap(page.get_by_role("button", name="Save"))
+    expect(page.locator(".health")).to_contain_text("no address")
+    page.get_by_label("Strip’s address").fill("my strip")
+    tap(page.get_by_role("button", name="Save"))
+    expect(page.locator(".field .problem:visible", has_text="address")).to_contain_text("Strip’s address")
     with SimulatedWled() as strip:
-        page.get_by_label("The strip’s address").fill(strip.settings.address)
-        tap(page.get_by_role("button", name="Connect"))
+        page.get_by_label("Strip’s address").fill(strip.settings.address)
+        tap(page.get_by_role("button", name="Save"))
         tap(page.get_by_role("button", name="Walk the lamps"))
         assert strip.wait_for(lambda: set(strip.leds) != {DARK})
         page.reload()
-        expect(page.get_by_label("The strip’s address")).to_have_value(strip.settings.address)
+        expect(page.get_by_label("Strip’s address")).to_have_value(strip.settings.address)
         assert (serious_violations(page), small_targets(page)) == ([], [])

@@ -71,10 +71,15 @@ def test_a_data_folder_of_the_first_release_is_not_offered_it_but_can_run_it(tmp
     shutil.copy(FIXTURES / "journal-format-1.sqlite3", tmp_path / "data/journal.sqlite3")
     with Unconfigured(tmp_path) as served:
         assert not offered(served)
-        assert 'value="Second night"' in served.dealer.get("/first-start").text
+        assert served.dealer.get("/first-start").status_code == 200
         before = served.dealer.state()
-        assert "has had play" in Described(served).post("first-start/event", name="Fair")["error"]["message"]
-        assert served.dealer.state() == before
+        assert "Fair" in str(Described(served).post("first-start/event", name="Fair")["steps"])
+        after = served.dealer.state()
+        assert (after["players"], after["bank"], after["deal"]) == (
+            before["players"],
+            before["bank"],
+            before["deal"],
+        )
 
 
 def test_it_resumes_after_a_restart_until_it_is_finished_and_can_be_run_again(new):
@@ -94,8 +99,27 @@ def test_the_first_event_is_named_once_however_often_it_is_sent(new):
     assert "empty" in api.post("first-start/event", name=" ")["error"]["message"]
     for _ in range(2):
         api.post("first-start/event", name='<b>"Fair" & Co')
-    assert 'value="&lt;b&gt;&#34;Fair&#34; &amp; Co"' in new.dealer.get("/first-start").text
+    api.post("first-start", step="ready")
+    assert "&lt;b&gt;&#34;Fair&#34; &amp; Co" in new.dealer.get("/first-start").text
+    assert new.dealer.state()["seq"] == 1
     assert new.dealer.get("/api/export?event=2").status_code == 409
+
+
+def test_an_event_that_has_only_a_colour_is_named_and_keeps_it(new):
+    new.dealer.do("accent", value="#aa0000")
+    Described(new).post("first-start/event", name="Fair")
+    branding = new.dealer.state()["face"]
+    assert (branding["name"], branding["accent"]["colour"]) == ("Fair", "#aa0000")
+
+
+def test_the_steps_are_those_that_the_bets_and_the_shoe_need(new):
+    api = Described(new)
+    assert api.post("first-start/next", step="lamps")["step"] == "ready"
+    new.dealer.post("/api/settings", json={"table": {"betting": "phones"}}).raise_for_status()
+    assert api.post("first-start/next", step="lamps")["step"] == "wifi"
+    shoe = {"type": "serial", "port": str(new.folder.path.with_name("no-such-port"))}
+    new.dealer.post("/api/settings", json={"shoe": shoe}).raise_for_status()
+    assert api.post("first-start/next", step="lamps")["step"] == "deck"
 
 
 def test_a_volunteer_with_the_dealers_pin_cannot_run_it(serve):
@@ -104,9 +128,11 @@ def test_a_volunteer_with_the_dealers_pin_cannot_run_it(serve):
     assert {served.dealer.post(f"/api/{route}", json={}).status_code for route in routes} == {403}
 
 
-def test_its_file_of_format_1_opens_and_a_damaged_one_loses_only_the_place(new):
+def test_its_file_of_each_format_opens_and_a_damaged_one_loses_only_the_place(new):
     api, file = Described(new), new.folder.path / "first-start.json"
     shutil.copy(FIXTURES / "first-start-format-1.json", file)
     assert (api.get("first-start")["step"], api.get("lamps/order")["answers"]) == ("lamps", ["A", "-", "2<"])
+    shutil.copy(FIXTURES / "first-start-format-2.json", file)
+    assert api.get("first-start")["step"] == "game"
     file.write_bytes(bytes(64))
     assert offered(new) and api.get("first-start")["step"] == "pin"

@@ -22,7 +22,7 @@ def test_an_evening_is_closed_up_reported_saved_and_followed_by_another(served, 
         tap(page, "Rename")
     expect(page.locator("#everyone")).to_be_disabled()
     tap(page, "Void the deal")
-    tap(page, "Cancel")
+    tap(page, "Go back")
     assert served.table.state.dealing
     tap(page, "Void the deal")
     tap(page, "Void it")

@@ -1,10 +1,9 @@
 // Aiming the camera, and teaching it a deck.
 
-import { get, post } from "./api.js";
 import { all, byId, el, setAttributes, setText, syncList } from "./draw/dom.js";
+import { ask, attempt, keepShown, on, send } from "./page.js";
 
 const REFRESH_MS = 250;
-const TIMEOUT_MS = 4000;
 const MIN_DRAG = 0.04;
 
 /**
@@ -15,8 +14,6 @@ const button = (step) => all(`[data-step="${step}"]`)[0];
 
 /** @type {{x: number, y: number} | null} Where a drag across the picture began. */
 let anchor = null;
-let busy = false;
-let changes = 0;
 let savedPicturesOpen = false;
 /** @type {CameraView | undefined} */
 let shown;
@@ -131,33 +128,13 @@ function showPictures(pictures) {
  */
 function pictureTile({ card, url }) {
   const tile = el("button", {}, el("img", { src: url, alt: `Retake the ${card.words}` }), card.face);
-  tile.onclick = async () => {
-    if (!confirm(`Take the picture of the ${card.words} again?`)) return;
+  on(tile, async () => {
+    if (!(await ask(`This picture of the ${card.words} will be replaced.`, "Take it again"))) return;
     savedPicturesOpen = false;
-    await change("/api/camera/teaching", { step: "retake", card: card.name });
+    await send("/api/camera/teaching", { step: "retake", card: card.name });
     window.scrollTo(0, 0);
-  };
+  });
   return el("li", {}, tile);
-}
-
-/**
- * @param {string} url
- * @param {object} [body]
- */
-async function change(url, body) {
-  if (busy) return;
-  busy = true;
-  changes++;
-  byId("problem").hidden = true;
-  try {
-    show(await post(url, body));
-  } catch (error) {
-    byId("problem").textContent = error.message;
-    byId("problem").hidden = false;
-  } finally {
-    busy = false;
-    changes++;
-  }
 }
 
 /** @param {AbortSignal} signal */
@@ -168,26 +145,6 @@ async function refreshPicture(signal) {
   live.src = URL.createObjectURL(await response.blob());
   await live.decode();
   URL.revokeObjectURL(old);
-}
-
-/** Ask again only once the last answer is in, so that a slow link is never swamped. */
-async function refresh() {
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
-  const before = changes;
-  try {
-    if (document.hidden) return;
-    const { signal } = timeout;
-    const [status] = await Promise.all([get("/api/camera", { signal }), refreshPicture(signal).catch(() => {})]);
-    if (before === changes) show(status);
-  } catch (error) {
-    byId("live").hidden = true;
-    byId("blank").hidden = false;
-    showAdvice([error.message], false);
-  } finally {
-    clearTimeout(timer);
-    setTimeout(refresh, REFRESH_MS);
-  }
 }
 
 /**
@@ -219,14 +176,17 @@ byId("overlay").addEventListener("pointercancel", () => (anchor = null));
 byId("overlay").addEventListener("pointerup", (event) => {
   const region = anchor && dragged(event);
   anchor = null;
-  if (region && region.right - region.left > MIN_DRAG) change("/api/camera/region", region);
+  if (region && region.right - region.left > MIN_DRAG) attempt(byId("overlay"), () => send("/api/camera/region", region));
 });
-byId("fit").addEventListener("click", () => change("/api/camera/fit"));
-byId("whole").addEventListener("click", () => change("/api/camera/region", {}));
-byId("forget-learnt").addEventListener("click", () => {
-  if (confirm("You may have to name some cards again in the next deal. Go on?")) change("/api/camera/forget");
+on("fit", () => send("/api/camera/fit"));
+on("whole", async () => {
+  const { left, top, right, bottom } = shown.region;
+  const isAimed = right - left < 1 || bottom - top < 1;
+  if (!isAimed || (await ask("The camera’s aim will be forgotten.", "Forget the aim"))) await send("/api/camera/region", {});
 });
-
+on("forget-learnt", async () => {
+  if (await ask("You may have to name some cards again in the next deal.", "Forget them")) await send("/api/camera/forget");
+});
 byId("show-pictures").addEventListener("click", () => {
   savedPicturesOpen = true;
   show(shown);
@@ -238,21 +198,21 @@ byId("show-pictures").addEventListener("click", () => {
  * @returns {string} What to ask first, if the step would lose some work.
  */
 function lossOf(step) {
-  if (step === "forget") return "The deck will have to be taught again from the start. Go on?";
-  const loses = step === "cancel" ? shown.lesson.taken.length : step === "begin" && shown?.can_resume;
-  return loses ? "The pictures taken so far will be lost. Go on?" : "";
+  const { lesson, deck, can_resume } = shown;
+  if (step === "forget") return "The deck will have to be taught again from the start.";
+  if (step === "save" && lesson.of === 52 && deck?.taught_here) return "This deck will take the place of the one that was taught before.";
+  const loses = step === "cancel" ? lesson.taken.length : step === "begin" && can_resume;
+  return loses ? "The pictures taken so far will be lost." : "";
 }
 
 for (const stepButton of all("[data-step]")) {
-  stepButton.addEventListener("click", async () => {
+  on(stepButton, async () => {
     const { step } = stepButton.dataset;
-    const question = lossOf(step);
-    if (question && !confirm(question)) return;
-    stepButton.ariaBusy = "true";
+    const loss = shown && lossOf(step);
+    if (loss && !(await ask(loss, "Go on"))) return;
     const newest = step === "back" ? shown.lesson.taken.slice(-1)[0] : null;
-    await change("/api/camera/teaching", { step, card: newest?.name });
-    stepButton.ariaBusy = null;
+    await send("/api/camera/teaching", { step, card: newest?.name });
   });
 }
 
-refresh();
+keepShown("/api/camera", (status, signal) => Promise.all([show(status), refreshPicture(signal).catch(() => {})]), () => REFRESH_MS);

@@ -26,6 +26,9 @@ async function act(action) {
 function show(state) {
   syncList(byId("decks"), state.decks, ({ name }) => name, deckRow);
   list("problems", state.problems);
+  let number = 1;
+  while (state.decks.some(({ name }) => name === `Deck ${number}`)) number++;
+  if (byId("name")) byId("name").placeholder = `Deck ${number}`;
   if (state.task) showTask(state.task);
   byId("current-task").hidden = !state.task;
   byId("tasks").hidden = Boolean(state.task);
@@ -134,7 +137,7 @@ on("cancel", async () => {
   if (!hasWork || (await ask("The cards that were presented so far will be forgotten.", "Forget them"))) await act({ type: "cancel" });
 });
 on("enrol", async () => {
-  await act({ type: "enrol", deck: byId("name").value });
+  await act({ type: "enrol", deck: byId("name").value.trim() || byId("name").placeholder });
   byId("enrol").reset();
 });
 onFile("import", async (file) => {

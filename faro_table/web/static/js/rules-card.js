@@ -11,7 +11,7 @@ const { bets } = byId("layout").dataset;
 const offered = EXAMPLES.filter(({ spot }) => bets === "all" || !spot.includes("-"));
 
 new Layout(byId("layout"), { compact: true }).show(
-  { rules: { bets } },
+  { rules: /** @type {RulesView} */ ({ bets }) },
   offered.map((bet, seat) => ({ ...bet, seat, player: _("A player"), chips: 5 })),
 );
 showFace(FIRST_FACE);

@@ -58,6 +58,13 @@ type BetView = {
   dead: boolean;
 };
 
+type ButtonView = {
+  words: string;
+  pin: number;
+  down: boolean;
+  presses: number;
+};
+
 type CameraView = {
   fault: string | null;
   live: boolean;
@@ -269,12 +276,8 @@ type FirstStartView = {
   /** Whether the dealer's screen offers first start. */
   offered: boolean;
   step: StepName;
+  /** Only those that this table needs. */
   steps: StandingView[];
-  can_name_event: boolean;
-  shoe: "manual" | "reader" | "camera" | "other";
-  camera: string;
-  lamps: string;
-  lamp_address: string | null;
 };
 
 /** The chips that one action moves. */
@@ -681,8 +684,30 @@ type SettingsPageView = {
   waiting_words: string;
   /** What is plugged in, by key, and where it matters, by the kind of device. */
   found: Record<string, PortView[]>;
-  devices: Record<string, HealthView>;
   two_pins: boolean;
+};
+
+type SetupView = {
+  restores: number;
+  restored: string;
+  losses: string[];
+  devices: Record<string, HealthView>;
+  notices: NoticeView[];
+  dealing: boolean;
+  shoe: ShoeTrialView;
+  walk_remedy: string;
+  /** Whether the buttons are being tried. */
+  trying: boolean;
+  buttons: Record<string, ButtonView>;
+};
+
+type ShoeTrialView = {
+  /** What the shoe last read between deals, in words. */
+  heard: string;
+  count: number;
+  must_ask: boolean;
+  asked: boolean;
+  has_camera: boolean;
 };
 
 /** What may go on a spot: the `least` and `most` new chips, or the `hindrance` to any. */
@@ -705,7 +730,7 @@ type StakeView = {
 type StandingView = {
   step: StepName;
   title: string;
-  done: boolean;
+  /** How the step stands. */
   words: string;
 };
 
@@ -748,7 +773,7 @@ type StateView = {
   face: FaceView;
 };
 
-type StepName = "pin" | "names" | "shoe" | "lamps" | "deck" | "ready";
+type StepName = "pin" | "names" | "game" | "shoe" | "lamps" | "deck" | "wifi" | "ready";
 
 type TaskView = {
   words: string;

@@ -1,6 +1,5 @@
 // The board: the table as the whole room sees it.
 
-import { get } from "../api.js";
 import { Casekeeper } from "../draw/casekeeper.js";
 import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
 import { byId, setAttributes, setText } from "../draw/dom.js";
@@ -39,13 +38,10 @@ const pieces = [new Casekeeper(byId("casekeeper")), new Lesson(byId("lesson"))];
 const picker = new Picker(byId("asking-body"), showChances);
 const chances = new Chances(byId("asking-body"));
 const voice = new Voice(byId("speak"), note, asked.has("speak"));
-const askPrizes = poll(
-  () => "/api/prizes",
-  (now) => {
-    prizes = now;
-    showScene();
-  },
-);
+const askPrizes = poll("/api/prizes", (now) => {
+  prizes = now;
+  showScene();
+});
 
 /** @type {StateView} */
 let state;
@@ -136,9 +132,12 @@ function closeChancesSoon() {
   closing = setTimeout(() => closeDialog(byId("asking")), CHANCES_STAY_MS);
 }
 
-/** The address can change under a running board: the Wi-Fi often comes up after the table. */
-async function showWayIn() {
-  wayIn = await get("/api/join").catch(() => wayIn);
+/**
+ * The address can change under a running board: the Wi-Fi often comes up after the table.
+ * @param {typeof wayIn} now
+ */
+function showWayIn(now) {
+  wayIn = now;
   const { address, problem } = wayIn;
   setAttributes(byId("code"), { hidden: !address, src: address && `/join.svg?${new URLSearchParams({ address })}` });
   setText(byId("join-title"), address ? _("Scan to play") : _("Play on a phone"));
@@ -155,10 +154,10 @@ document.addEventListener("click", closeChancesSoon);
 layout.flip({ mirrored });
 for (const [id, least] of Object.entries(MIN_TYPE)) keepFitted(byId(id), least);
 offerLanguages(byId("language"));
-setInterval(showWayIn, ASK_ADDRESS_MS);
+const askWayIn = poll("/api/join", showWayIn, { pauseMs: () => ASK_ADDRESS_MS });
 follow("/api/stream", show, (now) => {
   link = now;
   showSign();
-  if (link === "live") showWayIn();
+  if (link === "live") askWayIn();
   else if (state) showMap(0); // its marks may be out of date
 });

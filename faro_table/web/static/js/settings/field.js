@@ -33,7 +33,7 @@ export class Field {
     /** @type {[string, unknown[]][]} */
     this.when = Object.entries(JSON.parse(node.dataset.when));
     this.#select = node.querySelector("select");
-    this.#input = node.querySelector("input:not([type=radio])");
+    this.#input = all("input:not([type=radio])", node)[0];
     this.#tiles = all("[type=radio]", node);
     this.#texts = TEXTS[node.dataset.kind] ?? [String, String];
     this.label = node.querySelector("label").textContent;
