@@ -173,10 +173,10 @@ def is_new(site: Site) -> bool:
 def _steps(site: Site) -> list[StandingView]:
     """A deck is enrolled only for a reader, and the Wi-Fi matters only if guests bring their phones."""
     config, first_pin = site.config, site.access.pins.first
-    names = filter(None, (site.table.state.face.name, config.table.name))
+    names = f"{site.table.state.face.name or 'An event with no name'}, at the table “{config.table.name}”"
     steps = [
         (StepName.PIN, "PIN", "The first PIN is still in use." if first_pin else "Chosen"),
-        (StepName.NAMES, "Event", " · ".join(names)),
+        (StepName.NAMES, "Event", names),
         (StepName.GAME, "Bets", BETTING[config.table.betting]),
         (StepName.SHOE, "Cards", _with_fault(site, "shoe", config.shoe_kind.label)),
         (

@@ -273,7 +273,7 @@ def sections(has_camera: bool = False) -> list[Section]:
     event = (
         Field("event.name", "Name of the event", "words", hint="Such as Frontier Days. It heads the report."),
         Field("table.name", "Name of the table", "words", hint="It tells this table from others in a hall."),
-        Field("event.thanks", "A line of thanks", "words", hint="Such as With thanks to our sponsors."),
+        Field("event.thanks", "A line of thanks", "words", hint="Such as “With thanks to our sponsors”."),
         _choice("table.language", "Language of the screens", ((None, "Each browser’s own"), *spoken)),
     )
     game = (

@@ -126,10 +126,12 @@ def test_a_reader_then_the_camera_and_all_the_same_after_a_kill(tmp_path, browse
         shoe.locator('[id="camera.file"]').fill(str(video))
         tap(shoe.get_by_role("button", name="Save"))
         tablet.shows("Saved, and in force.")
+        wait_until(lambda: "has ended" in dealer.get("/api/setup").text, 60)
         tablet.tap("← Settings", "link")
         tablet.tap("← Table", "link")
         tablet.tap("New deal")
         wait_until(lambda: dealer.state()["cards"] == ["5C", "KH", "2S"], 60)
+        dealer.do("confirm")  # the video had ended, so the table asks whether it missed a card
         tablet.shows("Take the kings")
 
         def everything():

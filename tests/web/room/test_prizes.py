@@ -73,6 +73,8 @@ def test_three_tables_are_closed_up_and_the_report_repeats_the_draw(served, brow
     for number, (call, button) in enumerate(calls.items(), 1):
         page.get_by_label("The room’s call").fill(call)
         tap(page, button)
+        if button == "is absent":
+            page.get_by_role("button", name="Redraw", exact=True).tap()
         expect(page.locator("#draws li")).to_have_count(number)
     drawn = [each.guest for each in served.table.standings.raffles[0].draws]
     expect(board.locator("#drawn")).to_have_text(drawn[2])

@@ -40,7 +40,7 @@ const chances = new Chances(byId("asking-body"));
 const voice = new Voice(byId("speak"), note, asked.has("speak"));
 const askPrizes = poll("/api/prizes", (now) => {
   prizes = now;
-  showScene();
+  if (state) showScene();
 });
 
 /** @type {StateView} */

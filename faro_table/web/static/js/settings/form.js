@@ -87,12 +87,14 @@ export async function save() {
   const { event = {}, ...settings } = sections;
   const keepsFewer = settings.backup?.keep < page.values["backup.keep"];
   if (keepsFewer && !(await ask("The oldest backups will be deleted when the next one is made.", "Keep fewer"))) return false;
+  const sent = new Map([...fields.values()].map((field) => [field, field.value]));
   try {
     const { message } = await send("/api/settings", settings);
     if ("name" in event) await command({ type: "name", name: event.name ?? "" });
     if ("thanks" in event) await command({ type: "thanks", value: event.thanks ?? "" });
     await refresh();
-    revert();
+    for (const [field, value] of sent) if (field.value === value) field.revert(); // What was typed meanwhile stays.
+    show(page);
     say(message);
     return true;
   } catch (error) {
