@@ -131,8 +131,7 @@ def test_a_reader_then_the_camera_and_all_the_same_after_a_kill(tmp_path, browse
         tablet.tap("← Table", "link")
         tablet.tap("New deal")
         wait_until(lambda: dealer.state()["cards"] == ["5C", "KH", "2S"], 60)
-        dealer.do("confirm")  # the video had ended, so the table asks whether it missed a card
-        tablet.shows("Take the kings")
+        tablet.shows("Were the last cards drawn")  # the video had ended, so a card may have been missed
 
         def everything():
             routes = ("state", "settings", "decks", "history", "export?format=script")
@@ -151,6 +150,7 @@ def test_a_reader_then_the_camera_and_all_the_same_after_a_kill(tmp_path, browse
         )
 
         tablet = Tablet(browser.open(table))
+        table.dealer.do("confirm")
         tablet.shows("Take the kings")
         expect(tablet.page.locator("#first-start")).to_have_count(0)
 
