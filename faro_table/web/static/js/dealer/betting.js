@@ -62,7 +62,7 @@ function wireAgain(hand) {
     setText(byId("all-again"), turn ? _("All bet again") : _("All as last deal"));
     setAttributes(byId("all-again"), { disabled: !open || !waiting.length });
     const keyOf = ({ player, seat }) => keyOfName({ name: player, seat });
-    syncList(byId("offers"), shown, keyOf, draw, (button, { player, bets, used }) => {
+    syncList(byId("offers"), shown, keyOf, draw, (button, { bets, used }) => {
       const words = bets.map((bet) => _("{chips} on {place}", { chips: bet.chips, place: placeInWords(bet) })).join(", ");
       setText(button.lastChild, words);
       setAttributes(button, { disabled: !open || used });
