@@ -22,6 +22,9 @@ SAME_LINES, SAME_TRACEBACKS = 5, 1
 """How often the same thing is written in `QUIET_SECONDS`."""
 MAX_REMEMBERED = 1000
 LOG_FILE_BYTES = 512 * 1024
+GATHER_SECONDS = 0.05
+"""A writer waits this long after a first line, so that it never competes with the card that made the line."""
+_DECIDE_ON_READS = ("faro_table.shoe", "faro_table.table", "faro_table.vision")
 
 _sites: dict[Site, bool] = {}
 """Each site that is being served, and whether its table is a stand-in."""
@@ -136,14 +139,26 @@ class _Writer(logging.Handler):
             self.handleError(record)
 
     def _drain(self) -> None:
-        while (line := self._lines.get()) is not None:
-            with suppress(OSError):
-                self._write(line.encode(errors="backslashreplace").decode())
+        while True:
+            lines = [self._lines.get()]
+            time.sleep(GATHER_SECONDS)
+            while not self._lines.empty():
+                lines.append(self._lines.get())
+            if text := "\n".join(filter(None, lines)):
+                with suppress(OSError):
+                    self._write(text.encode(errors="backslashreplace").decode())
+            if None in lines:
+                return
 
     def finish(self) -> None:
         with suppress(Full):
             self._lines.put_nowait(None)
-        self._thread.join(0.2)
+        self._thread.join(0.25)
+
+
+def _is_no_decision(record: logging.LogRecord) -> bool:
+    """Each read makes several lines. They go to the file alone, since they would flood a terminal."""
+    return record.levelno > logging.INFO or not record.name.startswith(_DECIDE_ON_READS)
 
 
 def start() -> None:
@@ -153,6 +168,7 @@ def start() -> None:
         return
     stamp = "" if "JOURNAL_STREAM" in os.environ else "%(asctime)s "  # systemd adds its own
     writer = _Writer(lambda line: os.write(2, f"{line}\n".encode()), stamp)
+    writer.addFilter(_is_no_decision)
     writer.addFilter(RepeatFilter())
     logging.raiseExceptions = False  # a full disk refuses the log too, and the dealer is told of that already
     atexit.register(writer.finish)
