@@ -63,7 +63,8 @@ def public_view(
     tab = {rank: _fates(frame, rank) for rank in Rank}
     dead = deal.dead_ranks
     rules, corrected = state.rules_in_force, _just_corrected(state)
-    work = Work([WAIT]) if in_doubt else work_on_the_cloth(state.deal, lists, corrected=corrected)
+    work = Work([]) if frame.held else work_on_the_cloth(state.deal, lists, corrected=corrected)
+    call = [WAIT] if in_doubt else work.call
     return {
         "seq": seq,
         "phase": state.phase,
@@ -83,14 +84,14 @@ def public_view(
         "dead": [str(rank) for rank in sorted(dead) if state.dealing],
         "lamps": frame.lamps,
         "newest": list(frame.newest),
-        "call": joined(work.call, ". "),
-        "call_lines": work.call,
+        "call": joined(call, ". "),
+        "call_lines": call,
         "cloth": work.cloth,
         "last_cloth": work.last_cloth,
         "cloth_change": work.change,
-        "settle": [] if corrected or in_doubt else [_outcome(outcome) for outcome in _to_settle(deal)],
-        "moves": [] if in_doubt else moves_view(lists, state.deal),
-        "last_moves": [] if in_doubt else moves_view(lists, state.deal, earlier=True),
+        "settle": [] if corrected or frame.held else [_outcome(outcome) for outcome in _to_settle(deal)],
+        "moves": [] if frame.held else moves_view(lists, state.deal),
+        "last_moves": [] if frame.held else moves_view(lists, state.deal, earlier=True),
         "last_turn": _last_turn(deal),
         "corrections": deal.corrections,
         "seal": seal,

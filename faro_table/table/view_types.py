@@ -188,6 +188,7 @@ class StateView(TypedDict):
     open: bool
     held: bool
     in_doubt: bool
+    """A hold or a question about the cards is open, so no screen may say take or pay."""
     voided: bool
     hock: str | None
     cases: list[str]

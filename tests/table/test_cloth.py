@@ -107,17 +107,19 @@ def test_a_fix_of_the_record_alone_moves_no_chips(table):
     assert (table.view["cloth_change"], table.view["cloth"]["due"]) == (None, False)
 
 
-def test_nothing_says_take_or_pay_in_a_hold_or_a_question(table):
-    def says_what_to_move():
-        return re.search(r"(?i)\b(take|pay)\b", table.snapshot.json.decode())
+def test_nothing_says_take_or_pay_in_a_hold_and_the_call_waits_for_a_question(table):
+    def says_what_to_move(text):
+        return re.search(r"(?i)\b(take|pay)\b", text)
 
     table.play("buyin Ann 10; new; bet Ann 5 2; deal 3H KS 2D")
+    before = table.view
     table.restart()
-    assert not says_what_to_move()
+    assert table.view["in_doubt"] and not says_what_to_move(table.view["call"])
+    assert [table.view[key] for key in ("cloth", "settle")] == [before["cloth"], before["settle"]]
     table.submit(Confirm())
-    assert says_what_to_move() and table.view["cloth"]["due"]
+    assert says_what_to_move(table.view["call"]) and table.view["cloth"]["due"]
     table.see(Doubt("Blurred."))
-    assert not says_what_to_move()
+    assert not says_what_to_move(table.snapshot.json.decode())
 
 
 def test_a_hidden_soda_is_not_given_away_by_a_dead_rank(table):

@@ -91,7 +91,7 @@ def test_a_correction_is_the_only_list_that_is_due_and_follows_an_undo_and_a_res
     assert table.view["settle"] == []
     before = table.view
     table.restart()
-    assert listed(table) == []
+    assert table.view["moves"] == before["moves"]
     table.submit(Confirm())
     assert table.view == before | {"seq": before["seq"] + 1}
     table.play("undo")

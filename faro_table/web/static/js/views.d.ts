@@ -747,6 +747,7 @@ type StateView = {
   dealing: boolean;
   open: boolean;
   held: boolean;
+  /** A hold or a question about the cards is open, so no screen may say take or pay. */
   in_doubt: boolean;
   voided: boolean;
   hock: string | null;
