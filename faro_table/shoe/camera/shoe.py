@@ -142,7 +142,8 @@ class CameraShoe(Shoe):
 
     def take(self, frame: VideoFrame, lookout: Lookout) -> None:
         """Process one frame."""
-        self._follow_the_deal(lookout)
+        if not self.video:  # New deal may rewind a video, and this frame is from before that.
+            self._follow_the_deal(lookout)
         self.learner.study()
         aim, reading, noise, flaw = self._aim, Reading(), 0.0, None
         picture = aim.put_right(frame.picture)
