@@ -31,6 +31,7 @@ BLOCK = 16
 """A cut along the blocks of the camera's own JPEG loses almost nothing when it is compressed again."""
 GLANCE_SIDE, MOVED_LEVELS = 80, 10
 """Something has moved if any pixel of a picture this small has changed by this many levels."""
+MAX_FLICKER = 1.2
 STILL_FRAMES = 8
 """This many frames are kept after the last movement."""
 FRESH_FRAMES = 150
@@ -122,12 +123,18 @@ class CameraTap(Tap):
         watched = picture[top:bottom, left:right]
         glance, before = thumbnail(watched, GLANCE_SIDE), self._glance
         self._still += 1
-        if before is None or before.shape != glance.shape or cv2.absdiff(before, glance).max() > MOVED_LEVELS:
+        if before is None or before.shape != glance.shape or _has_moved(before, glance):
             self._glance, self._still = glance, 0
         if self._still <= STILL_FRAMES or self._still % FRESH_FRAMES < 2:
             entry.corner = top, left
             entry.jpeg = cv2.imencode(".jpg", watched, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
             self._table.grow(len(entry.jpeg))
+
+
+def _has_moved(before: Picture, now: Picture) -> bool:
+    """A lamp's flicker changes the whole picture a little, and is no movement."""
+    flicker = np.clip((before.mean() + 1) / (now.mean() + 1), 1 / MAX_FLICKER, MAX_FLICKER)
+    return bool(np.abs(now * flicker - before).max() > MOVED_LEVELS)
 
 
 class Projector:

@@ -210,7 +210,7 @@ def test_a_camera(serve, tmp_path, monkeypatch, mid_deal):
     served.play("new")
     film.show(scene.rest(0.2), scene.slide(art("4H")), scene.rest(0.5))
     with monkeypatch.context() as patch:
-        patch.setattr(tape, "MAX_BYTES", 1_000_000 if mid_deal else tape.MAX_BYTES)
+        patch.setattr(tape, "MAX_BYTES", 300_000 if mid_deal else tape.MAX_BYTES)
         film.show(scene.rest(1))
     film.show(scene.slide(art("9D?")), scene.rest(1.2))
     served.play("deal 9")
@@ -218,6 +218,7 @@ def test_a_camera(serve, tmp_path, monkeypatch, mid_deal):
     result = played(served)
     assert result.record.startswith("deal 1: QS 4H 9 KC")
     assert result.lines[1].endswith("deal 1: QS 4H" if mid_deal else "no deal")
+    assert contents(report(served))[recording.LATEST].count('"jpeg":""') > 5  # The still frames.
 
 
 def test_a_hidden_soda_is_left_out_until_it_is_turned_up(serve, tmp_path, monkeypatch):
