@@ -21,7 +21,7 @@ from faro_table.web.site import site
 def leak(*_, **__):
     raise KeyError(f"{site().table.state.deal.cards[0]}")
 
-dealer._screen = leak
+dealer.render_template = leak
 Apa102.write = lambda self, colours: self.no_such_thing
 main()
 """

@@ -76,7 +76,7 @@ def test_turns_that_a_question_hides_are_all_due_once_it_is_answered(table):
     table.play(f"{TURN_1}; deal 2C")
     table.see(Gap("A blur."))
     table.play("deal 9C 4C 9S 5C")
-    assert lists(table) == []
+    assert table.view["in_doubt"]
     table.submit(Confirm())
     assert lists(table) == ["Turn 2: due", "Turn 3: due"]
 

@@ -81,7 +81,9 @@ class _Dealer:
         rules, change = screen["rules"], screen["cloth_change"]
         cloth = screen["cloth"] or screen["last_cloth"]
         if screen["in_doubt"]:
-            if cloth or change or {"take", "pay"} & set(screen["call"].lower().split()):
+            if (screen["held"] and (cloth or change)) or {"take", "pay"} & set(
+                screen["call"].lower().split()
+            ):
                 raise Violation(
                     f"The screen says what to move while the cards are in doubt: {screen['call']}"
                 )
