@@ -64,7 +64,7 @@ def public_view(
     dead = deal.dead_ranks
     rules, corrected = state.rules_in_force, _just_corrected(state)
     work = Work([]) if frame.held else work_on_the_cloth(state.deal, lists, corrected=corrected)
-    call = [WAIT] if in_doubt else work.call
+    call: list[str] = [WAIT] if in_doubt else work.call
     return {
         "seq": seq,
         "phase": state.phase,
