@@ -148,4 +148,4 @@ def test_no_page_is_left_with_unsaved_work_until_that_is_agreed(served, browser)
             page.get_by_role("button", name=answer).tap()
             if stays:
                 expect(page.get_by_label(label)).to_have_value(typed)
-        expect(page.get_by_label(label)).to_have_count(0)
+        page.wait_for_url(lambda url, path=path: not url.endswith(path))

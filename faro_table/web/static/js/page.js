@@ -138,6 +138,8 @@ export function leave(url) {
   return new Promise(() => {});
 }
 
+// The page is busy until all its scripts have run, because its buttons do nothing before that.
+addEventListener("DOMContentLoaded", () => document.querySelector("main").removeAttribute("aria-busy"));
 // An iPad never sends `beforeunload`, so the page asks for itself when a link is tapped.
 document.addEventListener("click", async (event) => {
   const link = /** @type {Element} */ (event.target).closest("a[href]:not([download])");

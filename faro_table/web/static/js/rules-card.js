@@ -12,7 +12,7 @@ const offered = EXAMPLES.filter(({ spot }) => bets === "all" || !spot.includes("
 
 new Layout(byId("layout"), { compact: true }).show(
   { rules: /** @type {RulesView} */ ({ bets }) },
-  offered.map((bet, seat) => ({ ...bet, seat, player: _("A player"), chips: 5 })),
+  offered.map((bet, seat) => ({ copper: false, barred: false, dead: false, ...bet, seat, player: _("A player"), chips: 5 })),
 );
 showFace(FIRST_FACE);
 poll("/api/face", showFace);
