@@ -38,8 +38,8 @@ _RANK_FIRST = re.compile(rf"(?P<rank>{_RANK}){_BETWEEN}(OF{_BETWEEN})?(?P<suit>{
 _SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT}){_BETWEEN}(?P<rank>{_RANK})")
 JOKER = re.compile(r"joker|🃏|^(JK|JO|JKR)[ _-]?[12RB]?$", re.I)
 CARD_NAME = re.compile(
-    rf"(?<![^\W_])(?:(?:10|[2-9TJQKA])[SHDC♠♥♦♣]\ufe0f?|(?:{_RANK})[ _-](?:of[ _-])?"
-    r"(?:spade|heart|diamond|club)s?)(?![^\W_])",
+    rf"(?<![^\W_])(?:(?:10|[2-9TJQKA])(?:[SHDC]| ?[♠♥♦♣]\ufe0f?)|[♠♥♦♣]\ufe0f?(?:10|[2-9TJQKA])"
+    rf"|(?:{_RANK})[ _-](?:of[ _-])?(?:spade|heart|diamond|club)s?)(?![^\W_])",
     re.I,
 )
 """Finds `QS` or `Queen of Spades` in a longer text."""

@@ -1,15 +1,23 @@
 """Finds the card in a line of text from a scanner or from somebody's sketch, in any language.
 
-The table knows every code that matters, so it looks for those. Two things need more care. A short name such
-as `AS`, `2C` or `5s` may be an ordinary word, and a new tag is in no deck yet. Both are settled by the line's
-*wording*, which is what is left without the code and the numbers: `karte <name> nach 0 ms`. A wording that
+`CodeFinder.find` takes each line through these steps, and stops at the first that gives an answer:
+
+1. `_mentions` lists the parts of the line that are a deck's code or a card's name, or that could be a code.
+2. `_known` deals a known code if it is plainly a card, or if the line's wording is trusted.
+3. `_doubtful` holds or asks about any other known code, since `AS`, `2C` or `5s` may be an ordinary word.
+4. `_new_code` gives a code that is in no deck, to enrol it or to tell the dealer of it.
+5. `_unsure` asks about a code that is garbled. In an enrolment, `_study` works out where the code stands.
+
+A line's *wording* is what is left without the code and the numbers: `karte <name> nach 0 ms`. A wording that
 has carried a card is trusted from then on.
 """
 
 import re
+import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from faro_table.decks.codes import CARD_NAME, ID_LENGTHS, TAG_ID, card_named, plain_ids, respellings
@@ -26,6 +34,8 @@ PRINTOUT_SECONDS = 0.5
 """A line that follows a tag's ID this closely gives more details of that tag, such as its memory."""
 SETTLED_SECONDS = 30
 """For this long after a code, the next one is expected to be of the same kind."""
+BEATS = 4
+"""Lines such as `TEMP 23` are a heartbeat once this many have come at a steadier pace than a hand's."""
 MAX_WORDINGS = 16
 MAX_WORDS_IN_A_CODE = 8
 
@@ -42,6 +52,11 @@ _END_OF_A_VALUE = re.compile(r"""["'.!]? ?(?:$|[,;|(})\]]|\w+=)""")
 
 _GLUED_PREFIX = re.compile(r"^\\\d{6}|^UID(?=[0-9A-F]{8})|\\x(?=[0-9A-F]{2})", re.I)
 """A scanner names a barcode's character set with a backslash and six digits."""
+_UNSPACED_WORDS = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7a3]+")
+"""Chinese, Japanese, Korean and Thai put no space between their words and a code."""
+_READING = re.compile(r"\w+:\d+|[A-Z]{2,} \d+")
+"""A word and a number, which may be a barcode such as `BLUE 7` or a heartbeat such as `TEMP 23`."""
+_SLOT = re.compile(r"(.*)<(?:name|bytes|number|text)>(.*)")
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[a-z]+://\S+|\w(?:[\w./+-]*\w)?", re.I)
 _NUMBER = re.compile(r"(?:-?\b(?!(?:10|[2-9])[SHDC]\b)\w*\d[\w.]*)")
@@ -49,9 +64,13 @@ _ALSO_A_WORD_OR_BYTE = re.compile(r"A[SH]|[2-9A][CD]")
 _ALSO_PROSE = re.compile(r"[Aa][shdc]|\d+[shdc]|[Tt][SHDCshdc]")
 """Such as `as`, `5s` for five seconds, and `ts` for a timestamp."""
 _NEARLY_A_NAME = re.compile(r"(?:10|[2-9AJQK])[A-Z]?|[A-Z][SHDC]")
+_ENDS_IN_A_NAME = re.compile(r"[a-z]{3}(?:10|[2-9AJQK])[SHDC]$")
 _CODE_ID_AND_NAME = re.compile(r"[A-Za-z]((?:10|[2-9AJQK])[SHDC])")
 """Some scanners put a letter for the kind of barcode before its text."""
 
+Kind = Literal["name", "bytes", "number", "text"]
+"""A card's name, a tag's ID byte by byte or all in one, or any other text."""
+Span = tuple[int, int]
 Finding = tuple[list[Scan | Doubt | Noise], str]
 """What the table should be told, and the reason for the log. The reason never names a card or a code."""
 
@@ -60,21 +79,21 @@ Finding = tuple[list[Scan | Doubt | Noise], str]
 class Mention:
     """A part of a line that may be a card's code."""
 
-    line: str
-    start: int
-    end: int
-    kind: Literal["name", "bytes", "number", "text"]
+    before: str
+    text: str
+    after: str
+    kind: Kind
     code: str
     card: Card | None = None
     """None if no deck has the code."""
 
     @property
-    def text(self) -> str:
-        return self.line[self.start : self.end]
+    def line(self) -> str:
+        return self.before + self.text + self.after
 
     @property
     def is_whole_line(self) -> bool:
-        return self.text == self.line
+        return not (self.before or self.after)
 
     @property
     def is_tag(self) -> bool:
@@ -90,16 +109,48 @@ class Mention:
     def is_announced(self) -> bool:
         """Whether it is given as in `Card: 2C`, and not as in `Next card: 2C` or `Card SAK: 2C`."""
         key = _NAME_KEY if self.kind == "name" else _CODE_KEY
-        return bool(key.search(self.line[: self.start]) and _END_OF_A_VALUE.match(self.line, self.end))
+        return bool(key.search(self.before) and _END_OF_A_VALUE.match(self.after))
 
     @property
     def wording(self) -> str:
         if self.is_whole_line and self.kind == "text":  # there are no words, so the code's shape stands in
             return re.sub(r"\d+", "0", re.sub(r"[^\W\d]", "a", TAG_ID.sub("0", self.text)))
-        return f"{_blanked(self.line[: self.start])}<{self.kind}>{_blanked(self.line[self.end :])}"
+        return f"{_blanked(self.before)}<{self.kind}>{_blanked(self.after)}"
+
+    @property
+    def is_joined(self) -> bool:
+        """Whether it is only a part of a word, as in `KS-100` or `1.5s`."""
+        return bool(re.search(r"\w[-./+]?$", self.before) or re.match(r"[-./+]\w", self.after))
+
+    @property
+    def may_be_prose(self) -> bool:
+        return self.kind != "name" or bool(_ALSO_PROSE.fullmatch(self.text))
+
+    @property
+    def byte_count(self) -> int:
+        return len(_WORD.findall(self.text))
+
+    @property
+    def could_be_a_code(self) -> bool:
+        if self.is_tag:
+            return self.kind == "number" or self.byte_count in ID_LENGTHS
+        is_no_word = re.search(r"\d|\w[-_/]\w|^[A-Z]{4,}$", self.text)
+        return bool(is_no_word or _NEARLY_A_NAME.fullmatch(self.text))
+
+    @property
+    def has_hex(self) -> bool:
+        """Whether it has a letter, a leading zero or a large byte, and is no time or network address."""
+        clock = re.fullmatch(r"\d\d([:./-])\d\d\1\d\d", self.text) or "." in self.text
+        return not clock and bool(re.search(r"[a-f]|\b0\d|\b\d{3}\b", self.text, re.I))
+
+    @property
+    def is_plainly_an_id(self) -> bool:
+        """A plain number is not, as it could be a counter or the time."""
+        return self.is_tag and self.could_be_a_code and self.has_hex
 
     def overlaps(self, other: "Mention") -> bool:
-        return self.start < other.end and other.start < self.end
+        start = max(len(self.before), len(other.before))
+        return start < len(self.before + self.text) and start < len(other.before + other.text)
 
 
 class CodeFinder:
@@ -110,15 +161,24 @@ class CodeFinder:
         self.wordings = deque(wordings, MAX_WORDINGS)
         """The trusted wordings."""
         self._last: Mention | None = None
+        """The latest code that was taken."""
         self._dealt_kind: str | None = None
         """The kind of the latest code that was in a deck."""
         self._code_at = self._banner_ends = self._printout_ends = -float("inf")
-        self._history: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=8))
+        self._history: defaultdict[str, deque[str]] = defaultdict(lambda: deque(maxlen=8))
         """The latest codes that have come in each wording that is not trusted yet."""
+        self._readings: deque[tuple[str, float]] = deque(maxlen=16 * BEATS)
+        """The wordings of the latest lines that fit `_READING`, with their times."""
+        self._heartbeats: deque[str] = deque(maxlen=MAX_WORDINGS)
 
     @property
     def _reads_tags(self) -> bool:
         return self._last is not None and self._last.is_tag
+
+    def new_deal(self) -> None:
+        """Until some wording has carried a card, a doubtful line is asked about again in each deal."""
+        if not self.wordings:
+            self._history = defaultdict(self._history.default_factory)
 
     def find(self, line: str, now: float, in_task: bool = False, after_noise: bool = False) -> Finding:
         """`in_task` says that a deck task has the reader, so a code that is in no deck is expected."""
@@ -127,8 +187,15 @@ class CodeFinder:
         line, known, unknown = self._mentions(line)
         if known and self._may_be_noise(known[0], now, after_noise):
             return [_unclear(line)], "asked: noise may have spelt a name, and this deck has other codes"
-        found = self._known(known, unknown, now) or self._unknown(line, unknown, now, in_task)
-        if not found or not found[0]:
+        if not known and _READING.fullmatch(line) and self._is_heartbeat(line, now, in_task):
+            return [], "chatter: a heartbeat"
+        found = (
+            self._known(known, unknown, now)
+            or self._doubtful(known, now)
+            or self._new_code(unknown, now, in_task)
+            or self._unsure(line, unknown, now, in_task)
+        )
+        if not found:
             self._banner_ends = now + BANNER_SECONDS
         if now < self._printout_ends and any(mention.is_tag for mention in unknown):
             self._printout_ends = now + PRINTOUT_SECONDS
@@ -138,46 +205,61 @@ class CodeFinder:
         """The length and the card of the line's longest code, to compare readings by. Nothing is learnt."""
         _, known, unknown = self._mentions(line)
         codes = known + [mention for mention in unknown if mention.kind == "number" and mention.is_whole_line]
-        return max(
-            ((len(code.text), code.card) for code in codes), key=lambda pair: pair[0], default=(0, None)
-        )
+        longest = max(codes, key=lambda code: len(code.text), default=None)
+        return (len(longest.text), longest.card) if longest else (0, None)
 
     def _mentions(self, sent: str) -> tuple[str, list[Mention], list[Mention]]:
         """The tidied line, the known codes and card names in it, and what else could be a code."""
-        decks, line = list(self._decks()), " ".join(_GLUED_PREFIX.sub("", sent).split())
-
-        def look_up(start: int, end: int, *spellings: str) -> Mention | None:
-            for deck in decks:
-                if card := next(filter(None, map(deck.card, spellings)), None):
-                    id = TAG_ID.fullmatch(line[start:end]) or TAG_ID.fullmatch(deck.codes[card])
-                    kind = _kind(id) if id else "name" if card_named(deck.codes[card]) else "text"
-                    return Mention(line, start, end, kind, deck.codes[card], card)
-            return None
-
+        decks = list(self._decks())
+        line = _GLUED_PREFIX.sub("", unicodedata.normalize("NFKC", sent))
+        line = " ".join(_UNSPACED_WORDS.sub(r" \g<0> ", line).split())
         ids = list(TAG_ID.finditer(line))
-        found = [look_up(0, len(line), sent), *(look_up(*id.span(), *_with_an_end_cut(id)) for id in ids)]
         long_ids = [id for id in ids if not id["gap"] or id[0].count(id["gap"]) > 2]
 
-        def is_free(start: int, end: int) -> bool:
-            return not any(start < id.end() and end <= id.end() and id.start() <= start for id in long_ids)
+        def mention(span: Span, kind: Kind, code: str, card: Card | None = None) -> Mention:
+            start, end = span
+            return Mention(line[:start], line[start:end], line[end:], kind, code, card)
 
-        names = [name for name in CARD_NAME.finditer(line) if is_free(*name.span())]
-        spans = [name.span() for name in names] + [(1, len(line))] * bool(_CODE_ID_AND_NAME.fullmatch(line))
-        for start, end in spans:
-            name = str(card_named(line[start:end]))
-            found.append(look_up(start, end, name) or Mention(line, start, end, "name", name))
-        found += [look_up(start, end, *forms) for start, end, forms in _phrases(line) if is_free(start, end)]
+        def look_up(span: Span, *spellings: str) -> Mention | None:
+            for deck in decks:
+                if card := next(filter(None, map(deck.card, spellings)), None):
+                    code = deck.codes[card]
+                    id = TAG_ID.fullmatch(line[slice(*span)]) or TAG_ID.fullmatch(code)
+                    kind = _kind(id) if id else "name" if card_named(code) else "text"
+                    return mention(span, kind, code, card)
+            return None
+
+        def is_free(span: Span) -> bool:
+            """A part of a tag's ID, such as its byte `2C`, is nothing by itself."""
+            return not any(id.start() <= span[0] and span[1] <= id.end() for id in long_ids)
+
+        found = [look_up((0, len(line)), sent), *(look_up(id.span(), *_with_an_end_cut(id)) for id in ids)]
+        names = [(1, len(line))] if _CODE_ID_AND_NAME.fullmatch(line) else []
+        for span in [*filter(is_free, (name.span() for name in CARD_NAME.finditer(line))), *names]:
+            name = str(card_named(line[slice(*span)]))
+            found.append(look_up(span, name) or mention(span, "name", name))
+        found += [look_up(span, *spellings) for span, spellings in _phrases(line) if is_free(span)]
         known: list[Mention] = []
-        for mention in sorted(filter(None, found), key=lambda mention: -len(mention.text)):
-            if not any(map(mention.overlaps, known)):
-                known.append(mention)
+        for longest in sorted(filter(None, found), key=lambda part: -len(part.text)):
+            if not any(map(longest.overlaps, known)):
+                known.append(longest)
 
-        unknown = [Mention(line, *id.span(), _kind(id), (plain_ids(id) or [id[0]])[0]) for id in ids]
-        unknown = [mention for mention in unknown if not any(map(mention.overlaps, known))]
-        pieces = [piece for piece in _PIECE.finditer(line) if is_free(*piece.span())]
-        if not ids and re.fullmatch(r"\w+:\d+|[A-Z]{2,} \d+", line):
-            pieces = list(re.finditer(".+", line))
-        return line, known, unknown + [Mention(line, *piece.span(), "text", piece[0]) for piece in pieces]
+        new_ids = [mention(id.span(), _kind(id), (plain_ids(id) or [id[0]])[0]) for id in ids]
+        whole = None if ids else _READING.fullmatch(line)
+        pieces = [whole] if whole else [piece for piece in _PIECE.finditer(line) if is_free(piece.span())]
+        unknown = [id for id in new_ids if not any(map(id.overlaps, known))]
+        return line, known, unknown + [mention(piece.span(), "text", piece[0]) for piece in pieces]
+
+    def _is_heartbeat(self, line: str, now: float, in_task: bool) -> bool:
+        """A heartbeat is learnt only outside a deck task, where nobody is presenting new codes in a row."""
+        wording = re.sub(r"\d+$", "", line)
+        if not in_task and wording not in self._heartbeats:
+            self._readings.append((wording, now))
+            times = [at for other, at in self._readings if other == wording][-BEATS:]
+            gaps = [later - earlier for earlier, later in pairwise(times)]
+            if len(times) == BEATS and max(gaps) < 1.05 * min(gaps):
+                self._heartbeats.append(wording)
+        return wording in self._heartbeats
 
     def _may_be_noise(self, mention: Mention, now: float, after_noise: bool) -> bool:
         """Two random bytes can spell a name. Among tags or long codes, only a clean label is believed."""
@@ -187,14 +269,15 @@ class CodeFinder:
         return among_other_codes and mention.kind == "name" and (after_noise or is_scrap)
 
     def _known(self, known: list[Mention], unknown: list[Mention], now: float) -> Finding | None:
-        """Deal with a line that holds a deck's code or a card's name. None if it turns out to be chatter."""
+        """Deal the line's one sure code. A line that also holds another card or another ID is asked about."""
         trusted = [mention for mention in known if self._is_trusted(mention)]
-        if not (sure := trusted or list(filter(_is_plainly_a_card, known))):
-            return self._doubtful(known, now)
+        plain = [part for part in known if _is_plainly_a_card(part) and not self._is_an_aside(part)]
+        if not (sure := trusted or plain):
+            return None
         if not (trusted or any(mention.is_long for mention in sure)):
-            sure += [mention for mention in known if mention.kind == "name" and not _is_prose(mention)]
+            sure += [mention for mention in known if mention.kind == "name" and not mention.may_be_prose]
         if sure[0].kind == "bytes":
-            sure += [other for other in unknown if other.kind == "bytes" and _is_plainly_an_id(other)]
+            sure += [other for other in unknown if other.kind == "bytes" and other.is_plainly_an_id]
         if len({mention.card or mention.code for mention in sure}) == 1:
             return [self._take(sure[0], now)], "a trusted wording" if trusted else "plainly a card"
         for mention in sure:
@@ -203,20 +286,28 @@ class CodeFinder:
         two = Text("The reader sent two codes at once: {line}. Neither was taken.", line=line)
         return [Noise(two)], "asked: it holds two different codes"
 
+    def _is_an_aside(self, mention: Mention) -> bool:
+        """Such as `Retry in 5S`, from a reader that gives its cards in other words."""
+        follows_a_word = re.search(r"[^\W\d] $", mention.before)
+        is_a_measure = re.fullmatch(r"\d+[SH]", mention.text) and not _SPEAKS_OF_A_CARD.search(mention.line)
+        return bool(self.wordings and follows_a_word and is_a_measure)
+
     def _doubtful(self, known: list[Mention], now: float) -> Finding | None:
         """A short code in a new wording may be a word or a number. It is never dealt on that alone."""
         news = []
-        for mention in (mention for mention in known if mention.is_long or not self._reads_tags):
+        for mention in known:
             history = self._history[mention.wording]
-            if mention.card and mention.code not in list(history)[-1:]:
-                news += [] if self._is_too_faint(mention, now) else [mention]
+            is_repeat = mention.code in list(history)[-1:]
+            if mention.card and not is_repeat and (mention.is_long or not self._reads_tags):
+                if not self._is_too_faint(mention, now):
+                    news.append(mention)
                 history.append(mention.code)
         if not news:
             return None
         first, line = news[0], news[0].line
         spoken_of = _SPEAKS_OF_A_CARD.search(line) and first.kind == "name"
         likely = spoken_of or re.fullmatch(r"(?i:[JQK][SHDC])|\d+[SH]", first.text)
-        if first.card and likely and len(known) == 1 and not (_is_prose(first) or _is_joined(first)):
+        if first.card and likely and len(known) == 1 and not (first.may_be_prose or first.is_joined):
             reason = Text("The reader sent a line that may name a card.")
             return [Doubt(reason, (first.card,))], "held: a likely name in a new wording"
         return [_unclear(line)], "asked: a short code in a new wording"
@@ -225,52 +316,53 @@ class CodeFinder:
         """Whether a doubtful code is so surely chatter that the dealer is not asked."""
         if mention.is_long:
             return now < self._banner_ends
-        if mention.kind == "name" and any(
-            code[-1] != mention.code[-1] for code in self._history[mention.wording]
-        ):
-            return False  # this wording has had another suit
+        if mention.kind == "name" and len(self._suits(mention)) > 1:
+            return False
         is_a_word = re.fullmatch("[Aa][shdc]", mention.text)
         cards_come_otherwise = self._last and not _SPEAKS_OF_A_CARD.search(mention.line)
-        return bool(is_a_word or (cards_come_otherwise and _is_prose(mention)))
+        return bool(is_a_word or (cards_come_otherwise and mention.may_be_prose))
 
-    def _unknown(self, line: str, unknown: list[Mention], now: float, in_task: bool) -> Finding | None:
-        """Find a new code, to enrol it or to tell the dealer that no deck has it."""
+    def _new_code(self, unknown: list[Mention], now: float, in_task: bool) -> Finding | None:
+        """The first rule that picks exactly one code decides. The surest rule comes first."""
         in_banner, in_printout = now < self._banner_ends, now < self._printout_ends
-        codes = [mention for mention in unknown if _could_be_a_code(mention)]
-        alone = [
-            mention
-            for mention in codes
-            if mention.is_whole_line
-            and not mention.text.isalpha()
-            and not (mention.kind == "bytes" and (in_printout or "." in mention.text))
-            and (
-                mention.is_tag or not (in_banner or in_printout or (self._reads_tags and not mention.is_long))
-            )
-        ]
-        ids = [
-            id
-            for id in codes
-            if _is_plainly_an_id(id) and not (in_banner and re.fullmatch(r"0x\w+", id.text))
-        ]
-        for reason, chosen in (
-            ("a trusted wording", [mention for mention in codes if mention.wording in self.wordings]),
-            ("announced as a code", [mention for mention in codes if mention.is_announced]),
-            ("alone on its line", alone),
-            ("plainly a tag's ID", [] if in_printout else ids),
-        ):
-            chosen = [one for one in chosen if not any(_is_inside(one, other) for other in chosen)]
+
+        def stands_alone(code: Mention) -> bool:
+            if not code.is_whole_line or code.text.isalpha():
+                return False
+            if code.kind == "bytes":  # but not a row of the tag's memory, or a network address
+                return not (in_printout or "." in code.text)
+            return code.is_tag or not (in_banner or in_printout or (self._reads_tags and not code.is_long))
+
+        rules: dict[str, Callable[[Mention], bool]] = {
+            "a trusted wording": lambda code: code.wording in self.wordings,
+            "announced as a code": lambda code: code.is_announced,
+            "alone on its line": stands_alone,
+            "plainly a tag's ID": lambda code: self._is_an_id(code, now),
+        }
+        for reason, rule in rules.items():
+            chosen = [code for code in unknown if code.could_be_a_code and rule(code)]
+            chosen = [code for code in chosen if not any(_is_inside(code, other) for other in chosen)]
             if chosen and all(_same_code(chosen[0].code, other.code) for other in chosen):
                 return [self._take(chosen[0], now, learn=in_task)], f"a new code: {reason}"
-        if self._is_cut_short(line, unknown, in_printout):
+        return None
+
+    def _unsure(self, line: str, unknown: list[Mention], now: float, in_task: bool) -> Finding | None:
+        """No code can be taken from this line, but it may have been a card's."""
+        codes = [code for code in unknown if code.could_be_a_code]
+        garbled = any(_is_cut_short(part) or self._hides_a_code(part) for part in unknown)
+        if self._is_worded_as_a_card(line) or (garbled and now >= self._printout_ends):
             return [_unclear(line)], "asked: a code is cut short or garbled"
         if in_task and now > self._code_at + SETTLED_SECONDS:
-            return self._study(
-                [mention for mention in codes if mention.is_long or mention.is_whole_line], now
-            )
-        long_numbers = [id for id in codes if id.kind == "number" and len(id.code) >= 10 and not self._last]
-        if not in_printout and (ids or long_numbers):
+            return self._study([code for code in codes if code.is_long or code.is_whole_line], now)
+        long_numbers = [code for code in codes if code.kind == "number" and len(code.code) >= 10]
+        if any(self._is_an_id(code, now) for code in codes) or (long_numbers and not self._last):
             return [_unclear(line)], "asked: it may hold an ID"
         return None
+
+    def _is_an_id(self, code: Mention, now: float) -> bool:
+        """A board prints addresses such as `0x400805f0` as it boots, and a tag's memory follows its ID."""
+        is_an_address = now < self._banner_ends and re.fullmatch(r"0x\w+", code.text)
+        return code.is_plainly_an_id and not is_an_address and now >= self._printout_ends
 
     def _study(self, parts: list[Mention], now: float) -> Finding | None:
         """Enrolment: the code is the part that is the same when one card comes twice, and then differs."""
@@ -294,22 +386,28 @@ class CodeFinder:
 
     def _is_trusted(self, mention: Mention) -> bool:
         """Chatter does not run through three suits: `5s` and `2h` are times, and `2C` and `3D` are bytes."""
-        codes = {*self._history.get(mention.wording, ()), mention.code}
-        kinds = {code[-1] for code in codes} if mention.kind == "name" else codes if mention.is_long else ()
+        codes = {*self._history[mention.wording], mention.code}
+        kinds = self._suits(mention) if mention.kind == "name" else codes if mention.is_long else ()
         return len(kinds) >= 3 or mention.wording in self.wordings
 
-    def _is_cut_short(self, line: str, unknown: list[Mention], in_printout: bool) -> bool:
-        """Whether the line begins as a card's line does and then goes wrong, or holds a part of an ID."""
+    def _suits(self, name: Mention) -> set[str]:
+        """The suits that have come in this name's wording, its own included."""
+        return {code[-1] for code in (*self._history[name.wording], name.code)}
+
+    def _is_worded_as_a_card(self, line: str) -> bool:
+        """Whether it has a trusted wording's words up to the code, or after it if the code comes first."""
         blanked = _blanked(re.sub(rf"\b(?:{_NEARLY_A_NAME.pattern})\b", "0", line))
-        for words, slot, _ in (wording.rpartition("<") for wording in self.wordings):
-            if slot and re.search("[a-z]", words) and blanked.startswith(f"{words}0"):
+        for parts in filter(None, map(_SLOT.fullmatch, self.wordings)):
+            start = f"{parts[1]}0" if re.search("[a-z]", parts[1]) else f"{parts[1]}0{parts[2]}"
+            if re.search("[a-z]", start) and blanked.startswith(start):
                 return True
-        return not in_printout and any(
-            (mention.kind == "bytes" and _has_hex(mention) and _size(mention) < 16 and _size(mention) != 6)
-            or (mention.is_whole_line and _NEARLY_A_NAME.fullmatch(mention.text))
-            for mention in unknown
-            if not _is_plainly_an_id(mention)
-        )
+        return False
+
+    def _hides_a_code(self, word: Mention) -> bool:
+        """As `TAG045E71C2` and `CardQS` do. A long number may hold a code's digits by chance."""
+        codes = (code.upper() for deck in self._decks() for code in deck.codes.values() if len(code) >= 8)
+        text = "" if word.text.isdigit() else word.text.upper()
+        return bool(_ENDS_IN_A_NAME.search(word.text)) or any(code in text and code != text for code in codes)
 
     def _take(self, mention: Mention, now: float, learn: bool = True) -> Scan:
         """Many sketches name one tag twice: in hex and in decimal, or as it comes and as it leaves."""
@@ -324,14 +422,15 @@ class CodeFinder:
         return Scan(mention.code)
 
 
-def _phrases(line: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+def _phrases(line: str) -> Iterator[tuple[Span, tuple[str, ...]]]:
     """Each run of a few words, with the ways in which a deck may hold it."""
     words = list(_WORD.finditer(line))
     for index, first in enumerate(words):
         for last in words[index : index + MAX_WORDS_IN_A_CODE]:
             phrase = line[first.start() : last.end()]
-            squeezed = phrase.replace(" ", "")
-            yield first.start(), last.end(), (phrase, squeezed) if len(squeezed) >= 8 else (phrase,)
+            squeezed = "".join(_WORD.findall(phrase))
+            is_long = len(squeezed.lstrip("0")) >= 7
+            yield (first.start(), last.end()), (phrase, squeezed) if is_long else (phrase,)
 
 
 def _with_an_end_cut(id: re.Match[str]) -> list[str]:
@@ -342,12 +441,13 @@ def _with_an_end_cut(id: re.Match[str]) -> list[str]:
 
 
 def _is_plainly_a_card(mention: Mention) -> bool:
-    before, after = mention.line[: mention.start], mention.line[mention.end :]
+    """Whether a known code is a card even in a wording that has never been seen."""
+    before, after = mention.before, mention.after
     if mention.is_whole_line or mention.is_announced:
         return True
     if mention.is_long:  # but a count of milliseconds, as in `"ms":12345678`, can run through such a code
         return not (re.fullmatch(r"[1-9]\d{6,7}", mention.text) and re.search(r'\w(?:":|=)$', before))
-    if _is_joined(mention) or _is_prose(mention) or not mention.text.isupper():
+    if mention.is_joined or mention.may_be_prose or mention.text != mention.text.upper():
         return False
     if not re.search(r"[^\W\d]", re.sub(r"\[.*?\]", "", before) + after):  # as in `17,2C` or `[log] 2C`
         among_bytes = re.search(r"(?<!\S)\d\d[ :-]$", before) or re.match(r"[ :-]\d\d\b", after)
@@ -358,39 +458,14 @@ def _is_plainly_a_card(mention: Mention) -> bool:
     return not (may_be_a_time or _ALSO_A_WORD_OR_BYTE.fullmatch(mention.text))
 
 
-def _is_joined(mention: Mention) -> bool:
-    """Whether it is only a part of a word, as in `KS-100` or `1.5s`."""
-    before, after = mention.line[: mention.start], mention.line[mention.end :]
-    return bool(re.search(r"\w[-./+]?$", before) or re.match(r"[-./+]\w", after))
+def _is_cut_short(mention: Mention) -> bool:
+    """Whether it is a part of an ID or of a name. Six bytes are a network address, and 16 are memory."""
+    if mention.kind == "bytes":
+        return mention.has_hex and mention.byte_count < 16 and mention.byte_count not in (6, *ID_LENGTHS)
+    return mention.is_whole_line and bool(_NEARLY_A_NAME.fullmatch(mention.text))
 
 
-def _is_prose(mention: Mention) -> bool:
-    return mention.kind != "name" or bool(_ALSO_PROSE.fullmatch(mention.text))
-
-
-def _could_be_a_code(mention: Mention) -> bool:
-    if mention.is_tag:
-        return mention.kind == "number" or _size(mention) in ID_LENGTHS
-    is_no_word = re.search(r"\d|\w[-_/]\w|^[A-Z]{4,}$", mention.text)
-    return bool(is_no_word or _NEARLY_A_NAME.fullmatch(mention.text))
-
-
-def _is_plainly_an_id(mention: Mention) -> bool:
-    """A plain number is not, as it could be a counter or the time."""
-    return mention.is_tag and _could_be_a_code(mention) and _has_hex(mention) and "." not in mention.text
-
-
-def _has_hex(id: Mention) -> bool:
-    """Whether it has a letter, a leading zero or a large byte. A time such as `00:22:57` does not count."""
-    clock = re.fullmatch(r"\d\d([:./-])\d\d\1\d\d", id.text) or "." in id.text
-    return not clock and bool(re.search(r"[a-f]|\b0\d|\b\d{3}\b", id.text, re.I))
-
-
-def _size(id: Mention) -> int:
-    return len(_WORD.findall(id.text))
-
-
-def _kind(id: re.Match[str]) -> Literal["bytes", "number"]:
+def _kind(id: re.Match[str]) -> Kind:
     return "bytes" if id["gap"] else "number"
 
 

@@ -90,6 +90,17 @@ def test_a_deck_that_was_enrolled_with_its_checksums_as_lines_of_text_still_deal
         wait_until(lambda: served.dealer.state()["cards"] == ["AS"])
 
 
+def test_a_sketch_that_talks_in_chinese_deals_with_the_default_settings_and_no_tap(serve):
+    with SimulatedReader("line") as reader:
+        served = serve(f'[shoe]\ntype = "serial"\nport = "{reader.port}"')
+        wait_until(lambda: health(served)["ok"])
+        served.play("new")
+        reader.send("RFID ready\r\n读到KS了\r\n读到AH了\r\n请稍候\r\n读到2C了\r\n".encode())
+        wait_until(lambda: served.dealer.state()["cards"] == ["KS", "AH", "2C"])
+        desk = served.table.snapshot.desk
+        assert (desk["question"], desk["hold"]) == (None, None)
+
+
 def test_a_reader_that_comes_back_under_another_name_is_found_by_its_model(serve, monkeypatch):
     with SimulatedReader("line") as first, SimulatedReader("line") as second:
         plugged = [PortInfo(first.port, "Acme scanner")]

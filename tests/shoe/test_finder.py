@@ -276,6 +276,66 @@ def test_a_heartbeat_is_never_enrolled(bench):
     assert bench.router.progress().cards == ()
 
 
+@pytest.mark.parametrize("beat", ["n:{}", "TEMP {}"])
+def test_a_heartbeat_that_looks_like_a_barcode_is_known_by_its_pace(bench, beat):
+    for n in range(4):
+        say(bench, beat.format(n) + "\n")
+    bench.wait(31)
+    bench.lookout.notices.clear()
+    say(bench, beat.format(5) + "\n")
+    bench.router.begin(Enrolment(bench.router.store, "red"))
+    for line in (beat.format(23), beat.format(23), beat.format(24), "RED 1"):
+        say(bench, f"{line}\n")
+    assert (bench.router.tasks.active.codes, told(bench)) == (["RED 1"], [])
+
+
+def test_barcodes_that_were_tried_by_hand_are_no_heartbeat(bench):
+    for n, seconds in enumerate([1, 1.3, 0.9, 1, 1.2]):
+        say(bench, f"RED {n}\n")
+        bench.wait(seconds)
+    bench.router.begin(Enrolment(bench.router.store, "red"))
+    say(bench, "RED 1\n")
+    assert bench.router.tasks.active.codes == ["RED 1"]
+
+
+def test_a_doubtful_card_that_was_shown_before_the_deal_is_not_dropped_as_the_soda(bench):
+    say(bench, "Got AS\n")
+    bench.wait(31)
+    bench.link.new_deal()
+    say(bench, "Got AS\n")
+    assert len(told(bench)) == 2
+
+
+@pytest.mark.parametrize("sentence", ["The card is {}", "{} was read"])
+def test_a_label_in_the_wording_of_a_tag_is_not_dropped(bench, sentence):
+    say(bench, sentence.format("12345678") + "\n")
+    say(bench, sentence.format("AS") + "\n")
+    assert (bench.lookout.names, len(told(bench))) == ("3S", 1)
+
+
+@pytest.mark.parametrize("line", ["read TAG045E71C20A6680 ok", "got 2cac5d9cOK now", "CardQS"])
+def test_a_code_inside_a_longer_word_is_not_dropped(bench, line):
+    say(bench, f"{line}\n")
+    assert (reads(bench), len(told(bench))) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Got \uff12\uff33", "Got ♠2", "Got 2 ♠", "seen 2CAC-5D9C ok", "749,493,660", "seen [2C][AC][5D][9C]"],
+)
+def test_other_ways_to_write_one_card(bench, line):
+    say(bench, f"{line}\n")
+    assert (bench.lookout.names, told(bench)) == ("2S", [])
+
+
+@pytest.mark.parametrize("line", ["Retry in 5S", "Battery 3S ok", "Up for 2H"])
+def test_a_measure_in_capitals_is_no_card_once_the_cards_wording_is_known(bench, line):
+    say(bench, "Karte 7S\n")
+    for _ in range(3):
+        say(bench, f"{line}\n")
+    assert (reads(bench), len(told(bench))) == ([Card.parse("7S")], 1)
+
+
 def test_the_log_gives_each_decision_and_names_no_card(bench, caplog):
     caplog.set_level("INFO")
     say(bench, f"Karte QS\nThe card is AH\nUID: {STRANGER.hex()}\nHello\n")
