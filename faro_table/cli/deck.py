@@ -125,7 +125,7 @@ def enrol(name: str, config_path: Path | None, data_path: Path | None) -> None:
     def obey(line: str) -> None:
         match line.lower().split():
             case []:
-                shoe.router.step_back()
+                shoe.router.tasks.step_back()
             case ["swap", one, other]:
                 shoe.router.swap("", Card.parse(one), Card.parse(other))
             case _:

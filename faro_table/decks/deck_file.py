@@ -8,7 +8,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,11 +86,8 @@ def parse(text: str, name: str) -> Deck:
     delimiter, columns = _find_columns(text, name)
     for row, cells in files.split_rows(text, name, delimiter):
         code_cell, card_cell = _join(cells, [columns.code]), _join(cells, columns.card)
-        if (
-            row < columns.first_row
-            or not re.search(r"\w", code_cell + card_cell)
-            or _lower(cells) == columns.header
-        ):
+        is_heading = row < columns.first_row or _lower(cells) == columns.header
+        if is_heading or not re.search(r"\w", code_cell + card_cell):
             continue
         if "format" in columns.header and not first_rows:
             _check_format(_join(cells, [columns.header.index("format")]), name)
@@ -202,19 +199,15 @@ def _by_contents(rows: Rows, name: str) -> Columns | None:
     code = _code_column(rows[start:], header, card, name)
     if code is None:
         return None
-    if _is_named_as_code(header, card) and card_named(_join(rows[start][1], [code])):
-        code, card = card[0], (code,)
+    if len(card) == 1 and "barcode" in _join(header, card) and card_named(_join(rows[start][1], [code])):
+        code, card = card[0], (code,)  # A barcode's text may look like another card's name.
     return Columns(first_row, header, code, card)
 
 
 def _card_columns(rows: Rows, skip: int | None = None) -> tuple[int, ...]:
     def best(names: Callable[[str], object]) -> tuple[int, int]:
         """The column that names the most different things, and in how many rows it names one."""
-        found = {
-            column: [thing for _, cells in rows if (thing := names(_join(cells, [column])))]
-            for column in range(_width(rows))
-            if column != skip
-        }
+        found = {at: list(filter(None, map(names, cells))) for at, cells in _columns(rows, [skip]).items()}
         column = max(found, key=lambda column: (len(set(found[column])), len(found[column])), default=0)
         return column, len(found.get(column, ()))
 
@@ -226,16 +219,12 @@ def _card_columns(rows: Rows, skip: int | None = None) -> tuple[int, ...]:
 
 def _code_column(rows: Rows, header: Cells, card: tuple[int, ...], name: str) -> int | None:
     """The possible code column with the likeliest header. With no header, there must be only one."""
-    others = {
-        column: [cell for _, cells in rows if (cell := _join(cells, [column]))]
-        for column in range(_width(rows))
-        if column not in card
-    }
+    others = _columns(rows, card)
     varied = [column for column, cells in others.items() if 2 * len(set(cells)) > len(rows)]
     likely = [column for column in varied if not _is_a_count_or_a_card(others[column])] or varied
     for word in CODE_NAMES:
         for column in likely or others:
-            if word in _words(_join(header, [column])):
+            if word in re.findall("|".join(CODE_NAMES), _join(header, [column])):
                 return column
     if len(likely) > 1:
         raise Malformed(
@@ -258,17 +247,10 @@ def _looks_like_a_header(cells: Cells, card: tuple[int, ...]) -> bool:
     return bool(_join(cells, card)) and sum(map(bool, cells)) > 1 and not re.search(r"\d{3}", " ".join(cells))
 
 
-def _is_named_as_code(header: Cells, card: tuple[int, ...]) -> bool:
-    """Whether the header calls this a barcode. A barcode's text may look like another card's name."""
-    return len(card) == 1 and "barcode" in _words(_join(header, card))
-
-
-def _words(heading: str) -> list[str]:
-    return re.findall("|".join(CODE_NAMES), heading)
-
-
-def _width(rows: Rows) -> int:
-    return max((len(cells) for _, cells in rows), default=0)
+def _columns(rows: Rows, skip: Sequence[int | None]) -> dict[int, Cells]:
+    """Each column's cells that are not empty, by its number."""
+    columns = enumerate(zip_longest(*(cells for _, cells in rows)))
+    return {column: list(filter(None, cells)) for column, cells in columns if column not in skip}
 
 
 def _join(cells: Cells, columns: Sequence[int]) -> str:

@@ -5,11 +5,10 @@ import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from faro_table.decks.codes import fingerprint
 from faro_table.decks.deck import Deck, check_suit, in_words
@@ -18,6 +17,7 @@ from faro_table.decks.tasks import DeckTask, Draft, DraftFile, Summary, TaskSlot
 from faro_table.errors import FaroError, Refused, quote
 from faro_table.game.cards import DECK, Card
 from faro_table.language.text import Text, joined, sentence
+from faro_table.shoe.source import Verdict
 
 Kind = Literal["enrol", "replace", "check"]
 
@@ -25,14 +25,6 @@ MAX_FOREIGN_CODES = 200
 LAPSE_MINUTES = 2
 RANDOM_ID = re.compile(r"08[0-9A-F]{6}", re.I)
 """ISO 14443-3 keeps these IDs for devices that make up a new one each time, as phones do."""
-
-
-class Outcome(Enum):
-    """What a task did with a code."""
-
-    TAKEN = auto()
-    REPEAT = auto()
-    REFUSED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,19 +59,14 @@ class ReaderTask(DeckTask):
     _remark = ""
     _warning = False
     _finished = False
-    _random_id = ""
 
     @property
     def done(self) -> bool:
         return self._finished
 
-    @property
-    def taken(self) -> Sequence[Card]:
-        return ()
-
     @abstractmethod
-    def take(self, code: str) -> Outcome:
-        """Raises a `FaroError` that says why a code cannot be taken."""
+    def take(self, code: str) -> Verdict:
+        """DEALT means that the code was taken. Raises a `FaroError` that says why it cannot be."""
 
     @abstractmethod
     def finish(self) -> None: ...
@@ -89,66 +76,81 @@ class ReaderTask(DeckTask):
 
     def summary(self) -> Summary:
         progress = self.progress()
-        if progress.kind == "replace":
-            return Summary(sentence(progress.title), "/decks")
         return Summary(Text("{task}: {done} of 52.", task=progress.title, done=len(progress.cards)), "/decks")
 
-    def step_back(self) -> None:
-        """A task that takes no cards has none to forget."""
-
-    def warn(self, remark: str) -> Outcome:
-        return self._say(Outcome.REFUSED, remark)
-
-    def _check_not_a_phone(self, code: str) -> None:
-        """A few cheap tags have such an ID for good, so one that comes twice running is accepted."""
-        before, self._random_id = self._random_id, code
-        if RANDOM_ID.fullmatch(code) and code != before:
-            raise Refused(
-                "That looks like a phone, which gives a new ID each time, so it was not taken. "
-                "Keep phones away from the reader. If it was the card, present it again."
-            )
-
-    def _say(self, outcome: Outcome, remark: str) -> Outcome:
-        self._remark, self._warning = remark, outcome is not Outcome.TAKEN
-        return outcome
+    def say(self, verdict: Verdict, remark: str) -> Verdict:
+        self._remark, self._warning = remark, verdict is not Verdict.DEALT
+        return verdict
 
 
-class Enrolment(ReaderTask):
-    """Learns a new deck's codes, in the order of `DECK`."""
+class Learning(ReaderTask):
+    """Learns a new code for each of `cards`, in their order."""
 
-    def __init__(self, store: DeckStore, name: str, codes: Iterable[str] = ()) -> None:
+    _saves_at_once = True
+    """If it is false, the deck is saved by `finish`, and not by the last card."""
+    _code_before = ""
+
+    def __init__(self, store: DeckStore, deck: str, cards: Sequence[Card], codes: Iterable[str] = ()) -> None:
         self._store = store
-        self.deck = store.vacant(name)
+        self.deck = deck
+        self._cards = cards
         self.codes = list(codes)
 
     @property
     def wanted(self) -> Card | None:
-        return None if self.done else DECK[len(self.codes)]
+        return None if self.done else next(iter(self._cards[len(self.codes) :]), None)
 
     @property
     def taken(self) -> Sequence[Card]:
-        return DECK[: len(self.codes)]
+        return self._cards[: len(self.codes)]
 
-    def take(self, code: str) -> Outcome:
-        card = DECK[len(self.codes)]
+    def take(self, code: str) -> Verdict:
         if self.codes and fingerprint(code) == fingerprint(self.codes[-1]):
-            return self._say(Outcome.REPEAT, f"That is the {self.taken[-1].words} again.")
-        _check_free(code, card, self._learnt(), self._store)
-        self._check_not_a_phone(code)
-        if card == DECK[-1]:
-            self._store.add(self.deck, self._learnt().with_code(card, code))
-            self._finished = True
+            return self.say(Verdict.REPEAT, f"That is the {self.taken[-1].words} again.")
+        if not (card := self.wanted):
+            raise Refused("Another tag has come by, and was not taken. Save the first, or step back.")
+        deck = self._deck_with(card, code)
+        before, self._code_before = self._code_before, code
+        if RANDOM_ID.fullmatch(code) and code != before:  # A few cheap tags have such an ID for good.
+            raise Refused(
+                "That looks like a phone, which gives a new ID each time, so it was not taken. "
+                "Keep phones away from the reader. If it was the card, present it again."
+            )
+        if card == self._cards[-1] and self._saves_at_once:
+            self._save(deck)
         self.codes.append(code)
-        return self._say(Outcome.TAKEN, f"The {card.words} is {quote(code)}.")
+        return self.say(Verdict.DEALT, f"The {card.words} is {quote(code)}.")
 
     def step_back(self) -> None:
-        self._say(Outcome.TAKEN, f"The {self.taken[-1].words} is forgotten.")
+        self.say(Verdict.DEALT, f"The {self.taken[-1].words} is forgotten.")
         self.codes.pop()
 
+    def _deck_with(self, card: Card, code: str) -> Deck:
+        """Refuses a code that cannot be this card's in this deck."""
+        deck = self._deck_so_far()
+        if taken := deck.card(code):
+            raise Refused(f"That code is already this deck's {taken.words}.")
+        if (known := self._store.identify(code)) and known.card != card:
+            raise Refused(f"That is the {known.card.words} of {quote(known.deck)}.")
+        return deck.with_code(card, code)
+
+    @abstractmethod
+    def _deck_so_far(self) -> Deck: ...
+
+    @abstractmethod
+    def _save(self, deck: Deck) -> None: ...
+
+
+class Enrolment(Learning):
+    """Learns a new deck's codes, in the order of `DECK`."""
+
+    def __init__(self, store: DeckStore, name: str, codes: Iterable[str] = ()) -> None:
+        super().__init__(store, store.vacant(name), DECK, codes)
+
     def swap(self, one: Card, other: Card) -> None:
-        codes = self._learnt().swapped(one, other).codes
+        codes = self._deck_so_far().swapped(one, other).codes
         self.codes = [codes[card] for card in self.taken]
-        self._say(Outcome.TAKEN, swap_in_words(one, other))
+        self.say(Verdict.DEALT, swap_in_words(one, other))
 
     def finish(self) -> None:
         raise Refused("A deck is saved with its last card. Present the rest, or cancel.")
@@ -158,11 +160,15 @@ class Enrolment(ReaderTask):
         prompt = f"Present the {wanted.words}." if wanted else _saved(self.deck)
         return Progress("enrol", self.deck, cards, wanted, prompt, self._remark, self._warning, self.done)
 
-    def _learnt(self) -> Deck:
+    def _deck_so_far(self) -> Deck:
         return Deck(dict(zip(self.codes, DECK, strict=False)))
 
+    def _save(self, deck: Deck) -> None:
+        self._store.add(self.deck, deck)
+        self._finished = True
 
-class Replacement(ReaderTask):
+
+class Replacement(Learning):
     """Learns a new code for one card of a saved deck.
 
     Any tag may come by while the dealer is on another page. So the task asks before it saves, and ends by
@@ -178,78 +184,51 @@ class Replacement(ReaderTask):
         watching: bool = False,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._store = store
-        self._card = check_suit(card)
-        self._name = store.changeable(name)
-        self._watching = watching
+        super().__init__(store, store.changeable(name), [check_suit(card)])
+        self._card = card
+        self._saves_at_once = watching
         self._clock = clock
-        self._code: str | None = None
-        self._wait_afresh()
+        self._changed_at = clock()
 
     @property
     def done(self) -> bool:
-        return self._finished or (not self._watching and self._clock() >= self._lapses_at)
+        lapsed = self._clock() >= self._changed_at + LAPSE_MINUTES * 60
+        return self._finished or (lapsed and not self._saves_at_once)
 
-    @property
-    def wanted(self) -> Card | None:
-        return None if self._code or self.done else self._card
-
-    @property
-    def taken(self) -> Sequence[Card]:
-        return (self._card,) if self._code else ()
-
-    def take(self, code: str) -> Outcome:
-        if self._code and fingerprint(code) == fingerprint(self._code):
-            return Outcome.REPEAT
-        if self._code:
-            return self.warn("Another tag has come by, and was not taken. Save the first, or step back.")
-        _check_free(code, self._card, self._deck(), self._store)
-        self._check_not_a_phone(code)
-        if self._watching:
-            self._save(code)
-        self._code = code
-        self._wait_afresh()
-        return self._say(Outcome.TAKEN, f"The new {self._card.words} is {quote(code)}.")
-
-    def step_back(self) -> None:
-        self._code = None
-        self._wait_afresh()
-        self._say(Outcome.TAKEN, "That tag is forgotten.")
+    def say(self, verdict: Verdict, remark: str) -> Verdict:
+        if verdict is Verdict.DEALT:
+            self._changed_at = self._clock()
+        return super().say(verdict, remark)
 
     def finish(self) -> None:
-        if not self._code:
+        if not self.codes:
             raise Refused(f"Present the new {self._card.words} first.")
-        self._save(self._code)
-        self._say(Outcome.TAKEN, f"The {self._card.words} is {quote(self._code)}.")
+        self._save(self._deck_with(self._card, self.codes[0]))
+        self.say(Verdict.DEALT, f"The {self._card.words} is {quote(self.codes[0])}.")
 
     def summary(self) -> Summary:
-        summary = super().summary()
-        waiting = Text("A tag waits to be saved.") if self._code else ""
-        return summary._replace(words=joined([summary.words, waiting]))
+        waiting = Text("A tag waits to be saved.") if self.codes else ""
+        return Summary(joined([sentence(self.progress().title), waiting]), "/decks")
 
     def progress(self) -> Progress:
         remark, warning, done = self._remark, self._warning, self.done
         if self._finished:
-            prompt = _saved(self._name)
+            prompt = _saved(self.deck)
         elif done:
             prompt, remark = "The deck was not changed.", f"This was left for {LAPSE_MINUTES} minutes."
-        elif self._code:
+        elif self.codes:
             prompt = f"Save this tag as the {self._card.words}? Its old tag will no longer be read."
         else:
             prompt = f"Present the new {self._card.words}."
         cards = tuple(card for card in DECK if card != self.wanted)
-        return Progress("replace", self._name, cards, self.wanted, prompt, remark, warning, done)
+        return Progress("replace", self.deck, cards, self.wanted, prompt, remark, warning, done)
 
-    def _wait_afresh(self) -> None:
-        self._lapses_at = self._clock() + LAPSE_MINUTES * 60
-
-    def _deck(self) -> Deck:
+    def _deck_so_far(self) -> Deck:
         """The deck is read afresh, because another tablet may have changed or removed it."""
-        return self._store.decks[self._store.find(self._name)]
+        return self._store.decks[self._store.find(self.deck)]
 
-    def _save(self, code: str) -> None:
-        _check_free(code, self._card, self._deck(), self._store)
-        self._store.update(self._name, self._deck().with_code(self._card, code))
+    def _save(self, deck: Deck) -> None:
+        self._store.update(self.deck, deck)
         self._finished = True
 
 
@@ -269,15 +248,15 @@ class Check(ReaderTask):
         found = self.progress().cards
         return next((card for card in DECK if card not in found), None)
 
-    def take(self, code: str) -> Outcome:
+    def take(self, code: str) -> Verdict:
         if fingerprint(code) in self._codes:
-            return self._say(Outcome.REPEAT, f"Seen already: {self._describe(code)}.")
+            return self.say(Verdict.REPEAT, f"Seen already: {self._describe(code)}.")
         if len(self._codes) < MAX_FOREIGN_CODES or self._store.identify(code):
             self._codes[fingerprint(code)] = code
         name = self._likeliest()
         if name and (card := self._decks[name].card(code)):
-            return self._say(Outcome.TAKEN, f"Found the {card.words}.")
-        return self.warn(f"Foreign: {self._describe(code)}.")
+            return self.say(Verdict.DEALT, f"Found the {card.words}.")
+        return self.say(Verdict.STRAY, f"Foreign: {self._describe(code)}.")
 
     def finish(self) -> None:
         self._finished = True
@@ -318,14 +297,6 @@ def swap_in_words(one: Card, other: Card) -> str:
     return f"The {one.words} and the {other.words} are swapped."
 
 
-def _check_free(code: str, card: Card, deck: Deck, store: DeckStore) -> None:
-    """Refuse a code that cannot be this card's in this deck."""
-    if taken := deck.card(code):
-        raise Refused(f"That code is already this deck's {taken.words}.")
-    if (known := store.identify(code)) and known.card != card:
-        raise Refused(f"That is the {known.card.words} of {quote(known.deck)}.")
-
-
 def _saved(name: str) -> str:
     return f"The deck {quote(name)} is saved and ready to deal."
 
@@ -342,13 +313,6 @@ class EnrolmentDraft(Draft):
     codes: list[Annotated[str, Field(min_length=1)]] = Field(max_length=len(DECK) - 1)
     """From the ace of spades on."""
 
-    @field_validator("codes")
-    @classmethod
-    def _each_once(cls, codes: list[str]) -> list[str]:
-        if len(set(map(fingerprint, codes))) < len(codes):
-            raise ValueError("a code is there twice")
-        return codes
-
 
 class EnrolmentFile(DraftFile[ReaderTask, EnrolmentDraft]):
     def __init__(self, data_folder: Path, store: DeckStore) -> None:
@@ -361,6 +325,8 @@ class EnrolmentFile(DraftFile[ReaderTask, EnrolmentDraft]):
         return EnrolmentDraft.model_construct(deck=task.deck, codes=list(task.codes))
 
     def task_of(self, draft: EnrolmentDraft) -> Enrolment | None:
+        if len(set(map(fingerprint, draft.codes))) < len(draft.codes):
+            raise Refused("A code is there twice.")
         saved = self._store.decks.get(draft.deck)
         if saved and tuple(map(saved.card, draft.codes)) == DECK[:-1]:
             return None  # the power went just after its last card
@@ -388,15 +354,11 @@ class CodeRouter:
             raise Refused("This table has no reader. Choose one in Settings.")
         self.tasks.begin(task)
 
-    def step_back(self) -> None:
-        with self.tasks.changing():
-            if not (task := self._require()).taken:
-                raise Refused("There is no card to step back to.")
-            task.step_back()
-
     def finish(self) -> None:
         with self.tasks.changing():
-            self._require().finish()
+            if not (task := self.tasks.active):
+                raise Refused("No deck is being enrolled or checked.")
+            task.finish()
 
     def swap(self, deck: str, one: Card, other: Card) -> str:
         """In a saved deck, or in the one that is being enrolled, which needs no name. Says what was done."""
@@ -409,7 +371,7 @@ class CodeRouter:
                 self.store.swap(deck, one, other)
         return swap_in_words(one, other)
 
-    def intercept(self, code: str) -> Outcome | None:
+    def intercept(self, code: str) -> Verdict | None:
         """Offer a code to the active task. None if there is none, and the code is the table's."""
         with self.tasks.changing():
             if not (task := self.tasks.active):
@@ -417,16 +379,11 @@ class CodeRouter:
             try:
                 return task.take(code)
             except FaroError as error:
-                return task.warn(error.message)
+                return task.say(Verdict.STRAY, error.message)
 
     def warn(self, reason: str, two_cards: bool) -> bool:
         """Show the active task that the reader could not name a card. False if there is no such task."""
         with self.tasks.lock:
             if task := self.tasks.active:
-                task.warn(reason + (" Neither was taken: present one at a time." if two_cards else ""))
+                task.say(Verdict.STRAY, reason + " Neither was taken: present one at a time." * two_cards)
             return task is not None
-
-    def _require(self) -> ReaderTask:
-        if task := self.tasks.active:
-            return task
-        raise Refused("No deck is being enrolled or checked.")

@@ -42,12 +42,11 @@ class DeckTask(ABC):
         """A card that the task still needs."""
 
     @property
-    @abstractmethod
     def taken(self) -> Sequence[Card]:
         """The cards that `step_back` would forget, the newest last."""
+        return ()
 
-    @abstractmethod
-    def step_back(self) -> None:
+    def step_back(self) -> None:  # noqa: B027
         """Forget the newest card. Called only when there is one."""
 
     @abstractmethod
@@ -96,17 +95,14 @@ class TaskSlot(Generic[Task]):
         self.problems: list[str] = []
         """Says so while the task cannot be written to disk."""
         self._dealing = False
-        self._interruptions = 0
-        """It is a count, so that a deal that begins just as a task is started still stops the task."""
-        self._interruptions_at_start = 0
+        self._stopped = False
         self._last_step_back: tuple[float, Sequence[Card]] = (-math.inf, ())
         """The time of the last step back, and the cards that were left after it."""
 
     @property
     def active(self) -> Task | None:
         task = self.task
-        undisturbed = not self._dealing and self._interruptions == self._interruptions_at_start
-        return task if task and undisturbed and not task.done else None
+        return task if task and not (self._stopped or self._dealing or task.done) else None
 
     @property
     def interrupted(self) -> Task | None:
@@ -115,12 +111,12 @@ class TaskSlot(Generic[Task]):
 
     def follow(self, dealing: bool) -> None:
         """Called after every change, with whether a deal is live. An undo can also make a deal live."""
-        self._dealing = dealing
-        if dealing:
+        if dealing or self._dealing:  # The deal's end also stops a task that began in the same instant.
             self.interrupt()
+        self._dealing = dealing
 
     def interrupt(self) -> None:
-        self._interruptions += 1
+        self._stopped = True
 
     def check_between_deals(self) -> None:
         if self._dealing:
@@ -134,7 +130,7 @@ class TaskSlot(Generic[Task]):
         with self.changing():
             if self._restored or not self._file:
                 return
-            self._restored, interruptions = True, self._interruptions
+            self._restored = True
             try:
                 self._on_disk = draft = self._file.load()
                 task = self._file.task_of(draft) if draft else None
@@ -144,9 +140,7 @@ class TaskSlot(Generic[Task]):
             if draft and task and not self.task:
                 kept = "1 card" if len(task.taken) == 1 else f"{len(task.taken)} cards"
                 task.note = f"Resumed after a restart, with {kept} kept. {task.note}".rstrip()
-                self.task, self._interruptions_at_start = task, interruptions
-                if draft.paused or self._dealing:
-                    self.interrupt()
+                self.task, self._stopped = task, draft.paused
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -171,11 +165,10 @@ class TaskSlot(Generic[Task]):
 
     def begin(self, task: Task) -> None:
         with self.changing():
-            interruptions = self._interruptions
             self.check_between_deals()
             if self.active:
                 raise Refused("The shoe is busy with another deck. Finish or cancel that first.")
-            self.task, self._interruptions_at_start = task, interruptions
+            self.task, self._stopped = task, False
             self._last_step_back = (-math.inf, ())
 
     def resume(self) -> None:
@@ -185,23 +178,27 @@ class TaskSlot(Generic[Task]):
             elif not self.active:
                 raise Refused("There is nothing to carry on with.")
 
+    def step_back(self) -> None:
+        with self.changing():
+            if not ((task := self.active) and task.taken):
+                raise Refused("There is no card to step back to.")
+            task.step_back()
+
     def tap_step_back(self, newest: Card | None = None) -> None:
         """Step back once, however many taps and tablets ask at the same moment.
 
         `newest` is the card that the dealer's screen showed as the newest.
         """
-        with self.changing():
+        with self.lock:
             task = self.active
             taken = tuple(task.taken) if task else ()
             then, left = self._last_step_back
             again = taken == left and self._clock() - then < DOUBLE_TAP_SECONDS
             if task and (again or (newest and newest not in taken)):
                 return
-            if not (task and taken):
-                raise Refused("There is no card to step back to.")
-            if newest and newest != taken[-1]:
+            if newest in taken[:-1]:
                 raise Refused("Another card has come since that tap. Look again.", "stale")
-            task.step_back()
+            self.step_back()
             self._last_step_back = self._clock(), taken[:-1]
 
     def cancel(self) -> None:

@@ -2,10 +2,10 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, filterfalse
 
 import tomlkit
 
@@ -14,7 +14,7 @@ from faro_table.shoe.finder import CodeFinder
 from faro_table.shoe.link import PHANTOM
 from faro_table.shoe.ports import Port, open_serial
 from faro_table.shoe.protocols import PROTOCOLS
-from faro_table.shoe.protocols.base import Event, Health, Noise, Protocol, Scan, Send
+from faro_table.shoe.protocols.base import Health, Noise, Scan, Send
 from faro_table.shoe.protocols.em4100 import Id12, Rdm6300
 from faro_table.shoe.protocols.line import GM65_ACK, LineProtocol
 from faro_table.shoe.protocols.pn532 import Pn532
@@ -115,7 +115,7 @@ class Detector:
         events, end = list(protocol.start(now)), now + PROBE_SECONDS
         while now < end and not self.stopped():
             if any(isinstance(event, Health) and event.ok for event in events):
-                return Found(Pn532.name, Pn532.baud, _code(events))
+                return Found(Pn532.name, Pn532.baud)
             for event in events:
                 if isinstance(event, Send):
                     self.port.write(event.data)
@@ -168,17 +168,8 @@ def _clean_lines(sample: bytes) -> list[str]:
 def _recognise_frames(sample: bytes, baud: int) -> Found | None:
     for kind in PROTOCOLS.values():
         plausible = kind is not LineProtocol and (baud == kind.baud or kind in (Rdm6300, Id12))
-        if plausible and (found := _attempt(kind(), sample, baud)):
-            return found
+        events = list(kind().feed(sample, 0)) if plausible else []
+        if not all(isinstance(event, Noise) for event in events):
+            codes = (event.code for event in events if isinstance(event, Scan))
+            return Found(kind.name, baud, next(filterfalse(PHANTOM.fullmatch, codes), None))
     return None
-
-
-def _attempt(protocol: Protocol, sample: bytes, baud: int) -> Found | None:
-    list(protocol.start(0))
-    events = [event for event in protocol.feed(sample, 0) if not isinstance(event, Noise)]
-    return Found(protocol.name, baud, _code(events)) if events else None
-
-
-def _code(events: Iterable[Event]) -> str | None:
-    codes = [event.code for event in events if isinstance(event, Scan) and not PHANTOM.fullmatch(event.code)]
-    return max(codes, key=len, default=None)

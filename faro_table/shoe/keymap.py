@@ -64,9 +64,8 @@ class KeymapFinder:
             if "us" in self.possible:  # no digit has been typed yet
                 self.choice.on_record = None
                 return [Doubt(_UNKNOWN, tuple(keymaps)), *notes]
-            notes.append(
-                Noise(_GUESSED)
-            )  # France and Czechia type digits alike, so no label tells them apart
+            # France and Czechia type digits alike, so no label tells them apart.
+            notes.append(Noise(_GUESSED))
         return [Scan(line), *notes]
 
     def learn(self, choice: Choice, on_record: Card) -> None:

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from pydantic import BaseModel
 
 from faro_table.decks.deck_store import KnownCard
-from faro_table.decks.reader_tasks import CodeRouter, Outcome
+from faro_table.decks.reader_tasks import CodeRouter
 from faro_table.errors import Unavailable, quote
 from faro_table.game.card_words import the
 from faro_table.game.deal import Deal
@@ -31,7 +31,6 @@ PHANTOM = re.compile(r"[0F]{10}")
 MAX_TAGS_REMEMBERED = 64
 QUIET_SECONDS = 30
 """The same notice is not given twice in this time."""
-_VERDICTS = {Outcome.TAKEN: Verdict.DEALT, Outcome.REPEAT: Verdict.REPEAT, Outcome.REFUSED: Verdict.STRAY}
 
 log = logging.getLogger(__name__)
 
@@ -166,6 +165,7 @@ class Link:
 
     def new_deal(self) -> None:
         self._router.tasks.interrupt()
+        self._finder.new_deal()
         self._deck_in_play, self._choices = "", {}
 
     def _take_up(self, habits: Habits) -> None:
@@ -243,8 +243,8 @@ class Link:
         id, age = scan.id or f"{scan.code} {stay.since}", scan.age + stay.at - stay.since
         if self._router.busy or id == self._id_in_task:  # a task's last card may lie there after it
             self._id_in_task = id
-            outcome = self._router.intercept(scan.code) if is_news else None
-            return _VERDICTS[outcome or Outcome.REPEAT], "for the deck task"
+            verdict = self._router.intercept(scan.code) if is_news else None
+            return verdict or Verdict.REPEAT, "for the deck task"
         if (known := self._router.store.identify(scan.code)) is None:
             return self._unknown(scan.code, id, age) if is_news else Verdict.REPEAT, "in no deck"
         verdict = self._lookout.see(Read(known.card, id=id, age=age))

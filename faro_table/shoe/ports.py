@@ -5,10 +5,10 @@ import fcntl
 import os
 import select
 import termios
-from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,10 +47,7 @@ def serial_ports(dev: Path = DEV) -> list[PortInfo]:
 
 def keyboards(dev: Path = DEV) -> list[PortInfo]:
     """Every USB keyboard. A reader cannot be told apart from a real keyboard."""
-    return [
-        PortInfo(str(link), link.name.removeprefix("usb-").removesuffix("-event-kbd").replace("_", " "))
-        for link in sorted((dev / "input" / "by-id").glob("*-event-kbd"))
-    ]
+    return _described((dev / "input" / "by-id").glob("*-event-kbd"), "-event-kbd")
 
 
 def usb_cameras(dev: Path = DEV) -> list[PortInfo]:
@@ -62,10 +59,12 @@ def usb_cameras(dev: Path = DEV) -> list[PortInfo]:
         {link.resolve(): link for link in sorted((dev / "v4l").glob(f"{names}-video-index0"))}
         for names in ("by-id/*", "by-path/*usb*")
     )
-    return [
-        PortInfo(str(link), link.name.removeprefix("usb-").removesuffix("-video-index0").replace("_", " "))
-        for link in sorted((by_id if by_socket.keys() <= by_id.keys() else by_socket).values())
-    ]
+    return _described((by_id if by_socket.keys() <= by_id.keys() else by_socket).values(), "-video-index0")
+
+
+def _described(links: Iterable[Path], ending: str) -> list[PortInfo]:
+    names = {str(link): link.name.removeprefix("usb-").removesuffix(ending) for link in sorted(links)}
+    return [PortInfo(path, name.replace("_", " ")) for path, name in names.items()]
 
 
 class Plug:
@@ -93,32 +92,36 @@ class Plug:
         return named.path
 
 
-class Port(ABC):
-    def __init__(self, path: str, descriptor: int) -> None:
+class Port:
+    """An open serial port, or the input device of a keyboard reader."""
+
+    def __init__(self, path: str, device: serial.Serial | FileIO) -> None:
         self.path = path
-        self._descriptor = descriptor
+        self._device = device
 
     def read(self, timeout: float) -> bytes:
         """Whatever has come, as soon as anything has; nothing once `timeout` has passed."""
         with self._unplugging():
-            ready, _, _ = select.select([self._descriptor], [], [], max(timeout, 0))
-            return self._read() if ready else b""
+            if not select.select([self._device], [], [], max(timeout, 0))[0]:
+                return b""
+            if data := self._device.read(MAX_READ_BYTES):
+                return data
+            raise OSError(errno.ENODEV, "end of input")
 
     def write(self, data: bytes) -> None:
         with self._unplugging():
-            self._write(data)
+            self._device.write(data)
 
-    def retune(self, baud: int) -> None:  # noqa: B027
+    def retune(self, baud: int) -> None:
         """Change the speed without opening the port again, which would reset an Arduino."""
+        if isinstance(self._device, serial.Serial) and baud != self._device.baudrate:
+            with self._unplugging():
+                self._device.baudrate = baud
+                self._device.reset_input_buffer()
 
-    @abstractmethod
-    def close(self) -> None: ...
-
-    @abstractmethod
-    def _read(self) -> bytes: ...
-
-    @abstractmethod
-    def _write(self, data: bytes) -> None: ...
+    def close(self) -> None:
+        with suppress(OSError, termios.error):
+            self._device.close()
 
     @contextmanager
     def _unplugging(self) -> Iterator[None]:
@@ -128,46 +131,11 @@ class Port(ABC):
             raise Unavailable(_unplugged(self.path)) from None
 
 
-class SerialPort(Port):
-    def __init__(self, device: serial.Serial) -> None:
-        super().__init__(str(device.port), device.fileno())
-        self._device = device
-
-    def retune(self, baud: int) -> None:
-        if baud != self._device.baudrate:
-            with self._unplugging():
-                self._device.baudrate = baud
-                self._device.reset_input_buffer()
-
-    def close(self) -> None:
-        with suppress(OSError, termios.error):
-            self._device.close()
-
-    def _read(self) -> bytes:
-        return self._device.read(MAX_READ_BYTES)
-
-    def _write(self, data: bytes) -> None:
-        self._device.write(data)
-
-
-class KeyboardPort(Port):
-    def close(self) -> None:
-        os.close(self._descriptor)
-
-    def _read(self) -> bytes:
-        if data := os.read(self._descriptor, MAX_READ_BYTES):
-            return data
-        raise OSError(errno.ENODEV, "end of input")
-
-    def _write(self, data: bytes) -> None:
-        """Nothing can be sent to a keyboard."""
-
-
-def open_serial(path: str | None, baud: int) -> SerialPort:
+def open_serial(path: str | None, baud: int) -> Port:
     """Open a port 8N1, locked against a second table. With no path, the only USB serial port."""
     path = path or _only_usb_port()
     try:
-        return SerialPort(serial.Serial(path, baud, timeout=0, write_timeout=0.25, exclusive=True))
+        return Port(path, serial.Serial(path, baud, timeout=0, write_timeout=0.25, exclusive=True))
     except (OSError, termios.error) as error:
         number = error.args[0] if error.args and isinstance(error.args[0], int) else errno.ENOTTY
         not_serial = Text("{path} is not a serial port.", path=path)
@@ -192,21 +160,17 @@ def open_keyboard(path: str | None) -> Port:
             os.close(descriptor)
         not_input = Text("{path} is not an input device.", path=path)
         raise Unavailable(_cannot_open(path, error.errno, not_input, "input", keyboards)) from None
-    return KeyboardPort(path, descriptor)
+    return Port(path, FileIO(descriptor))
 
 
 def _only_usb_port() -> str:
-    match [port.path for port in serial_ports() if port.usb]:
-        case [only]:
-            return only
-        case []:
-            raise Unavailable(
-                Text("No USB reader is plugged in. Plug it in, or choose its port in Settings.")
-            )
-        case several:
-            raise Unavailable(
-                Text("In Settings, choose the reader's port, one of: {choices}.", choices=", ".join(several))
-            )
+    paths = [port.path for port in serial_ports() if port.usb]
+    if not paths:
+        raise Unavailable(Text("No USB reader is plugged in. Plug it in, or choose its port in Settings."))
+    if len(paths) > 1:
+        choices = ", ".join(paths)
+        raise Unavailable(Text("In Settings, choose the reader's port, one of: {choices}.", choices=choices))
+    return paths[0]
 
 
 def _unplugged(path: str) -> str:

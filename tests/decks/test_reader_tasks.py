@@ -78,9 +78,9 @@ def test_a_phone_gets_a_warning_and_becomes_no_card(protocol, task, tmp_path):
 def test_a_step_back_forgets_the_last_card(bench):
     begin(bench, Enrolment, "red")
     with pytest.raises(Refused):
-        bench.router.step_back()
+        bench.router.tasks.step_back()
     present(bench, RED, [ACE, THREE])
-    bench.router.step_back()
+    bench.router.tasks.step_back()
     assert bench.router.progress().wanted == DEUCE
     present(bench, RED, DECK[1:])
     assert bench.router.store.decks["red"] == RED
@@ -138,7 +138,7 @@ def test_a_damaged_card_is_replaced_only_once_the_dealer_agrees(bench):
     with pytest.raises(Refused, match="Present the new three"):
         bench.router.finish()
     assert present(bench, RED, [DEUCE]).prompt.startswith("Save this tag as the three of spades?")
-    bench.router.step_back()
+    bench.router.tasks.step_back()
     assert "Another tag" in present(bench, RED, [ACE, THREE]).remark
     assert bench.router.store.decks["blue"] == bench.deck
     bench.router.swap("blue", ACE, DEUCE)

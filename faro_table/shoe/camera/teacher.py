@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 from zlib import crc32
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from faro_table.decks.deck import check_suit
 from faro_table.decks.tasks import DeckTask, Draft, DraftFile, Summary, TaskSlot
@@ -37,13 +37,7 @@ class Teaching(Lesson, DeckTask):
         return Summary(Text("Retaking a taught deck's pictures: {done} of {all}.", **counts), "/camera")
 
 
-def _known(name: str) -> str:
-    if name not in _CARDS:
-        raise ValueError("not a card")
-    return name
-
-
-CardName = Annotated[str, AfterValidator(_known)]
+CardName = Annotated[str, Field(pattern=f"^({'|'.join(_CARDS)})$")]
 
 
 class LessonDraft(Draft):

@@ -22,10 +22,8 @@ def checksum(code: str) -> int:
 
 class Em4100(Protocol):
     frame: ClassVar[re.Pattern[bytes]]
-
-    def __init__(self) -> None:
-        self._tail = b""
-        self._skipped = 0
+    _tail = b""
+    _skipped = 0
 
     def start(self, now: float) -> tuple[()]:
         self._tail = b""
