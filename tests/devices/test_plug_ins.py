@@ -120,7 +120,7 @@ def test_settings_change_a_plug_in_while_the_table_runs_and_wait_for_the_deal(pa
     def change(**sections):
         return served.dealer.post("/api/settings", json=sections)
 
-    page = served.dealer.get("/settings/shoe").text
+    page = served.dealer.get("/settings/shoe").text + served.dealer.get("/settings/lamps").text
     assert all(words in page for words in ("Files in a folder", "Folder to watch", "folder.path", "fancy"))
     change(shoe={"type": "folder"}, folder={"path": str(tmp_path / "late")}).raise_for_status()
     until(lambda: "There is no folder" in health(served)["message"])

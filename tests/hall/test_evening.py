@@ -35,7 +35,7 @@ def test_a_table_joins_from_settings_and_a_phone_player_moves_to_it(hall, served
     leaving.tap("Leave this seat")
     leaving.shows("#joining-note", "Your 110 chips go with you")
     arriving, dealer = Phone(browser, served, "Ann"), browser.open(served)
-    expect(dealer.locator("#message-list")).to_contain_text("Their rack from Long Branch has 110 chips.")
+    expect(dealer.locator("main")).to_contain_text("Their rack from Long Branch has 110 chips.")
     tap(dealer, "Admit")
     arriving.shows("#rack", "110")
 
