@@ -4,12 +4,15 @@ from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from faro_table.game import commands as do
 from faro_table.game.apply import apply
-from faro_table.game.commands import Command, NewDeal, NewEvening, Undo
+from faro_table.game.deal import Deal
 from faro_table.game.events import Events
 from faro_table.game.guests.commands import CashierCommand
-from faro_table.game.pictures import Pictures, pictures_after
 from faro_table.game.state import State
+
+Pictures = tuple[str | None, ...]
+"""The name of the camera's picture of each card on record, in order. None for a card that no camera saw."""
 
 
 @dataclass(eq=False, slots=True)
@@ -17,7 +20,7 @@ class Action:
     """One command and its effect. It compares by identity, so it is a cheap key for a cache."""
 
     seq: int
-    command: Command
+    command: do.Command
     events: Events
     before: State
     after: State
@@ -38,7 +41,7 @@ class Action:
 
     @property
     def begins_list(self) -> bool:
-        """Whether it starts a new list of chips to move. Any other action adds to the list that is there."""
+        """Whether this action starts a new list of chips to move. Any other action adds to the list."""
         return _settled(self.before) != _settled(self.after)
 
 
@@ -50,10 +53,12 @@ class History:
         self.standing: deque[Action] = deque()
         """The actions that `undo` can still take back, oldest first."""
 
-    def next_action(self, seq: int, command: Command, events: Events, picture: str | None = None) -> Action:
+    def next_action(
+        self, seq: int, command: do.Command, events: Events, picture: str | None = None
+    ) -> Action:
         """What these events would do. Nothing changes until `add`."""
-        undone = self.standing[-1] if isinstance(command, Undo) else None
-        number = 0 if isinstance(command, NewDeal | NewEvening) else self._number + 1
+        undone = self.standing[-1] if isinstance(command, do.Undo) else None
+        number = 0 if isinstance(command, do.NewDeal | do.NewEvening) else self._number + 1
         after = apply(self.state, events)
         return Action(seq, command, events, self.state, after, undone, number, picture, self.pictures)
 
@@ -63,16 +68,35 @@ class History:
             self.pictures = self.standing.pop().pictures_before
         elif not action.by_cashier:
             if action.after.deal is not action.before.deal:
-                self.pictures = pictures_after(
+                self.pictures = _pictures_after(
                     self.pictures, action.command, action.picture, action.after.deal
                 )
             self.standing.append(action)
         while len(self.standing) > self.state.depth:
             self.standing.popleft()
 
-    def follow(self, seq: int, command: Command, events: Events, picture: str | None = None) -> Action:
+    def follow(self, seq: int, command: do.Command, events: Events, picture: str | None = None) -> Action:
         self.add(action := self.next_action(seq, command, events, picture))
         return action
+
+
+def _pictures_after(
+    pictures: Pictures, command: do.Command, picture: str | None, deal: Deal | None
+) -> Pictures:
+    """`deal` is as the command left it. A picture stays with its card through any correction."""
+    by_card, count = list(pictures), len(deal.cards) if deal else 0
+    match command:
+        case do.DealCard() if count == len(by_card):  # The burnt soda is turned up.
+            by_card[0] = by_card[0] or picture
+        case do.DealCard() | do.BurnSoda():
+            by_card.append(picture)
+        case do.InsertCard(position):
+            by_card.insert(position - 1, picture)
+        case do.RemoveCard(position):
+            del by_card[position - 1]
+        case do.SwapCards(position):
+            by_card[position - 1], by_card[position] = by_card[position], by_card[position - 1]
+    return (*by_card, *[None] * (count - len(by_card)))[:count]
 
 
 def _settled(state: State) -> object:

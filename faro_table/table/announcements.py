@@ -28,30 +28,34 @@ class Announcer:
 
     def __init__(self, public: Public) -> None:
         self._deal = public.state.deal
-        self._waiting: set[tuple[int, int]] = set()
-        """The deal and the turn of each announcement that waits."""
+        self._waiting: set[int] = set()
+        """The turns of that deal whose announcements wait."""
 
     def follow(self, public: Public) -> list[Announcement]:
         was, deal = self._deal, public.state.deal
         self._deal = deal
+        # New deal ends every doubt about the deal before, so none of that deal's turns is left unannounced.
+        left_behind = self._release(was, public.seq) if was and was.number != (deal and deal.number) else []
         if deal is None:
-            return []
+            return left_behind
         found = [] if deal is was else _changes(was, deal, public.seal)
+        new_turns = {facts["turn"] for name, facts in found if name == "turn"}
         if public.in_doubt:
-            self._waiting |= {(deal.number, facts["turn"]) for name, facts in found if name == "turn"}
-            found = [announcement for announcement in found if announcement.name != "turn"]
-        elif self._waiting:
-            standing = range(
-                1, min([len(deal.turns) + 1, *(facts["turn"] for name, facts in found if name == "turn")])
-            )
-            found = [
-                *(_turn(deal, turn) for turn in standing if (deal.number, turn) in self._waiting),
-                *found,
-            ]
-            self._waiting.clear()
-        return [
-            Announcement(name, {"seq": public.seq, "deal": deal.number, **facts}) for name, facts in found
-        ]
+            self._waiting |= new_turns
+            released, found = [], [announcement for announcement in found if announcement.name != "turn"]
+        else:
+            self._waiting -= new_turns
+            released = self._release(deal, public.seq)
+        return [*left_behind, *released, *_stamped(found, deal, public.seq)]
+
+    def _release(self, deal: Deal, seq: int) -> list[Announcement]:
+        """The announcements that have waited, except those of turns that were taken back meanwhile."""
+        turns, self._waiting = sorted(turn for turn in self._waiting if turn <= len(deal.turns)), set()
+        return _stamped([_turn(deal, turn) for turn in turns], deal, seq)
+
+
+def _stamped(found: list[Announcement], deal: Deal, seq: int) -> list[Announcement]:
+    return [Announcement(name, {"seq": seq, "deal": deal.number, **facts}) for name, facts in found]
 
 
 def _changes(was: Deal | None, deal: Deal, seal: str | None) -> list[Announcement]:

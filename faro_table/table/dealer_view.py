@@ -9,8 +9,7 @@ from typing import NamedTuple
 from faro_table.game.card_words import the
 from faro_table.game.cards import Card
 from faro_table.game.deal import Cards, Deal
-from faro_table.game.history import Action
-from faro_table.game.pictures import Pictures
+from faro_table.game.history import Action, Pictures
 from faro_table.game.script import format_line
 from faro_table.game.slip import chip_sizes
 from faro_table.game.state import State

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from faro_table.casekeeper.frame import LampFrame
-from faro_table.game.pictures import Pictures
+from faro_table.game.history import Pictures
 from faro_table.game.state import State
 from faro_table.language.catalogue import ENGLISH, Language
 from faro_table.table.dealer_view import Desk

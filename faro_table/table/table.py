@@ -27,7 +27,7 @@ from faro_table.table.ledger import Ledger
 from faro_table.table.newcomers import first_buy_in
 from faro_table.table.orders import HOUSE, Order, Sender, Withdrawals
 from faro_table.table.phones import Phones
-from faro_table.table.reconcile.late_bets import reversal
+from faro_table.table.reconcile.late_bets import refusal
 from faro_table.table.reconcile.rulings import without_codes
 from faro_table.table.share import Share
 from faro_table.table.snapshot import Public, Snapshot
@@ -72,7 +72,7 @@ class Table:
 
     @property
     def standings(self) -> Standings:
-        """The event's guests, for every page and paper. Never ask in a watcher: a card would wait for it."""
+        """The evening's guests. They are slow to work out, so a watcher must not ask for them."""
         return self._ledger.guests.standings(self.state)
 
     @property
@@ -91,7 +91,7 @@ class Table:
         self._ledger.guests.receive(others)
 
     def share(self) -> Share:
-        """What the hall is told. All of it is on disk."""
+        """What this table tells the hall. All of it is on disk already."""
         with self._lock:
             state, hall, beginning = self._ledger.state, self._ledger.side_state.hall, self._ledger.beginning
         deals = state.deal.number if state.deal else 0
@@ -263,24 +263,21 @@ class Table:
             self._notices.notices.clear()
 
     def _undo(self, sender: Sender) -> None:
-        """The organiser's rules are lifted off first. They wait, and `_catch_up` puts them in again."""
+        """Any rules that the organiser chose since are undone first, and `_catch_up` then restores them."""
         ledger = self._ledger
         if (action := ledger.to_undo) is None:
             raise Refused(Text("There is nothing to undo since the start of the deal."), "nothing_to_undo")
         while ledger.history.standing[-1] is not action:
             ledger.act(do.Undo(), HOUSE, house=replace(ledger.side_state.house, waiting=ledger.chosen_rules))
         ledger.act(do.Undo(), sender)
+        if isinstance(action.command, do.ChooseRules):  # No card or chip moves, so this is easy to miss.
+            self._notices.notice(Text("Undo has taken back a change of the house rules. Check them."))
 
     def _dismiss(self, sender: Sender) -> None:
         """If the hold is about late bets, this refuses them, and so puts the bets back as they were."""
         if not (hold := self._intake.hold):
             raise Refused(Text("The table is not held, so there is nothing to dismiss."), "not_held")
-        commands = reversal(hold.late_bets)
-        for name in [command.player for command in commands if not self._ledger.state.find(command.player)]:
-            raise Refused(
-                Text("{name} has cashed out since. Undo that first, or allow the changes.", name=name), "held"
-            )
-        for command in commands:
+        for command in refusal(hold.late_bets, self._ledger.state):
             self._ledger.act(command, Sender(sender.who))
         self._intake.dismiss(hold, sender)
 
@@ -292,7 +289,7 @@ class Table:
             self._ledger.act(do.ChooseRules(waiting), HOUSE)
 
     def _catch_up_if_able(self) -> None:
-        """What is on disk must be answered as done, even if the things behind it have to wait."""
+        """The order before this is on disk, so it has succeeded even if the disk now fails."""
         try:
             self._catch_up()
         except Unavailable as error:

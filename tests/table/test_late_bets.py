@@ -96,10 +96,21 @@ def test_a_bet_after_an_unreadable_loser_is_ruled_on_before_the_card_is_named(ta
 def test_a_late_cash_out_must_be_undone_or_allowed(table):
     table.read("3H")
     drawn_before(table, "cashout Bo", 2)
-    with pytest.raises(Refused, match="Bo has cashed out"):
+    with pytest.raises(Refused, match="Undo them, or allow them"):
         table.submit(Dismiss())
     table.play("undo")
     assert (cards(table), chips(table)["Bo"]) == ("3H QS 9D", 95)
+
+
+def test_a_refusal_that_the_limits_forbid_changes_nothing_and_undo_then_works(table):
+    table.play("void; rules classic min_bet=10; new; deal 3H; bet Bo 10 Q; deal QH QD")
+    drawn_before(table, "take Bo Q; bet Ann 10 9", 2)
+    before = table.view
+    with pytest.raises(Refused, match="Undo them, or allow them"):
+        table.submit(Dismiss())
+    assert table.view == before
+    table.play("undo; undo")
+    assert (cards(table), chips(table)) == ("3H QH QD QS 9D", {"Ann": 100, "Bo": 90})
 
 
 @pytest.mark.parametrize("script", ["buyin Cy 5", "bet Ann 10 9; take Ann 9", "bet Ann 10 9; undo"])

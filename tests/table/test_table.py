@@ -140,6 +140,11 @@ def test_the_dealer_can_undo_a_rules_command_and_gets_the_organisers_rules_back(
     assert table.chosen_rules == table.state.rules == Rules(max_bet=25)
 
 
+def test_an_undo_that_takes_back_the_house_rules_on_its_way_to_a_void_says_so(table):
+    table.play("new; deal 3H QS; void; rules classic max_bet=25; undo; undo")
+    assert ["house rules" in notice["message"] for notice in table.desk["notices"]] == [True]
+
+
 def test_no_read_that_waits_for_the_disk_is_taken_for_a_resend(table):
     table.play("new; deal 3H")
     table.clock.advance(5)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from faro_table.errors import Malformed, Unavailable
 from faro_table.game.cards import Card, Rank
 from faro_table.game.deal import Deal
-from faro_table.game.pictures import Pictures
+from faro_table.game.history import Pictures
 from faro_table.shoe.camera.picture_store import NAME
 from faro_table.state_file import StateFile
 from faro_table.vision.examples import Example, Examples

@@ -13,7 +13,7 @@ import cv2
 from faro_table.devices.shoe import Shoe
 from faro_table.errors import Refused, Unavailable
 from faro_table.game.deal import Deal
-from faro_table.game.pictures import Pictures
+from faro_table.game.history import Pictures
 from faro_table.game.state import State
 from faro_table.language.text import Text
 from faro_table.shoe.camera.aim import Aim, Region
