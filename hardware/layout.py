@@ -17,8 +17,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from faro_table.game.cards import RANKS, Rank
-from faro_table.game.layout import PLACES
-from faro_table.game.spots import Ranks
+from faro_table.game.spots import PLACES, Ranks
 
 WIDTH, HEIGHT = 840, 420
 CARD_WIDTH, CARD_HEIGHT = 63.5, 88.9

@@ -94,7 +94,7 @@ def _with_move(
 
 
 def _opens(deal: int, state: State) -> bool:
-    return state.deal is not None and state.deal.number == deal and state.opens_deal
+    return state.deal_number == deal and state.opens_deal
 
 
 def _with_shorter_memory(state: State, is_oldest: Callable[[State], bool]) -> State:

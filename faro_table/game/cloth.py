@@ -9,10 +9,9 @@ from typing import Literal, NamedTuple
 from faro_table.game.bets import Place, Result
 from faro_table.game.cards import Rank
 from faro_table.game.deal import TURNS, Deal
-from faro_table.game.layout import PLACES
 from faro_table.game.rules import Rules
 from faro_table.game.settlement import judge
-from faro_table.game.spots import Call, Ranks, Spot
+from faro_table.game.spots import PLACES, Call, Ranks, Spot
 
 Verb = Literal["pay", "take", "half", "leave"]
 
@@ -44,7 +43,7 @@ class Cloth:
     dead: tuple[Spot, ...]
     """The places that no later turn can decide, because their ranks have no card left."""
     just_dead: tuple[Spot, ...]
-    """Those of them that were still live before this turn."""
+    """The dead places that were still live before this turn."""
 
     @property
     def call(self) -> Call | None:
@@ -81,7 +80,7 @@ def cloth_of(deal: Deal, turn: int) -> Cloth:
 
 
 def change_between(paid: Deal, real: Deal) -> Change:
-    """Both are the same deal: as the chips were last moved for it, and as it stands on record.
+    """`paid` is the deal as it was when chips were last moved. `real` is the same deal on record now.
 
     A turn that was never paid is settled whole. Of the others, only the places that change are given. Every
     later turn that bore on such a place is given too, since it was paid on a stake of the wrong size.

@@ -98,7 +98,7 @@ class Resettlement:
         self.paid_afresh: dict[int, Turn] = {}
         """The turns that change if the difference is settled."""
         self.left_as_paid: dict[int, Turn] = {}
-        """The turns that change if it is not."""
+        """The turns that change if only the record is corrected."""
         self.reopened = state.deal.reopened if len(state.deal.turns) == turns_in(real.cards) else ()
         """The stakes of a turn that no longer has its winner."""
         self._settle_turns()

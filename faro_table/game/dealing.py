@@ -30,11 +30,10 @@ def new_deal(state: State, chip_sizes: Sizes) -> ev.Events:
 
 
 def opening(state: State, chip_sizes: Sizes = ()) -> ev.DealBegun:
-    number = state.deal.number + 1 if state.deal else 1
     players = tuple(state.players.values())
     habits = tuple(habit.after(state.deal) for habit in state.habits.values())
     rules = state.rules.with_chips(chip_sizes)
-    return ev.DealBegun(number, rules, players, state.bank, state.bought, state.cashed, habits)
+    return ev.DealBegun(state.deal_number + 1, rules, players, state.bank, state.bought, state.cashed, habits)
 
 
 def deal_card(state: State, card: Card) -> ev.Events:

@@ -30,9 +30,9 @@ _USUAL_SHOWN = 5
 class Terms(NamedTuple):
     least: int
     most: int
-    """The fewest and the most new chips that may go there."""
+    """`least` and `most` limit the new chips that may go on the spot."""
     hindrance: str | None
-    """Why nothing may."""
+    """Why no chips may go there, or None if some may."""
 
 
 def chip_sizes(chosen: Collection[int], rules: Rules) -> list[int]:
@@ -46,7 +46,7 @@ def chip_sizes(chosen: Collection[int], rules: Rules) -> list[int]:
 
 
 def terms(state: State, player: Player, place: Place, moving: Place | None = None, *, held: bool) -> Terms:
-    """For new chips on `place`, or for the player's bet that is `moving` there."""
+    """The terms for new chips on `place`, or for the player's bet that is `moving` there."""
     there = bet.chips if (bet := player.bet_at(place)) else 0
     limit = limit_on(place.spot, state.live_deal()) if state.dealing else 0
     rules = state.rules_in_force
@@ -58,7 +58,7 @@ def terms(state: State, player: Player, place: Place, moving: Place | None = Non
         if moving:
             wager(state, do.MoveBet(player.name, moving, place))
         else:
-            add_chips(player, least, place, open_deal(state))  # first, since more chips would not cure this
+            add_chips(player, least, place, open_deal(state))  # More chips would not cure this refusal.
             wager(state, do.PlaceBet(player.name, least, place))
     except FaroError as refusal:
         return Terms(least, most, _IN_SHORT.get(refusal.code, refusal.message))

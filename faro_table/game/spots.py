@@ -1,11 +1,15 @@
-"""What a bet can be on, and how each spot is written: `9`, `6-7-8`, `10/5`, `high`, `K>2`."""
+"""What a bet can be on, which spots the layout has a place for, and how a spot is written.
+
+For example: `9`, `6-7-8`, `10/5`, `high`, `K>2`.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from faro_table.errors import Malformed, quote
-from faro_table.game.cards import Rank
+from faro_table.game.cards import RANKS, Rank
 
 
 class Ranks(NamedTuple):
@@ -24,7 +28,7 @@ class Ranks(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class HighCard:
-    """That the winner outranks the loser."""
+    """A bet that the winner outranks the loser."""
 
     def __str__(self) -> str:
         return "high"
@@ -44,6 +48,24 @@ class Call:
 Spot = Ranks | HighCard | Call
 
 _MAX_LENGTH = 64
+
+# The layout:  A  2  3  4   5  6
+#                                7
+#              K  Q  J  10  9  8
+_COLUMNS = tuple(zip(RANKS[:6], reversed(RANKS[7:]), strict=True))
+_BETWEEN = (
+    *pairwise(RANKS),
+    *_COLUMNS,
+    *(left + right for left, right in pairwise(_COLUMNS)),
+    (Rank.SIX, Rank.SEVEN, Rank.EIGHT),
+)
+
+PLACES: tuple[Spot, ...] = (
+    *(Ranks((rank,)) for rank in RANKS),
+    HighCard(),
+    *(Ranks(tuple(sorted(ranks))) for ranks in _BETWEEN),
+)
+"""Every place on the cloth where a chip can lie. A bet on any other set of ranks can only be entered."""
 
 
 def is_simple(spot: Spot) -> bool:

@@ -81,7 +81,7 @@ class Habit:
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """Always: racks + stakes + `bank` = `bought` − `cashed`."""
+    """In every state, racks + stakes + `bank` = `bought` − `cashed`."""
 
     rules: Rules = field(default_factory=Rules)
     """The rules for the next deal. A deal in play keeps its own."""
@@ -113,9 +113,17 @@ class State:
     @property
     def opens_deal(self) -> bool:
         """Whether the action that led here began a deal, and can still be undone."""
-        if self.before is None or self.deal is None:
-            return False
-        return self.before.deal is None or self.before.deal.number != self.deal.number
+        return self.before is not None and self.before.deal_number < self.deal_number
+
+    @property
+    def deal_number(self) -> int:
+        """The number of the latest deal, or 0 before the first."""
+        return self.deal.number if self.deal else 0
+
+    @property
+    def turn(self) -> int:
+        """How many turns the latest deal has settled."""
+        return len(self.deal.turns) if self.deal else 0
 
     @property
     def phase(self) -> Phase:

@@ -18,8 +18,8 @@ from faro_table.journal.folder import DataFolder
 from faro_table.journal.reader import FORMAT, JournalReader, format_of, read
 from faro_table.journal.verify import verify
 
-MOST_BYTES = 64 * MIB
-LIMIT = f"{MOST_BYTES // MIB} MiB for a backup"
+MAX_BYTES = 64 * MIB
+LIMIT = f"{MAX_BYTES // MIB} MiB for a backup"
 CHOOSE = "Choose a file that came from Download a backup, or from the table’s backup stick."
 
 _TABLES = {

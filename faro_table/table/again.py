@@ -16,7 +16,7 @@ from faro_table.language.text import Text, joined
 from faro_table.table.view_types import AgainView, UsualStakeView
 
 MAX_EXPLAINED = 3
-"""Bets that could not be placed. Any more are named without their reasons."""
+"""If more bets than this cannot be placed, they are named without their reasons."""
 
 
 class Offer(NamedTuple):
@@ -25,7 +25,7 @@ class Offer(NamedTuple):
     player: Player
     bets: tuple[Bet, ...]
     wanted: tuple[Bet, ...]
-    """Those not yet back. Empty once the player has put chips anywhere else: they chose otherwise."""
+    """The bets that are not back yet. There are none once the player has put chips anywhere else."""
 
 
 class Again(NamedTuple):
@@ -34,7 +34,7 @@ class Again(NamedTuple):
 
 
 def offers(state: State, but: Collection[str] = ()) -> list[Offer]:
-    """In the order of sitting down, for every player except those named in `but`."""
+    """An offer for each player who is not named in `but`, in the order of sitting down."""
     if state.deal is None or state.deal.over or state.deal.locked:
         return []
     if state.deal.turns:

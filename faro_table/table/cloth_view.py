@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from faro_table.game.cloth import Change, Cloth, change_between, cloth_of
-from faro_table.game.commands import Correction
+from faro_table.game.commands import Correction, Void
 from faro_table.game.deal import TURNS, Deal
 from faro_table.game.history import Action
 from faro_table.language.text import Text
@@ -36,11 +36,10 @@ def work_on_the_cloth(deal: Deal | None, lists: Lists, *, corrected: bool) -> Wo
     if due:  # One new turn is the usual case, and `cloth` says all of it.
         paid, change = deal, Change()
     if not deal.over and any(
-        action.undone and action.before.deal and action.before.deal.voided for action in lists.due
+        action.undone and isinstance(action.undone.command, Void) for action in lists.due
     ):
-        paid = replace(
-            paid, voided=True
-        )  # The dealer may have handed the stakes back before undoing the void.
+        # The dealer may have handed the stakes back before undoing the void.
+        paid = replace(paid, voided=True)
     change_view = _change_view(change, paid, deal)
 
     lines = change_view["words"] if change_view else []
@@ -110,16 +109,15 @@ def _step(cloth: Cloth, *, back: bool) -> ClothView:
 
 def _as_paid(deal: Deal, due: Sequence[Action]) -> Deal:
     """This deal as it stood when the real chips were last moved. `due` holds the actions since then."""
-    paid = due[0].before.deal if due else deal
+    # An undo of New deal moves no chips, and the deal that it takes back says nothing about this one.
+    paid = next((action.before.deal for action in due if action.before.deal_number <= deal.number), deal)
     if paid is None or paid.number < deal.number:
         paid = Deal(deal.number, deal.rules)
-    elif paid.number > deal.number:
-        return deal  # New deal was undone, which moves no chips.
     for action in due:
-        command, before, after = (action.undone or action).command, action.before.deal, action.after.deal
+        command, after = (action.undone or action).command, action.after.deal
         if isinstance(command, Correction) and not command.settle and after and after.number == deal.number:
             # The dealer has fixed the record alone, so the chips count as moved for the corrected cards.
-            unpaid = _turns(before) - len(paid.turns)
+            unpaid = action.before.turn - len(paid.turns)
             paid = after.after_turn(max(0, len(after.turns) - unpaid)) if unpaid > 0 else after
     if deal.soda_hidden and paid.cards:  # An undo may have hidden the soda again.
         paid = replace(paid, cards=(None, *paid.cards[1:]))
@@ -128,9 +126,7 @@ def _as_paid(deal: Deal, due: Sequence[Action]) -> Deal:
 
 def _last_turn_before(deal: Deal, lists: Lists) -> ClothView | None:
     """The last turn of the deal before this one, if New deal was tapped before that turn was paid."""
-    earlier = [
-        action for action in lists.due if action.after.deal and action.after.deal.number == deal.number - 1
-    ]
+    earlier = [action for action in lists.due if action.after.deal_number == deal.number - 1]
     ended = earlier[-1].after.deal if earlier else None
     if ended is None or len(ended.turns) <= len(_as_paid(ended, earlier).turns):
         return None
@@ -140,11 +136,4 @@ def _last_turn_before(deal: Deal, lists: Lists) -> ClothView | None:
 
 
 def _settles(action: Action, deal: int, turn: int) -> bool:
-    after = action.after.deal
-    return (
-        after is not None and after.number == deal and _turns(action.before.deal) < turn == len(after.turns)
-    )
-
-
-def _turns(deal: Deal | None) -> int:
-    return len(deal.turns) if deal else 0
+    return action.after.deal_number == deal and action.before.turn < turn == action.after.turn

@@ -30,7 +30,7 @@ class Guests:
         self.others = others
 
     def standings(self, state: State) -> Standings:
-        """They are worked out once for each change, however many screens ask."""
+        """The standings are worked out once for each change, however many screens ask."""
         books = state.book, *self.others
         with self._lock:
             if books != self._books:
@@ -38,7 +38,7 @@ class Guests:
             return self._standings
 
     def know(self, state: State, name: str) -> bool:
-        """Whether a guest of this event has had the name. Quick enough for under the lock."""
+        """Whether a guest of this event has had the name. It is quick, so the table's lock may be held."""
         key = name_key(name)
         return key in self._known_elsewhere or key in _known_here(state.moves, state.entries)
 

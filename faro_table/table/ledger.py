@@ -144,7 +144,7 @@ class Ledger:
         self.side_state = side_state
 
     def assume(self, **parts: Unpack[Parts]) -> None:
-        """Change the side state with no write. This is only for what every start works out again."""
+        """Change the side state without writing it. Use this only for facts that each start finds again."""
         self.side_state = self._with(parts)
 
     def _with(self, parts: Parts) -> SideState:

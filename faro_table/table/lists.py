@@ -23,8 +23,9 @@ class Listed:
 
     row: int
     shown: int | None = None
-    """When it came on the screen. None while a hold or a question has hidden it from the start."""
+    """The row at which the list came on the screen. None while a hold or a question still hides it."""
     done_by: int | None = None
+    """The card or correction that shows that the dealer has moved these chips."""
     unsure_by: int | None = None
     """What interrupted the dealer. Nobody else knows how much of the list was done by then."""
 
@@ -76,8 +77,7 @@ class Progress:
             return self
         return Progress(
             tuple(
-                Listed(item.row, row, None, item.unsure_by) if item.shown is None else item
-                for item in self.listed
+                replace(item, shown=row, done_by=None) if item.shown is None else item for item in self.listed
             )
         )
 
@@ -100,7 +100,11 @@ class Progress:
 
 
 def has_a_list(action: Action, *, held: bool = False) -> bool:
-    """New deal counts, since it parts two deals' lists. So does the refusal of a late bet, during a hold."""
+    """Whether an action gets a place among the lists.
+
+    New deal gets one because it separates two deals' lists. A change of a bet during a hold gets one because
+    it can only be the refusal of a late bet, whose chips the dealer must move.
+    """
     if on_the_list(action):
         return action.begins_list or action.before.players != action.after.players
     return isinstance(action.command, do.NewDeal) or (held and isinstance(action.command, do.Betting))
@@ -123,17 +127,16 @@ def _finished(listed: tuple[Listed, ...], row: int, seen: int) -> tuple[Listed, 
         return listed
     kept = sorted({item.done_by for item in listed if item.done_by})[1 - MAX_CARDS_BACK :]
     return tuple(
-        Listed(item.row, item.shown, row, item.unsure_by) if _is_open(item, seen) else item
+        replace(item, done_by=row) if _is_open(item, seen) else item
         for item in listed
         if item.done_by is None or item.done_by in kept
     )
 
 
 def _interrupted(listed: tuple[Listed, ...], row: int, seen: int) -> tuple[Listed, ...]:
-    """Such a list counts as new on the screen, so only a card that is drawn after this finishes it."""
+    """Mark the open lists as unsure. They count as new on the screen, so only a later card finishes them."""
     return tuple(
-        Listed(item.row, None, None, item.unsure_by or row) if _is_open(item, seen) else item
-        for item in listed
+        Listed(item.row, unsure_by=item.unsure_by or row) if _is_open(item, seen) else item for item in listed
     )
 
 

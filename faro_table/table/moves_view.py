@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from faro_table.game.commands import NewDeal
-from faro_table.game.deal import Deal
 from faro_table.game.history import Action
 from faro_table.game.transfers import Pile
 from faro_table.table.lists import Lists
@@ -12,15 +11,15 @@ from faro_table.table.view_types import MAX_GROUPS, GroupView, LineView, PileVie
 from faro_table.wording.moves import MoveLine, heading_of, lines_of
 
 
-def moves_view(lists: Lists, deal: Deal | None, *, earlier: bool = False) -> list[GroupView]:
-    """The lists of this deal, oldest first. With `earlier`, those that the deal before has left to do."""
+def moves_view(lists: Lists, deal: int, *, earlier: bool = False) -> list[GroupView]:
+    """The lists of the deal with this number, oldest first. With `earlier`, those of the deal before."""
     done = () if earlier else lists.done
     kinds: dict[Status, Sequence[Action]] = {"done": done, "unsure": lists.unsure, "due": lists.due}
     groups = {
         action.seq: group
         for status, actions in kinds.items()
         for action in actions
-        if (_number(action.after.deal) != _number(deal)) == earlier and (group := group_view(action, status))
+        if (action.after.deal_number != deal) == earlier and (group := group_view(action, status))
     }
     return [groups[row] for row in sorted(groups)]
 
@@ -36,10 +35,6 @@ def group_view(action: Action, status: Status) -> GroupView | None:
         return None
     title, note = heading_of(action)
     return {"number": action.number, "title": title, "note": note, "status": status, "lines": lines}
-
-
-def _number(deal: Deal | None) -> int:
-    return deal.number if deal else 0
 
 
 def _line(line: MoveLine, seat: int) -> LineView:

@@ -98,7 +98,8 @@ class SideState:
         seen = self.timeline.row_at(draw.at) if draw else None
         shoe, last_shoe = logs_after(self.shoe, self.last_shoe, action, now, draw)
         # Reads come in order, and no read can come before a turn that the dealer has settled by hand.
-        keep_from = seen or (action.seq - 1 if not draw and _settles_a_turn(action) else 0)
+        settled_by_hand = not draw and isinstance(action.command, do.DealCard) and action.begins_list
+        keep_from = seen or (action.seq - 1 if settled_by_hand else 0)
         return SideState(
             FORMAT,
             shoe,
@@ -175,7 +176,3 @@ def _moves_cards(action: Action) -> bool:
     if was is None or deal is None:
         return was is not deal
     return (was.number, was.cards, was.voided) != (deal.number, deal.cards, deal.voided)
-
-
-def _settles_a_turn(action: Action) -> bool:
-    return isinstance(action.command, do.DealCard) and action.begins_list

@@ -41,7 +41,7 @@ class Public(_Serialised):
     seal: str | None
     phones: bool
     lists: Lists
-    in_doubt: bool = False
+    in_doubt: bool
     """Whether a hold or a question about the cards is open. No chip is to be moved until it is answered."""
 
     @cached_property
@@ -76,7 +76,7 @@ class Snapshot(_Serialised):
 
     @property
     def pictures(self) -> Pictures:
-        """For devices alone: unlike the desk, it has a hidden soda's."""
+        """These are for devices alone, because they include the picture of a hidden soda."""
         return self.dealer.pictures
 
     def _serialise(self, language: Language) -> bytes:

@@ -37,6 +37,10 @@ from faro_table.table.view_types import DealerExtras, SeatView
 Watcher = Callable[[Snapshot], None]
 
 _DEALER = Sender()
+_LEFT_IN_DOUBT = Text(
+    "The last deal ended with a question open, so some of its turns may be unpaid. "
+    "To see them, undo New deal and answer it."
+)
 
 log = logging.getLogger(__name__)
 
@@ -94,9 +98,14 @@ class Table:
         """What this table tells the hall. All of it is on disk already."""
         with self._lock:
             state, hall, beginning = self._ledger.state, self._ledger.side_state.hall, self._ledger.beginning
-        deals = state.deal.number if state.deal else 0
         return Share(
-            beginning, hall.followed, hall.record, hall.past_records, state.book, hall.handovers, deals
+            beginning,
+            hall.followed,
+            hall.record,
+            hall.past_records,
+            state.book,
+            hall.handovers,
+            state.deal_number,
         )
 
     def join_event(self, name: str) -> None:
@@ -258,9 +267,12 @@ class Table:
             raise Refused(
                 Text("Bets are closed until the dealer has named the card that is showing."), "held"
             )
+        was_in_doubt = self._ledger.in_doubt
         self._ledger.act(command, sender)
         if isinstance(command, do.NewDeal):
             self._notices.notices.clear()
+            if was_in_doubt:
+                self._notices.notice(_LEFT_IN_DOUBT)
 
     def _undo(self, sender: Sender) -> None:
         """Any rules that the organiser chose since are undone first, and `_catch_up` then restores them."""

@@ -14,10 +14,9 @@ from faro_table.game.cards import DECK, RANKS, Card, Rank, Suit
 from faro_table.game.cloth import cloth_of
 from faro_table.game.deal import Deal
 from faro_table.game.game import Game
-from faro_table.game.layout import PLACES
 from faro_table.game.rules import MAX_CHIPS, Rules
 from faro_table.game.settlement import one_for_each_stake, split_share
-from faro_table.game.spots import Call, HighCard, Ranks, Spot, is_simple
+from faro_table.game.spots import PLACES, Call, HighCard, Ranks, Spot, is_simple
 from faro_table.language.text import Text, joined
 from faro_table.table.cloth_view import cloth_view
 from faro_table.table.view_types import ClothView, StakeView

@@ -8,9 +8,8 @@ from faro_table.game.card_words import bare, several, the
 from faro_table.game.cards import Rank
 from faro_table.game.cloth import Change, Cloth, Verb
 from faro_table.game.deal import BEFORE_HOCK, TURNS, Deal
-from faro_table.game.layout import PLACES
 from faro_table.game.rules import Rules
-from faro_table.game.spots import HighCard, Ranks, Spot, is_simple
+from faro_table.game.spots import PLACES, HighCard, Ranks, Spot, is_simple
 from faro_table.language.text import Noun, Text, joined
 
 _STEPS = {

@@ -163,7 +163,7 @@ def test_a_large_body_is_refused_before_it_is_sent(serve):
     for caller, size, says in (
         (served.stranger, 70_000, b"64 KiB"),
         (served.dealer, 70_000, b"64 KiB"),
-        (organiser, portable.MOST_BYTES + 1, b"64 MiB for a backup"),
+        (organiser, portable.MAX_BYTES + 1, b"64 MiB for a backup"),
     ):
         cookie = caller.cookies.get("faro_dealer", "")
         head = (

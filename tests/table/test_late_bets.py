@@ -104,6 +104,7 @@ def test_a_late_cash_out_must_be_undone_or_allowed(table):
 
 def test_a_refusal_that_the_limits_forbid_changes_nothing_and_undo_then_works(table):
     table.play("void; rules classic min_bet=10; new; deal 3H; bet Bo 10 Q; deal QH QD")
+    table.clock.advance(10)
     drawn_before(table, "take Bo Q; bet Ann 10 9", 2)
     before = table.view
     with pytest.raises(Refused, match="Undo them, or allow them"):

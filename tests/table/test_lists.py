@@ -57,6 +57,27 @@ def test_the_last_turn_stays_through_the_hock_and_new_deal_until_the_soda(table)
     assert (lists(table), lists(table, "last_moves"), table.view["last_cloth"]) == ([], [], None)
 
 
+def test_new_deal_tells_of_the_turns_that_a_question_has_hidden(table):
+    *early, loser, winner = UP_TO_THE_LAST_TURN.split()
+    table.play(f"new; deal {' '.join(early)} {loser}")
+    table.see(Gap("A blur."))
+    table.play(f"deal {winner} QS 9D; new")
+    assert ["may be unpaid" in notice["message"] for notice in table.desk["notices"]] == [True]
+    table.play("undo")
+    table.submit(Confirm())
+    assert [step["turn"] for step in table.view["cloth_change"]["settle"]] == [24, 25]
+
+
+def test_a_correction_reaches_the_cloth_after_new_deal_was_undone_into_a_question(table):
+    table.play(f"new; deal {UP_TO_THE_LAST_TURN} QS")
+    table.see(Gap("A blur."))
+    table.play("deal 9D; new; undo")
+    assert table.view["in_doubt"]
+    table.play("swap 50 settle")
+    table.submit(Confirm())
+    assert [step["winner"] for step in table.view["cloth_change"]["settle"]] == ["Q"]
+
+
 @pytest.mark.parametrize("passing", ["", "2C"])
 @pytest.mark.parametrize("restart", [False, True])
 def test_new_deal_and_its_undo_give_the_screen_as_it_was(table, passing, restart):

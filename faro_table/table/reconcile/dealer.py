@@ -31,7 +31,7 @@ def enter(log: ShoeLog, deal: Deal, hold: Hold | None, command: do.DealCard | do
 
 
 def dismiss(log: ShoeLog, deal: Deal, hold: Hold) -> Step:
-    """What holds the table is no new card. In a dispute, the dealer's own card stands."""
+    """The draw that holds the table is no new card. In a dispute, the dealer's own card stands."""
     if hold.late_bets:
         return _rule_on_bets(log, Text("The dealer refuses the bets that came late."))
     if hold.index is None or hold.edit == "insert":
@@ -79,7 +79,7 @@ def for_another_deal(log: ShoeLog, was: ShoeLog) -> ShoeLog:
 
 
 def record_changed(log: ShoeLog, command: do.Command, before: Deal, after: Deal, tap: Tap | None) -> ShoeLog:
-    """Cards have been added, corrected or taken back. `tap` stands for each that the shoe may yet report."""
+    """The log after cards were added, corrected or taken back. Each added card gets `tap`, if given."""
     if isinstance(command, do.DealCard) and not (tap or log.taps or log.loose or before.soda_to_name):
         return log  # It is a card from the shoe, with nothing to reconcile.
     burnt = log.burnt if log.burnt and after.cards[:1] in ((None,), (Card(log.burnt.rank),)) else None
@@ -143,7 +143,7 @@ def _taps_after(taps: tuple[Tap, ...], before: Cards, after: Cards, new: Tap | N
 
 
 def _still_seen(seen: tuple[Card, ...], cards: Cards) -> tuple[Card, ...]:
-    """Keep at most one for each card that is on record by rank alone, the oldest first."""
+    """The seen cards that still stand for a card on record by rank alone. The oldest are kept first."""
     left, kept = list(cards), []
     for card in seen:
         if Card(card.rank) in left and card not in cards and card not in kept:

@@ -35,7 +35,7 @@ class Draw:
     named: int = 0
     """How many of them the dealer has named so far."""
     was_there: bool = False
-    """It lay in the shoe when the shoe began to watch."""
+    """The card lay in the shoe when the shoe began to watch."""
     bets_ruled_on: bool = False
     """The dealer has allowed or refused the bets that came after it."""
 
@@ -50,7 +50,7 @@ class Tap:
 
     at: float
     at_hold: bool = False
-    """It was named for a doubt. The shoe can report it only if the dealer passes it again."""
+    """The dealer named this card at a hold, so the shoe reports it only if it is passed again."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,7 @@ class New:
 
 @dataclass(frozen=True, slots=True)
 class Entered:
-    """It is the card that the dealer entered at `index`."""
+    """The draw is the card that the dealer entered at `index`."""
 
     index: int
     notice: str = ""
@@ -40,7 +40,7 @@ class Entered:
 class Ignored:
     notice: str = ""
     check_since: int | None = None
-    """If it casts doubt on the record: from which card."""
+    """If the draw casts doubt on the record, the index of the first card that the dealer must check."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def rule(log: ShoeLog, deal: Deal, late_bets: LateBets = ()) -> Ruling:
 
 
 def _may_be_next(draw: Draw, ruling: Ruling) -> bool:
-    """A card that has been lying on the reader is left out, since nobody knows when it was drawn."""
+    """Whether the draw may be the next card. One that lay on the reader has no known time, so it is not."""
     if isinstance(ruling, Hold):
         return not (ruling.edit or ruling.maybe_burnt or (draw.doubt and draw.card))
     return isinstance(ruling, New)
@@ -207,9 +207,8 @@ def _maybe_passed_again(card: Card, draw: Draw, log: ShoeLog, deal: Deal) -> Hol
     places = [index for index, tap in taps if index == last or tap.at_hold or draw.late]
     soda_turned_up = len(deal.cards) == BEFORE_LAST_TURN and deal.rules.soda == "hidden"
     if soda_turned_up and not (log.burnt or draw.certain):
-        places.append(
-            0
-        )  # The soda may brush a reader as it is turned up, but it never lies in a camera's box.
+        # The soda may brush a reader as it is turned up, but it never lies in a camera's box.
+        places.append(0)
     index = next((index for index in places if card.could_be(deal.cards[index])), None)
     corrected = log.loose and log.loose.corrected and log.loose.draw.card == card
     if index is None and not corrected:
@@ -236,7 +235,7 @@ def _hock(card: Card, log: ShoeLog, deal: Deal) -> Ruling:
 
 
 def _is_last(card: Card, log: ShoeLog, deal: Deal) -> bool:
-    """A rank alone proves nothing: the next card may have it too."""
+    """Whether this is the last card again. A rank alone cannot show that, as the next card may share it."""
     return card.suit is not None and card in (deal.cards[-1], log.last and log.last.card)
 
 

@@ -58,7 +58,7 @@ def download_backup() -> Annotated[Response, SQLITE]:
     return send_file(file, SQLITE, as_attachment=True, download_name=name)
 
 
-@routes.post("/api/restore/check", Who.ORGANISER, upload=Upload(portable.MOST_BYTES, portable.LIMIT))
+@routes.post("/api/restore/check", Who.ORGANISER, upload=Upload(portable.MAX_BYTES, portable.LIMIT))
 def check_backup() -> CheckedBackup:
     """Check the backup that is the body, and say what it would replace."""
     return _restoring().check(request.stream, site().table)

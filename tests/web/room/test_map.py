@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from faro_table.game.cards import DECK
-from faro_table.game.layout import PLACES
+from faro_table.game.spots import PLACES
 from faro_table.language.catalogue import CODES
 from faro_table.shoe.source import Doubt, Gap
 from hardware import layout
