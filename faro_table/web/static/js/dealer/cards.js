@@ -16,9 +16,9 @@ export function wireCards(client) {
   onTap(byId("new-deal"), () => client.send({ type: "new" }));
   onTap(byId("burn"), () => client.send({ type: "burn" }));
 
+  client.watchFirst((state) => turn.show(state));
   client.watch((state) => {
     const { dealing, held, phase, cards, hock, rules } = state;
-    turn.show(state);
     keys.show(state);
     setAttributes(byId("burn"), { hidden: !(phase === "soda" && rules.soda === "hidden" && !cards.length) });
     setAttributes(byId("between"), { hidden: dealing || held });

@@ -1,5 +1,6 @@
 // The screen's connection to the table: the state that is showing, and the orders that are sent from it.
 
+import { inLaterFrame } from "../draw/dom.js";
 import { orderInWords, theCard } from "../draw/words.js";
 import { _ } from "../language.js";
 import { follow } from "../live.js";
@@ -8,6 +9,7 @@ import { ask, complain, tell } from "./sheets.js";
 import { ignoreDoubleTaps } from "./taps.js";
 
 /** @typedef {import("../draw/words.js").Order} Order */
+/** @typedef {(state: DealerStateView) => void} View */
 
 /** These orders mean the same whichever card is showing. */
 const TIMELESS = ["seat", "buyin", "goodwill", "admit", "decline", "revoke", "phones"];
@@ -17,9 +19,14 @@ const NOTHING_TO_MOVE = { cloth: null, last_cloth: null, cloth_change: null, mov
 export class TableClient {
   /** @type {DealerStateView} */
   state;
-  /** @type {DealerStateView} The state that was on the screen when the finger came down. */
+  /** @type {DealerStateView} The latest state that every view has drawn. */
+  #drawn;
+  /** @type {DealerStateView} The state that the whole screen showed when the finger came down. */
   #touched;
+  /** @type {View[]} */
   #views = [];
+  /** @type {Set<View> | undefined} While a new card is being painted, the views that wait for it. */
+  #waiting;
   #outbox = new Outbox("/api/commands?desk").resume();
   /** The latest order, with the state that it was tapped on. It is forgotten if the table refuses it. */
   #latest = "";
@@ -29,7 +36,7 @@ export class TableClient {
   /** There is one client for the page, and it watches every tap. */
   constructor() {
     for (const type of ["pointerdown", "keydown"]) {
-      document.addEventListener(type, () => (this.#touched = this.state), true);
+      document.addEventListener(type, () => (this.#touched = this.#drawn), true);
     }
     ignoreDoubleTaps((first, second) =>
       this.#doubleTap(first.closest("#keys") && second.closest("[data-rank]")?.getAttribute("data-rank")),
@@ -50,9 +57,22 @@ export class TableClient {
     });
   }
 
-  /** @param {(state: DealerStateView) => void} view It is called with every state. */
+  /** @param {View} view It is called with every state. After a new card, it is called one frame later. */
   watch(view) {
+    this.watchFirst(this.afterTheCard(view));
+  }
+
+  /** @param {View} view It is called at once, so it should draw only what the dealer waits for after a card. */
+  watchFirst(view) {
     this.#views.push(view);
+  }
+
+  /**
+   * @param {View} view
+   * @returns {View} The same view, which waits if a new card has yet to be painted.
+   */
+  afterTheCard(view) {
+    return (state) => (this.#waiting ? this.#waiting.add(view) : view(state));
   }
 
   /** Call every view again, because something that only this screen knows has changed. */
@@ -135,9 +155,30 @@ export class TableClient {
 
   /** @param {DealerStateView} state */
   #show(state) {
+    const waiting = (this.#waiting = isNextCard(this.state, state) ? new Set() : undefined);
     this.state = state.in_doubt ? { ...state, ...NOTHING_TO_MOVE } : state;
     for (const view of this.#views) view(this.state);
+    if (waiting) inLaterFrame(() => waiting === this.#waiting && this.#drawTheRest());
+    else this.#drawn = this.state;
   }
+
+  /** Call the views that have waited. Until then, a tap counts as made before the card. */
+  #drawTheRest() {
+    const views = this.#waiting;
+    this.#waiting = undefined;
+    for (const view of views) view(this.state);
+    this.#drawn = this.state;
+  }
+}
+
+/**
+ * @param {DealerStateView | undefined} before
+ * @param {DealerStateView} after
+ * @returns {boolean} Whether play went on by one ordinary card. Any other change, such as a hold, is drawn all at once.
+ */
+function isNextCard(before, after) {
+  const playing = [before, after].every((state) => state?.dealing && !state.in_doubt);
+  return playing && after.corrections === before.corrections && after.cards.length === before.cards.length + 1;
 }
 
 /**

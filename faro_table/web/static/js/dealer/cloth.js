@@ -30,7 +30,7 @@ export function wireCloth(client) {
   const currentStep = wireSteps(client);
   wireFlipping([plain, withBets]);
 
-  hand.watch((state) => {
+  hand.watchFirst((state) => {
     const step = currentStep(state);
     const seated = state.players.length > 0;
     const { player, lifted } = hand.holding;

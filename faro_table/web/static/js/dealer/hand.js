@@ -50,7 +50,7 @@ export class Hand {
     this.client = client;
     this.#positionOf = positionOf;
     let moment;
-    client.watch((state) => {
+    client.watchFirst((state) => {
       // A new card clears the selection, so that a tap meant for one turn cannot land in the next.
       const gone = this.holding.player && !this.player;
       const emptied = this.holding.spot && !this.listed.length;
@@ -66,8 +66,13 @@ export class Hand {
     });
   }
 
-  /** @param {(state: DealerStateView) => void} view Called when the state changes, and when the hand does. */
+  /** @param {import("./client.js").View} view It is called as the client's views are, and when the hand changes. */
   watch(view) {
+    this.watchFirst(this.client.afterTheCard(view));
+  }
+
+  /** @param {import("./client.js").View} view It does not wait for a new card to be painted. */
+  watchFirst(view) {
     this.#views.push(view);
   }
 

@@ -30,7 +30,8 @@ export function wireHead(client) {
     client.redraw();
   });
   offerLanguages(byId("language"));
-  client.watch(showHead);
+  client.watchFirst(showTurn);
+  client.watch(showControls);
   client.watch(showWhatIsNeeded);
 }
 
@@ -42,15 +43,19 @@ export function showLink(link) {
 }
 
 /** @param {DealerStateView} state */
-function showHead(state) {
+function showTurn(state) {
   const { deal, dealing, phase, held, open, desk } = state;
   setText(byId("turn-number"), deal ? turnInWords(state) : "Faro Table");
   setText(byId("deal-number"), deal ? _("Deal {deal}", { deal }) : "");
   setText(byId("next-card"), held ? _("Held: do not draw") : desk.question ? _("Check the cards") : nextInWords(state));
   setText(byId("bets-open"), dealing ? (open ? _("Bets open") : _("Bets closed")) : "");
   setAttributes(byId("next"), { "data-fate": held || desk.question ? "held" : { loser: "loses", winner: "wins" }[phase] });
-  setAttributes(document.body, { "data-ready": true, "data-seq": state.seq });
-  setText(byId("phones"), state.phones ? _("Turn phones off") : _("Turn phones on"));
+}
+
+/** @param {DealerStateView} state */
+function showControls({ seq, phones, desk }) {
+  setAttributes(document.body, { "data-ready": true, "data-seq": seq });
+  setText(byId("phones"), phones ? _("Turn phones off") : _("Turn phones on"));
   setText(byId("take-over"), desk.demo?.paused ? _("Resume") : _("Take over"));
   setAttributes(byId("take-over"), { hidden: !desk.demo });
   setAttributes(byId("draw"), { hidden: !desk.demo?.paused });

@@ -23,7 +23,7 @@ export function wireSettling(client) {
   let pendingFit;
   const fitSoon = () => {
     cancelAnimationFrame(pendingFit);
-    pendingFit = requestAnimationFrame(() => fit(list, box, rows));
+    pendingFit = requestAnimationFrame(() => fit(list, rows));
   };
   new ResizeObserver(([{ contentRect }]) => {
     const reshaped = contentRect.width !== box.width || contentRect.height > MAX_GROWTH * box.height;
@@ -31,9 +31,14 @@ export function wireSettling(client) {
     if (reshaped || list.scrollHeight > list.clientHeight) fitSoon();
   }).observe(list);
 
+  // The list's room is made with the card, so that nothing moves when the list follows.
+  client.watchFirst((state) => {
+    const lines = countLines(state);
+    setAttributes(byId("screen"), { "data-lines": lines > MAX_MANY_LINES ? "crowd" : lines > MAX_FEW_LINES ? "many" : "few" });
+  });
   client.watch((state) => {
     const groups = [...state.last_moves, ...state.moves];
-    const lines = groups.reduce((count, group) => count + group.lines.length, 0);
+    const lines = countLines(state);
     /** @type {(group: GroupView) => string} */
     const keyOf = ({ number, title, lines: [first] }) => `${number} ${title} ${first.player} ${first.words}`;
     const shown = [...list.children];
@@ -44,23 +49,32 @@ export function wireSettling(client) {
       setAttributes(section, { "data-status": status });
       setText(section.querySelector("strong"), STATUS_WORDS[status]);
     });
-    setAttributes(list, { hidden: !lines });
-    setAttributes(byId("screen"), { "data-lines": lines > MAX_MANY_LINES ? "crowd" : lines > MAX_FEW_LINES ? "many" : "few" });
+    setAttributes(list, { hidden: !lines, "data-few": lines <= MAX_FEW_LINES });
     setText(byId("advice"), lines ? "" : advice(state));
     rows = lines + groups.length;
-    if (shown.length !== groups.length || shown.some((section) => !section.isConnected)) fitSoon();
+    if (shown.length !== groups.length || shown.some((section) => !section.isConnected)) {
+      queueMicrotask(() => fit(list, rows)); // The other parts of the screen are drawn first, and they decide its room.
+    }
   });
+}
+
+/**
+ * @param {DealerStateView} state
+ * @returns {number}
+ */
+function countLines({ last_moves, moves }) {
+  return [...last_moves, ...moves].reduce((count, group) => count + group.lines.length, 0);
 }
 
 /**
  * Choose the largest type in which the whole list shows. Measuring makes the browser lay the list out, which is
  * slow on an old tablet, so the sizes that cannot fit are ruled out by arithmetic first.
  * @param {HTMLElement} list
- * @param {{width: number, height: number}} box
  * @param {number} rows
  */
-function fit(list, { width, height }, rows) {
-  if (!height || !rows) return;
+function fit(list, rows) {
+  if (!rows || !list.clientHeight) return;
+  const { clientWidth: width, clientHeight: height } = list;
   const mayFit = (size) => {
     const columns = Math.floor(width / size / LINE.width);
     return (columns ? rows / columns : 1.5 * rows) * LINE.height * size <= height;

@@ -79,7 +79,7 @@ export function showStake(stake, { seat, chips, copper, barred, dead }) {
   if (stake.dataset.seat !== String(seat)) stake.firstChild.replaceWith(drawChip(seat));
   setAttributes(stake, {
     "data-seat": seat,
-    "data-copper": copper,
+    "data-coppered": copper,
     "data-barred": barred,
     "data-dead": dead,
   });

@@ -100,3 +100,8 @@ export function syncList(parent, items, keyOf, create, update) {
     update?.(node, item, index);
   });
 }
+
+/** @param {() => void} draw It is called for the frame after the next, so that the next frame is painted sooner. */
+export function inLaterFrame(draw) {
+  requestAnimationFrame(() => requestAnimationFrame(draw));
+}

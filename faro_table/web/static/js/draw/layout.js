@@ -3,7 +3,7 @@
 
 import { _ } from "../language.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
-import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
+import { el, setAttributes, setText, syncList } from "./dom.js";
 import { measured } from "./fit.js";
 import { drawWords, markFor, marksAt, Regions, showWords, stepsOf } from "./marks.js";
 import { COMPACT, FULL, Grid, OTHER, placed, SIMPLE_SPOTS, WIDTH } from "./positions.js";
@@ -21,7 +21,7 @@ const CALLS_HEIGHT = 62;
 const MAX_STAKES = { card: 4, box: 4, call: 3, between: 2 };
 
 export class Layout {
-  /** @type {Map<string, string>} What each place showed last, so that only the places that change are drawn. */
+  /** @type {Map<string, {marks?: string, stakes?: string}>} What each place showed last, so that only what changes is drawn. */
   #shown = new Map();
 
   /**
@@ -86,9 +86,8 @@ export class Layout {
     const entering = this.options.compact || (this.options.between && state.dealing);
     const cornerTaken = offered(OTHER) && (staked.has(OTHER) || Boolean(entering && this.options.onSpot));
     for (const spot of this.spots.keys()) {
-      this.#showSpot(spot, {
+      this.#showSpot(spot, staked.get(spot) ?? [], {
         hidden: spot === OTHER ? !cornerTaken : !offered(spot),
-        here: staked.get(spot) ?? [],
         outcome: step?.spots[spot],
         marks: marksAt(step, spot),
         fate: fates[spot],
@@ -105,28 +104,30 @@ export class Layout {
 
   /**
    * @param {string} spot
-   * @param {any} facts All that the place shows.
+   * @param {DrawnBet[]} here
+   * @param {any} facts All else that the place shows.
    */
-  #showSpot(spot, facts) {
-    const signature = JSON.stringify(facts);
-    if (this.#shown.get(spot) === signature) return;
-    this.#shown.set(spot, signature);
-    const { hidden, here, outcome, marks, fate, stock, afterwards } = facts;
+  #showSpot(spot, here, facts) {
+    const [before, now] = [this.#shown.get(spot) ?? {}, { marks: JSON.stringify(facts), stakes: JSON.stringify(here) }];
+    if (before.marks === now.marks && before.stakes === now.stakes) return;
+    this.#shown.set(spot, now);
+    const { hidden, outcome, marks, fate, stock, afterwards } = facts;
     const node = this.spots.get(spot);
     const { plain, copper } = outcome ?? {};
     setAttributes(node, { hidden, "data-fate": fate, "data-stock": stock, "data-plain": plain, "data-copper": copper });
     const { kind } = node.dataset;
-    setAttributes(node, { "data-tone": kind !== "between" && marks?.plain.tone, "data-afterwards": afterwards });
+    setAttributes(node, { "data-tone": kind === "box" && marks?.plain.tone, "data-decided": kind === "card" && Boolean(marks), "data-afterwards": afterwards });
     if (kind === "card") setText(node.querySelector(".tag"), marks ? "" : (FATE_NAMES[fate || stock] ?? ""));
     if (kind === "box") showWords(node.querySelector(".marks"), marks);
-    this.#showStakes(node, here, spot === OTHER);
+    if (before.stakes !== now.stakes) this.#showStakes(node, here, spot === OTHER);
 
     const orders = marks && _("{plain}. Coppered: {copper}", { plain: marks.plain.word, copper: marks.copper.word });
     const stakes = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));
     const said = [FATE_NAMES[fate], FATE_NAMES[stock], orders, afterwards, ...stakes].filter(Boolean);
     // A screen reader passes over an empty place between cards, since the call speaks for all of those.
     const silent = kind === "between" && !here.length && !this.options.between;
-    setText(node.lastChild, silent ? "" : [BOXES[spot] ?? spot, ...said].join(", "));
+    const label = !silent && [BOXES[spot] ?? spot, ...said].join(", ");
+    setAttributes(node, { role: label && node.tagName === "DIV" && "img", "aria-label": label || null });
   }
 
   /**
@@ -159,7 +160,7 @@ export class Layout {
       const mark = step && markFor(step, outcome);
       const here = bets.filter((bet) => bet.spot === call);
       const price = _("{pays} to 1", { pays: step?.call_pays ?? pays });
-      setAttributes(node, { "data-plain": outcome, "data-tone": mark?.tone });
+      setAttributes(node, { "data-plain": outcome, "data-called": step && String(call === step.call), "data-tone": mark?.tone });
       setText(node.querySelector("small"), [mark?.word, outcome !== "take" && (step || !here.length) && price].filter(Boolean).join(" "));
       this.#showStakes(node, here);
     });
@@ -202,7 +203,7 @@ function drawSpot({ spot, kind, cell }, onSpot) {
   const node = el(
     `${onSpot ? "button" : "div"}.spot.${kind === "card" ? "on-card" : kind}`,
     { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0] },
-    ...withSpoken(...parts, el("span.stakes")),
+    el("span.seen", { "aria-hidden": true }, ...parts, el("span.stakes")),
   );
   if (onSpot) node.addEventListener("click", (event) => onSpot(spot, event));
   return node;

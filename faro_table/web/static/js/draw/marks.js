@@ -24,13 +24,14 @@ const PUTTING_BACK = {
 };
 const TONES = ["take", "pay", "half"];
 
+/** @type {(radius: number) => string} */
+const circle = (radius) => `m${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0 ${radius} ${radius} 0 1 0 ${-2 * radius} 0z`;
 /** The signs, as paths that begin at their centre. They differ in shape, so the map can be read without its colours. */
-const DISC = "m-14 0a14 14 0 1 0 28 0 14 14 0 1 0-28 0z";
 const SIGNS = {
   take: { shape: "m-13-13h26v26h-26z", figure: "m-7 0h14" },
-  pay: { shape: DISC, figure: "m-7 0h14m-7-7v14" },
+  pay: { shape: circle(14), figure: "m-7 0h14m-7-7v14" },
   half: { shape: "m0-17l17 17-17 17-17-17z", figure: "m-7 0h14m-7-6.5v.1m0 12.8v.1" },
-  leave: { shape: DISC, figure: "m-6-3.5h12m-12 7h12" },
+  leave: { shape: circle(14), figure: "m-6-3.5h12m-12 7h12" },
 };
 /** Beside each sign, a six-sided copper carries the sign for a coppered chip. */
 const COPPER = { shape: "m-10 0l5-8.5h10l5 8.5-5 8.5h-10z", take: "m-4.5 0h9", pay: "m-4.5 0h9m-4.5-4.5v9" };
@@ -87,7 +88,7 @@ export function showWords(node, marks) {
 }
 
 /**
- * The regions, their signs and their labels. All the shapes of one colour are one path, so that a turn changes
+ * The rings, the regions, their signs and labels. All the shapes of one colour are one path, so that a turn changes
  * a dozen elements and not a hundred: a cheap tablet paints that several times faster.
  */
 export class Regions {
@@ -99,6 +100,7 @@ export class Regions {
     this.grid = grid;
     this.places = positions.filter(({ cell }) => cell);
     const layers = [
+      ["rings", "none"],
       ...TONES.map((tone) => ["region", tone]),
       ...[...Object.keys(SIGNS), "copper"].flatMap((tone) => [["shape", tone], ["figure", tone]]),
     ];
@@ -127,6 +129,11 @@ export class Regions {
       if (!shift) continue;
       draw("shape copper", `M${x + 10} ${y + 10}${COPPER.shape}`);
       draw("figure copper", `M${x + 10} ${y + 10}${COPPER[copper.tone]}`);
+    }
+
+    const { ring } = this.grid.plan;
+    for (const { spot, kind, x, y } of this.places) {
+      if (kind === "between" && offered(spot) && !step?.spots[spot]) draw("rings none", `M${x} ${y}${circle(ring)}`);
     }
 
     const cards = decided.filter(({ kind }) => kind === "card");

@@ -23,14 +23,14 @@ const EDGE = 4;
 
 /**
  * The sizes of a map. Behind each row of cards lies a `band` for its labels, and between the rows lies the `aisle`.
- * The `strip` for High Card runs along the dealer's side.
- * @typedef {{card: number, pitch: number, tall: number, band: number, aisle: number, strip: number}} Plan
+ * The `strip` for High Card runs along the dealer's side. A place between cards has a `ring` of this radius.
+ * @typedef {{card: number, pitch: number, tall: number, band: number, aisle: number, strip: number, ring: number}} Plan
  */
 
 /** @type {Plan} It has room for large labels, and for a finger on each place. */
-export const FULL = { card: 66, pitch: 111, tall: 88, band: 56, aisle: FINGER, strip: 50 };
+export const FULL = { card: 66, pitch: 111, tall: 88, band: 56, aisle: FINGER, strip: 50, ring: 8 };
 /** @type {Plan} Cards that a finger can hit on a phone. It has no room for labels. */
-export const COMPACT = { card: 92, pitch: 109, tall: 128, band: 30, aisle: 40, strip: 92 };
+export const COMPACT = { card: 92, pitch: 109, tall: 128, band: 30, aisle: 40, strip: 92, ring: 11.5 };
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box By its centre. */
 /** @typedef {Box & {spot: string, kind: string, cell?: [number, number]}} Position Only a box has no cell. */

@@ -2,7 +2,7 @@
 
 import { Casekeeper } from "../draw/casekeeper.js";
 import { closeDialog, isOpen, openDialog } from "../draw/dialog.js";
-import { byId, setAttributes, setText } from "../draw/dom.js";
+import { byId, inLaterFrame, setAttributes, setText } from "../draw/dom.js";
 import { keepFitted } from "../draw/fit.js";
 import { wireFullScreen } from "../draw/full-screen.js";
 import { Layout } from "../draw/layout.js";
@@ -66,7 +66,7 @@ function show(now) {
   showSign();
   showScene();
   voice.follow(state);
-  requestAnimationFrame(() => setTimeout(showTheRest));
+  inLaterFrame(showTheRest);
 }
 
 /** These follow one frame later. */
