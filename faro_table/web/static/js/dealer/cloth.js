@@ -26,18 +26,23 @@ export function wireCloth(client) {
   const between = matchMedia("(min-width: 768px)").matches; // On a phone those places are too small for a finger.
   const plain = new Layout(byId("cloth"), { side: "dealer", fill: true });
   const withBets = new Layout(byId("cloth"), { side: "dealer", fill: true, onSpot, between });
-  const hand = new Hand(client, (spot) => withBets.positionOf(spot));
   const currentStep = wireSteps(client);
   wireFlipping([plain, withBets]);
 
-  hand.watchFirst((state) => {
-    const step = currentStep(state);
+  /** @type {Step} */
+  let step;
+  client.watchFirst((state) => {
+    step = currentStep(state);
     const seated = state.players.length > 0;
-    const { player, lifted } = hand.holding;
     showCall(step);
     setAttributes(plain.node, { hidden: seated });
     setAttributes(withBets.node, { hidden: !seated });
     setAttributes(byId("play"), { "data-calls": Boolean(state.last_turn?.calls.length || step.cloth?.call) });
+    (seated ? withBets : plain).mark(state, step.cloth);
+  });
+  const hand = new Hand(client, (spot) => withBets.positionOf(spot));
+  hand.watch((state) => {
+    const { player, lifted } = hand.holding;
     /** @type {(bet: import("../draw/chip.js").Bet) => string} */
     const lookOf = (bet) => {
       if (keyOf(bet) === lifted) return "lifted";
@@ -45,7 +50,7 @@ export function wireCloth(client) {
       return player && bet.player !== player ? "faint" : undefined;
     };
     const bets = betsOf(state).map((bet) => ({ ...bet, look: lookOf(bet) }));
-    (seated ? withBets : plain).show(state, bets, step.cloth);
+    (state.players.length ? withBets : plain).show(state, bets, step.cloth);
   });
   return hand;
 }

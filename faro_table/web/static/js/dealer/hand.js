@@ -68,12 +68,7 @@ export class Hand {
 
   /** @param {import("./client.js").View} view It is called as the client's views are, and when the hand changes. */
   watch(view) {
-    this.watchFirst(this.client.afterTheCard(view));
-  }
-
-  /** @param {import("./client.js").View} view It does not wait for a new card to be painted. */
-  watchFirst(view) {
-    this.#views.push(view);
+    this.#views.push(this.client.afterTheCard(view));
   }
 
   /** @param {Holding} holding */

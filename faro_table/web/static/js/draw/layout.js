@@ -21,8 +21,10 @@ const CALLS_HEIGHT = 62;
 const MAX_STAKES = { card: 4, box: 4, call: 3, between: 2 };
 
 export class Layout {
-  /** @type {Map<string, {marks?: string, stakes?: string}>} What each place showed last, so that only what changes is drawn. */
-  #shown = new Map();
+  /** @type {Map<string, {signature: string, facts: any}>} How each place is marked, so that only what changes is drawn. */
+  #marked = new Map();
+  /** @type {Map<string, DrawnBet[]>} The bets at each position. */
+  #staked = new Map();
 
   /**
    * @param {Element} parent
@@ -52,7 +54,7 @@ export class Layout {
     const attributes = { role: "group", "aria-label": _("The layout"), "data-compact": compact, "data-fill": fill };
     this.node = el("div.layout", attributes, measured(el("div.map", {}, places, this.calls)));
     parent.append(fill ? measured(this.node) : this.node);
-    this.#showCalls([], null, []);
+    this.#showCalls([], null);
     this.flip({});
   }
 
@@ -76,58 +78,80 @@ export class Layout {
    * @param {Step | null} [step] The turn to mark. Unless one is given, it is the first that the dealer has yet to do.
    */
   show(state, bets = betsOf(state), step = stepsOf(state)[0] ?? null) {
+    this.#staked = new Map();
+    for (const bet of bets) this.#staked.set(this.positionOf(bet.spot), [...this.#betsAt(this.positionOf(bet.spot)), bet]);
+    this.mark(state, step);
+    for (const spot of this.spots.keys()) this.#showBets(spot);
+  }
+
+  /**
+   * Show what the turn does to each place, and leave the chips as they are. This is the part of `show` that people
+   * wait for after a card, so a page can paint it first.
+   * @param {Partial<StateView>} state
+   * @param {Step | null} step
+   */
+  mark(state, step) {
     if (this.options.compact || state.in_doubt) step = null;
     const offered = (spot) => state.rules.bets !== "simple" || SIMPLE_SPOTS.includes(spot);
     const fates = step ? {} : fatesOfTurn(state);
-    const staked = new Map();
-    for (const bet of bets) staked.set(this.positionOf(bet.spot), [...(staked.get(this.positionOf(bet.spot)) ?? []), bet]);
-
     // The corner is for other bets only while some lie there, or can be entered there.
     const entering = this.options.compact || (this.options.between && state.dealing);
-    const cornerTaken = offered(OTHER) && (staked.has(OTHER) || Boolean(entering && this.options.onSpot));
+    const cornerTaken = offered(OTHER) && (this.#staked.has(OTHER) || Boolean(entering && this.options.onSpot));
     for (const spot of this.spots.keys()) {
-      this.#showSpot(spot, staked.get(spot) ?? [], {
+      this.#markSpot(spot, {
         hidden: spot === OTHER ? !cornerTaken : !offered(spot),
         outcome: step?.spots[spot],
         marks: marksAt(step, spot),
         fate: fates[spot],
         stock: state.dead?.includes(spot) ? "dead" : state.cases?.includes(spot) && "case",
-        afterwards: step && afterwardsAt(step, spot),
+        afterwards: step ? afterwardsAt(step, spot) : undefined,
       });
     }
     setAttributes(this.node, { "data-marked": !this.options.compact && (Boolean(step) || Object.keys(fates).length > 0) });
     this.regions.show(step, offered);
     const [note, urgent] = cornerTaken || !step ? [""] : noteOf(step, state);
     setText(setAttributes(this.note, { hidden: !note, "data-urgent": urgent }).lastChild, note);
-    this.#showCalls(step?.call ? step.calls : (state.last_turn?.calls ?? []), step?.call ? step : null, bets, state.last_turn?.pays);
+    this.#showCalls(step?.call ? step.calls : (state.last_turn?.calls ?? []), step?.call ? step : null, state.last_turn?.pays);
+  }
+
+  /**
+   * @param {string} position
+   * @returns {DrawnBet[]}
+   */
+  #betsAt(position) {
+    return this.#staked.get(position) ?? [];
   }
 
   /**
    * @param {string} spot
-   * @param {DrawnBet[]} here
-   * @param {any} facts All else that the place shows.
+   * @param {any} facts All that the place shows, but for its chips.
    */
-  #showSpot(spot, here, facts) {
-    const [before, now] = [this.#shown.get(spot) ?? {}, { marks: JSON.stringify(facts), stakes: JSON.stringify(here) }];
-    if (before.marks === now.marks && before.stakes === now.stakes) return;
-    this.#shown.set(spot, now);
+  #markSpot(spot, facts) {
     const { hidden, outcome, marks, fate, stock, afterwards } = facts;
+    const signature = `${hidden} ${outcome?.plain} ${outcome?.copper} ${marks?.plain.word} ${fate} ${stock} ${afterwards}`;
+    if (this.#marked.get(spot)?.signature === signature) return;
+    this.#marked.set(spot, { signature, facts });
     const node = this.spots.get(spot);
-    const { plain, copper } = outcome ?? {};
-    setAttributes(node, { hidden, "data-fate": fate, "data-stock": stock, "data-plain": plain, "data-copper": copper });
     const { kind } = node.dataset;
-    setAttributes(node, { "data-tone": kind === "box" && marks?.plain.tone, "data-decided": kind === "card" && Boolean(marks), "data-afterwards": afterwards });
-    if (kind === "card") setText(node.querySelector(".tag"), marks ? "" : (FATE_NAMES[fate || stock] ?? ""));
-    if (kind === "box") showWords(node.querySelector(".marks"), marks);
-    if (before.stakes !== now.stakes) this.#showStakes(node, here, spot === OTHER);
+    setAttributes(node, { hidden, "data-plain": outcome?.plain, "data-copper": outcome?.copper, "data-afterwards": afterwards });
+    if (kind === "card") {
+      setAttributes(node, { "data-fate": fate, "data-stock": stock, "data-decided": Boolean(marks) });
+      setText(node.querySelector(".tag"), marks ? "" : (FATE_NAMES[fate || stock] ?? ""));
+    }
+    if (kind === "box") showWords(setAttributes(node, { "data-tone": marks?.plain.tone }).querySelector(".marks"), marks);
+  }
 
+  /** @param {string} spot Draw the chips of this place, and give a screen reader all that the place shows. */
+  #showBets(spot) {
+    const [node, here] = [this.spots.get(spot), this.#betsAt(spot)];
+    this.#showStakes(node, here, spot === OTHER);
+    const { marks, fate, stock, afterwards } = this.#marked.get(spot).facts;
     const orders = marks && _("{plain}. Coppered: {copper}", { plain: marks.plain.word, copper: marks.copper.word });
     const stakes = here.map((bet) => _("{name} {chips} on {place}", factsOf(bet)));
-    const said = [FATE_NAMES[fate], FATE_NAMES[stock], orders, afterwards, ...stakes].filter(Boolean);
+    const said = [BOXES[spot] ?? spot, FATE_NAMES[fate], FATE_NAMES[stock], orders, afterwards, ...stakes].filter(Boolean);
     // A screen reader passes over an empty place between cards, since the call speaks for all of those.
-    const silent = kind === "between" && !here.length && !this.options.between;
-    const label = !silent && [BOXES[spot] ?? spot, ...said].join(", ");
-    setAttributes(node, { role: label && node.tagName === "DIV" && "img", "aria-label": label || null });
+    const silent = node.dataset.kind === "between" && !here.length && !this.options.between;
+    setAttributes(node, { role: !silent && node.tagName === "DIV" && "img", "aria-label": silent ? null : said.join(", ") });
   }
 
   /**
@@ -147,10 +171,9 @@ export class Layout {
    * The boxes for calls, on the players' side. They show from turn 24 until turn 25 is paid.
    * @param {string[]} calls
    * @param {Step | null} step The last turn, once it has been dealt.
-   * @param {DrawnBet[]} bets
    * @param {number} [pays]
    */
-  #showCalls(calls, step, bets, pays) {
+  #showCalls(calls, step, pays) {
     const { onSpot, compact } = this.options;
     if (compact) calls = [];
     setAttributes(this.calls, { hidden: !calls.length });
@@ -158,7 +181,7 @@ export class Layout {
     syncList(this.calls, calls, (call) => `${calls.indexOf(call)} ${call}`, (call) => drawCall(call, calls.indexOf(call), onSpot), (node, call) => {
       const outcome = step && (call === step.call ? "pay" : "take");
       const mark = step && markFor(step, outcome);
-      const here = bets.filter((bet) => bet.spot === call);
+      const here = this.#betsAt(call);
       const price = _("{pays} to 1", { pays: step?.call_pays ?? pays });
       setAttributes(node, { "data-plain": outcome, "data-called": step && String(call === step.call), "data-tone": mark?.tone });
       setText(node.querySelector("small"), [mark?.word, outcome !== "take" && (step || !here.length) && price].filter(Boolean).join(" "));

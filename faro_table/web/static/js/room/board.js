@@ -52,8 +52,9 @@ let wayIn = {};
 let link, closing, nextStep;
 let mirrored = asked.has("mirror");
 
-/** @param {StateView} now What the room waits for is painted first: the cards, the call, the map and the sign. */
+/** @param {StateView} now What the room waits for is painted first: the cards, the call, the map's marks and the sign. */
 function show(now) {
+  const playing = state?.dealing && now.dealing && !now.in_doubt;
   state = now;
   const [headline, ...lines] = state.call_lines;
   const rest = lines.map((line) => `${line}.`).join(" ");
@@ -62,15 +63,17 @@ function show(now) {
   setText(byId("call"), headline);
   setText(byId("rest-of-call"), rest.length > MAX_CALL_LETTERS ? "" : rest);
   turn.show(state);
-  showMap(0);
+  layout.mark(state, stepsOf(state)[0] ?? null);
   showSign();
-  showScene();
   voice.follow(state);
-  inLaterFrame(showTheRest);
+  if (playing) inLaterFrame(showTheRest);
+  else showTheRest();
 }
 
-/** These follow one frame later. */
+/** During play these follow one frame later. A hold or a new scene is drawn all at once. */
 function showTheRest() {
+  showMap(0);
+  showScene();
   setText(byId("tip"), tipFor(state));
   for (const piece of pieces) piece.show(state);
   showFace(state.face);
