@@ -153,6 +153,22 @@ class LineFile(_File[str]):
         return line
 
 
+class KeyFile(_File[bytes]):
+    """A secret of `size` random bytes. Only a wrong size, or nothing but zeros, shows that it is damaged."""
+
+    def __init__(self, path: Path, size: int) -> None:
+        super().__init__(path)
+        self._size = size
+
+    def as_bytes(self, content: bytes) -> bytes:
+        return content
+
+    def parse(self, data: bytes) -> bytes:
+        if len(data) != self._size or not any(data):
+            raise ValueError("it is no key")
+        return data
+
+
 def as_json(content: object) -> bytes:
     """The bytes of a `StateFile` with this content. They are always in the newest format."""
     fields = TypeAdapter(type(content)).dump_python(content, mode="json")

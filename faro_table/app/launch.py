@@ -76,7 +76,7 @@ class Launch:
 
     def settings_of(self, start: StartConfig) -> Config:
         """The config with the tablet's settings laid over it, if those can be read."""
-        with suppress(Malformed):
+        with suppress(Malformed, OSError):
             return with_stored(self.config_of(start), self.folder)
         return self.config_of(start)
 

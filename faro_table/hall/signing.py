@@ -10,7 +10,9 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from faro_table.files import MIB, write_atomically
+from faro_table.errors import Unavailable
+from faro_table.files import MIB
+from faro_table.state_file import KeyFile
 
 MOST_BYTES = 4 * MIB
 """Of one message."""
@@ -59,10 +61,11 @@ def _id_of(public_key: bytes) -> str:
 
 def _secret(path: Path) -> bytes:
     """One that is lost is made again. The hall then treats this as the same table on a new SD card."""
-    if len(secret := _read(path)) != _SECRET_BYTES or not any(secret):
+    file = KeyFile(path, _SECRET_BYTES)
+    if (secret := file.load()) is None:
         secret = secrets.token_bytes(_SECRET_BYTES)
-        with suppress(OSError):
-            write_atomically(path, secret, 0o600)
+        with suppress(Unavailable):
+            file.save(secret)
     return secret
 
 

@@ -17,7 +17,7 @@ from faro_table.state_file import set_aside_beside
 
 SERVICE_DATA = Path("/var/lib/faro-table")
 
-_PIN_COPY = Text("The table has other copies of its PINs. Nothing needs to be done.")
+_PIN_COPY = Text("The table keeps spare copies. Ask the organiser to check that each PIN still works.")
 STATE_FILES = {
     "settings.json": Text("What was set on the tablet is lost. Ask the organiser to check the settings."),
     "last-good-config.json": Text("Nothing needs to be done."),
@@ -30,6 +30,9 @@ STATE_FILES = {
     "logins.json": Text("Everyone must log in again."),
     "cookie-key": Text("Everyone must log in again."),
     "hall.json": Text("The table learns about the other tables again by itself."),
+    "hall-key": Text(
+        "The other tables take this one for a new table. Ask the organiser to check the guests."
+    ),
     "reader.json": Text("The table learns how the reader writes its codes again by itself."),
     "camera/lesson/lesson.json": Text("An unfinished lesson is lost. Begin it again."),
     "enrolment.json": Text("An unfinished enrolment is lost. Begin it again."),

@@ -233,7 +233,7 @@ def _left_in_settings(folder: DataFolder, chosen: Chosen) -> Chosen:
 
 
 def _content(file: _Readable[Content]) -> Content | None:
-    with suppress(Unusable):
+    with suppress(Unusable, OSError):
         return file.read()
     return None
 

@@ -17,6 +17,9 @@ from faro_table.settings.keys import RULES, Values, config_of, section_of, writt
 from faro_table.state_file import StateFile
 
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")]
+Hash = Annotated[
+    str, StringConstraints(pattern=r"^\$argon2id\$v=19\$m=\d+,t=\d+,p=1\$[\w+/]{22}\$[\w+/]{43}$")
+]
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +35,11 @@ PIN_KEYS = {"web.pin": Role.DEALER, "web.organiser_pin": Role.ORGANISER}
 class Choice(BaseModel):
     """A PIN that was chosen on the tablet."""
 
-    hash: str | None
+    hash: Hash | None
     """None if the choice was to do without the organiser's PIN."""
     digits: bool = True
     """Whether a keypad is enough to type it."""
-    config_hash: str | None = None
+    config_hash: Hash | None = None
     """The config's PIN at the time. If the config gives another PIN later, that one wins."""
 
 

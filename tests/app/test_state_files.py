@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from faro_table.config import WebSettings
 from faro_table.journal.folder import STATE_FILES, DataFolder
-from faro_table.settings.pins import first_pin
+from faro_table.settings.pins import Pins, first_pin
+from faro_table.settings.stored import Role
 from faro_table.sim.readers.reader import SimulatedReader
 from tests.processes import started
 from tests.tables import wait_until
@@ -49,6 +51,7 @@ DAMAGE = {
     "zeroed": lambda data: bytes(len(data)),
     "one bit": with_top_bit_set,
     "newer": from_a_newer_release,
+    "a folder": lambda data: None,
 }
 
 
@@ -63,6 +66,15 @@ def devices(names):
         yield f'[shoe]\ntype = "serial"\nprotocol = "line"\nport = "{reader.port}"\n{hall}'
 
 
+def test_a_damaged_hash_in_the_settings_never_replaces_a_good_pin(tmp_path):
+    pins = Pins(folder := DataFolder(tmp_path), WebSettings())
+    with pins.taking(pins.chosen_after({"web.pin": "2026"})):
+        (tmp_path / "settings.json").write_text(
+            '{"format": 2, "new_pins": {"dealer": {"hash": "$argon2id"}}}'
+        )
+    assert Pins(folder, WebSettings()).is_right(Role.DEALER, "2026")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGE)
 @pytest.mark.parametrize("names", [WITH_A_READER, WITH_A_CAMERA], ids=["reader", "camera"])
@@ -70,12 +82,16 @@ def test_each_unusable_file_is_kept_and_told_of_and_locks_nobody_out(tmp_path, d
     (data := tmp_path / "data").mkdir()
     pin = first_pin(DataFolder(data))
     (data / "cookie-key").write_text("0a" * 32)
+    (data / "hall-key").write_bytes(b"k" * 32)
+    if damage == "one bit":  # any 32 bytes are a key
+        names = [name for name in names if name != "hall-key"]
     for name in SAMPLES.keys() & names:
         (data / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(FIXTURES / SAMPLES[name], data / name)
     spoilt = {name: DAMAGE[damage]((data / name).read_bytes()) for name in names}
     for name, content in spoilt.items():
-        (data / name).write_bytes(content)
+        (data / name).unlink()
+        (data / name).mkdir() if content is None else (data / name).write_bytes(content)
     (config := tmp_path / "table.toml").write_text(devices)
 
     with started("run", "--config", config, "--data", data, "--host", "127.0.0.1") as table:
@@ -92,6 +108,7 @@ def test_each_unusable_file_is_kept_and_told_of_and_locks_nobody_out(tmp_path, d
             cause = "is from a newer Faro Table" if damage == "newer" and has_format else "is damaged"
             assert loss["words"] == f"The file {name} {cause}. {STATE_FILES[name]}"
             dealer.post("/api/losses/seen", json={"id": loss["id"]}).raise_for_status()
-            assert (data / f"replaced-{number}" / Path(loss["id"]).name).read_bytes() == spoilt[name]
+            kept = data / f"replaced-{number}" / Path(loss["id"]).name
+            assert (None if kept.is_dir() else kept.read_bytes()) == spoilt[name]
         assert told() == {}
         assert dealer.do("new")["dealing"]
