@@ -91,7 +91,7 @@ def test_a_double_tap_or_a_retry_counts_once_and_quick_taps_all_count(served, br
         route.abort()
 
     screen.page.route("**/api/commands*", lose_the_answer, times=1)
-    with screen.page.expect_response("**/api/commands*"):
+    with screen.page.expect_response(lambda answer: (answer.request.post_data_json or {}).get("spot") == "5"):
         screen.tap(spot("5"))
     assert screen.bets("Red") == ["5 on 2", "5 on 5", "5 on 9"]
 

@@ -12,7 +12,7 @@ from faro_table.shoe.source import Doubt, Gap, Read
 from faro_table.sim.readers.reader import SimulatedReader
 from tests.browser import UPRIGHT
 from tests.tables import wait_until
-from tests.web.dealer.screen import CARDS, SMALL, SMALL_UPRIGHT, Screen, button, key
+from tests.web.dealer.screen import CARDS, REFUSED, SMALL, SMALL_UPRIGHT, Screen, button, key
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 OPPOSITE = {"take": "pay", "pay": "take", "half": "half"}
@@ -127,6 +127,28 @@ def test_nothing_says_take_or_pay_while_a_doubt_is_open(served, browser, doubt):
     assert asking.bounding_box()["width"] > 180
     assert marks(screen) == {}
     assert not {"take", "pay"} & set(screen["main"].inner_text().lower().split())
+
+
+def test_a_tap_on_a_half_drawn_screen_is_refused_and_a_hold_waits_for_no_frame(served, browser):
+    browser.expect_in_console(REFUSED)
+    served.play("buyin Ann 100; new; deal 3H; bet Ann 5 9; deal QS")
+    screen = Screen(browser, served)
+    screen.page.evaluate(
+        "() => { window.requestAnimationFrame = () => 0; }"
+    )  # The rest never follows a card.
+    served.play("deal 9D")
+    expect(screen["#turn .winner .holder"]).to_have_attribute("data-card", "9D")
+    assert marks(screen)
+    expect(screen["#settle li"]).to_have_count(0)
+
+    screen.tap(key("2"))
+    expect(screen["#toast[data-refusal]"]).not_to_be_empty()
+    assert screen.state["cards"] == ["3H", "QS", "9D"]
+
+    served.table.see(Doubt("A card passed unread."))
+    expect(screen["#hold"]).to_be_visible()
+    assert marks(screen) == {}
+    screen.catch_up()
 
 
 def test_a_rank_tapped_twice_at_once_is_a_question_and_may_be_a_split(served, browser):

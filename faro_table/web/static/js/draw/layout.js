@@ -3,7 +3,7 @@
 
 import { _ } from "../language.js";
 import { betsOf, drawStake, keyOf, largest, showStake } from "./chip.js";
-import { el, setAttributes, setText, syncList } from "./dom.js";
+import { el, setAttributes, setText, syncList, withSpoken } from "./dom.js";
 import { measured } from "./fit.js";
 import { drawWords, markFor, marksAt, Regions, showWords, stepsOf } from "./marks.js";
 import { COMPACT, FULL, Grid, OTHER, placed, SIMPLE_SPOTS, WIDTH } from "./positions.js";
@@ -151,7 +151,7 @@ export class Layout {
     const said = [BOXES[spot] ?? spot, FATE_NAMES[fate], FATE_NAMES[stock], orders, afterwards, ...stakes].filter(Boolean);
     // A screen reader passes over an empty place between cards, since the call speaks for all of those.
     const silent = node.dataset.kind === "between" && !here.length && !this.options.between;
-    setAttributes(node, { role: !silent && node.tagName === "DIV" && "img", "aria-label": silent ? null : said.join(", ") });
+    setText(node.lastChild, silent ? "" : said.join(", "));
   }
 
   /**
@@ -226,7 +226,7 @@ function drawSpot({ spot, kind, cell }, onSpot) {
   const node = el(
     `${onSpot ? "button" : "div"}.spot.${kind === "card" ? "on-card" : kind}`,
     { "data-spot": spot, "data-kind": kind, "data-line": cell?.[0] },
-    el("span.seen", { "aria-hidden": true }, ...parts, el("span.stakes")),
+    ...withSpoken(...parts, el("span.stakes")),
   );
   if (onSpot) node.addEventListener("click", (event) => onSpot(spot, event));
   return node;

@@ -100,13 +100,14 @@ export class Regions {
     this.grid = grid;
     this.places = positions.filter(({ cell }) => cell);
     const layers = [
-      ["rings", "none"],
       ...TONES.map((tone) => ["region", tone]),
       ...[...Object.keys(SIGNS), "copper"].flatMap((tone) => [["shape", tone], ["figure", tone]]),
     ];
     this.paths = new Map(layers.map(([part, tone]) => [`${part} ${tone}`, svg("path", { class: part, "data-tone": tone })]));
+    const between = positions.filter(({ kind }) => kind === "between");
+    this.rings = svg("path", { class: "rings", d: between.map(({ x, y }) => `M${x} ${y}${circle(grid.plan.ring)}`).join("") });
     this.labels = [drawWords(), drawWords()];
-    const shapes = svg("svg", { class: "regions", viewBox: `0 0 ${WIDTH} ${grid.height}`, "aria-hidden": true }, ...this.paths.values());
+    const shapes = svg("svg", { class: "regions", viewBox: `0 0 ${WIDTH} ${grid.height}`, "aria-hidden": true }, this.rings, ...this.paths.values());
     this.nodes = [shapes, el("div.labels", { "aria-hidden": true }, ...this.labels)];
   }
 
@@ -115,6 +116,7 @@ export class Regions {
    * @param {(spot: string) => boolean} offered Whether the house takes bets on a spot.
    */
   show(step, offered) {
+    setAttributes(this.rings, { hidden: !offered("A-2") }); // A house offers all the places between cards, or none.
     /** @type {string[][]} The tone of each cell, by line and column. */
     const tones = this.grid.ys.slice(1).map(() => []);
     const outlines = new Map();
@@ -129,11 +131,6 @@ export class Regions {
       if (!shift) continue;
       draw("shape copper", `M${x + 10} ${y + 10}${COPPER.shape}`);
       draw("figure copper", `M${x + 10} ${y + 10}${COPPER[copper.tone]}`);
-    }
-
-    const { ring } = this.grid.plan;
-    for (const { spot, kind, x, y } of this.places) {
-      if (kind === "between" && offered(spot) && !step?.spots[spot]) draw("rings none", `M${x} ${y}${circle(ring)}`);
     }
 
     const cards = decided.filter(({ kind }) => kind === "card");
