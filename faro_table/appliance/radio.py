@@ -11,7 +11,7 @@ from faro_table.state_file import StateFile, as_json
 
 GROUP = "cyfmac43455-sdio.bin"
 MINIMAL = "cyfmac43455-sdio-minimal.bin"
-MOST_CLIENTS = 19
+MAX_CLIENTS = 19
 
 _OFFERED = Path("/var/lib/dpkg/alternatives", GROUP)
 """Its first line is `auto` or `manual`. Each firmware's path has a line to itself."""
@@ -37,7 +37,7 @@ def admit_more(machine: Machine) -> Iterator[InstallStep]:
         by_hand = _offered(machine)[0] == "manual" and link.is_symlink()
         before = Before(str(link.readlink()) if by_hand else None)
         yield Write(places.FIRMWARE_BEFORE, as_json(before), "notes the radio's firmware, for --undo")
-    why = f"the radio's firmware that admits {MOST_CLIENTS} devices"
+    why = f"the radio's firmware that admits {MAX_CLIENTS} devices"
     yield Run(["update-alternatives", "--set", GROUP, minimal], why)
 
 

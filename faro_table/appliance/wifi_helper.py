@@ -22,7 +22,7 @@ from faro_table.errors import FaroError, Malformed, Refused, Unavailable
 from faro_table.files import write_atomically
 from faro_table.state_file import StateFile, Unusable, as_json
 
-MOST_REQUEST_BYTES = 4096
+MAX_REQUEST_BYTES = 4096
 ANSWER_SECONDS = 2
 """The helper waits this long, so that the table's answer reaches the tablet before the link drops."""
 JOIN_SECONDS = 45
@@ -210,8 +210,8 @@ def _read_plain_file(path: Path) -> bytes:
         path, "rb", opener=lambda name, how: os.open(name, how | os.O_NOFOLLOW | os.O_NONBLOCK)
     ) as file:
         status = os.fstat(file.fileno())
-        plain = stat.S_ISREG(status.st_mode) and status.st_size <= MOST_REQUEST_BYTES
-        return file.read(MOST_REQUEST_BYTES) if plain else b""
+        plain = stat.S_ISREG(status.st_mode) and status.st_size <= MAX_REQUEST_BYTES
+        return file.read(MAX_REQUEST_BYTES) if plain else b""
 
 
 def main(arguments: Sequence[str]) -> None:

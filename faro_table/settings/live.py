@@ -33,7 +33,7 @@ FIXED = ("web.host", "web.port")
 
 
 class LiveSettings:
-    """Any thread may call. `on_change` hears of each config that comes into force, with its devices."""
+    """Any thread may call. `on_change` is given each config that comes into force, with its devices."""
 
     def __init__(
         self,

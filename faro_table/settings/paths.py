@@ -1,15 +1,18 @@
-"""What a path may be when it comes over the network, from someone with no right to the Pi's other files."""
+"""The paths that the tablet offers and accepts. An organiser has no right to the Pi's other files."""
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import faro_table
 from faro_table.config import BadSetting
 from faro_table.journal.folder import DataFolder
 from faro_table.settings.keys import Values
+from faro_table.shoe.ports import PortInfo
 
-LONGEST = 1024
+MAX_PATH = 1024
+MEDIA = (Path("/media"), Path("/mnt"), Path("/run/media"))
 VIDEOS = (".avi", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".mjpg", ".mjpeg", ".h264")
 """OpenCV would also show a text file as a picture."""
 READ_FILES = {
@@ -19,11 +22,23 @@ READ_FILES = {
 """What is said of these files in place of the real error, which would quote from them."""
 
 
+def sticks(mounts: Path = Path("/proc/mounts")) -> list[PortInfo]:
+    """The mounted drives. None is touched, because a failing stick can hang whoever looks at it."""
+    found = []
+    with suppress(OSError):
+        for line in os.fsdecode(mounts.read_bytes()).splitlines():
+            source, place, *_ = line.split(" ")
+            path = Path(place.replace("\\040", " "))
+            if source.startswith("/dev/") and any(map(path.is_relative_to, MEDIA)) and place.isprintable():
+                found.append(PortInfo(str(path), f"The drive {path.name}"))
+    return found
+
+
 def check_paths(changes: Values, folder: DataFolder) -> None:
     for key, value in changes.items():
         if key in _CHECKS and isinstance(value, str) and not (key == "camera.device" and value.isdecimal()):
-            if not (value.startswith("/") and value.isprintable() and len(value) <= LONGEST):
-                raise BadSetting(f"{key} must be a whole path from /, of up to {LONGEST} characters.", key)
+            if not (value.startswith("/") and value.isprintable() and len(value) <= MAX_PATH):
+                raise BadSetting(f"{key} must be a whole path from /, of up to {MAX_PATH} characters.", key)
             if fault := _CHECKS[key](Path(os.path.realpath(value)), folder):
                 raise BadSetting(f"{key} {fault}", key)
 

@@ -11,7 +11,7 @@ from faro_table.sim.box import Box
 
 Cards = Literal["next", "rest", "wrong"]
 
-MOST_ASKED = 60
+MAX_ASKED = 60
 LOOK_SECONDS = 0.05
 TRIES = 3
 
@@ -19,7 +19,7 @@ TRIES = 3
 class CardPasser:
     def __init__(self, box: Box) -> None:
         self._box = box
-        self._asked: Queue[tuple[DeckTask, Cards]] = Queue(MOST_ASKED)
+        self._asked: Queue[tuple[DeckTask, Cards]] = Queue(MAX_ASKED)
         self._task: DeckTask | None = None
 
     def ask(self, cards: Cards) -> None:

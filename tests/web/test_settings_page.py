@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from faro_table.config import Config
 from faro_table.settings.keys import RULES, all_values
-from faro_table.settings.plugged_in import sticks
+from faro_table.settings.paths import sticks
 from faro_table.shoe.ports import PortInfo, usb_cameras
 from faro_table.sim.readers.reader import SimulatedReader
 from faro_table.web.pages.sections import sections

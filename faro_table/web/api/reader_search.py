@@ -4,7 +4,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from faro_table.devices.reader_search import Stage
-from faro_table.settings.paths import LONGEST, check_paths
+from faro_table.settings.paths import MAX_PATH, check_paths
 from faro_table.shoe.ports import keyboards, serial_ports
 from faro_table.web.routes import (
     Body,
@@ -17,7 +17,7 @@ routes = Routes("reader_search")
 
 
 class PortToTry(Body):
-    port: str = Field(max_length=LONGEST, description="A serial port, or a keyboard under /dev/input.")
+    port: str = Field(max_length=MAX_PATH, description="A serial port, or a keyboard under /dev/input.")
 
 
 class ReaderPortView(TypedDict):

@@ -22,7 +22,7 @@ from faro_table.game.cards import RANKS
 from faro_table.journal import losses, portable
 from faro_table.reports import logos
 from faro_table.settings.keys import RULES, all_values, without_secrets
-from faro_table.settings.plugged_in import sticks
+from faro_table.settings.paths import sticks
 from faro_table.shoe.ports import PortInfo, keyboards, serial_ports, usb_cameras
 from faro_table.table.branding_view import face_view
 from faro_table.table.view import Json
