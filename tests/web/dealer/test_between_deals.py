@@ -78,6 +78,7 @@ def test_house_rules_show_what_is_in_force_and_a_preset_keeps_the_limits(serve, 
     expect(page.get_by_label("Limit on one spot")).to_have_value("25")
     expect(page.get_by_label("The soda is")).to_have_value("hidden")
     page.get_by_role("link", name="Rules card").tap()
+    page.get_by_role("button", name="Leave without them").tap()
     page.wait_for_url("**/rules")
     page.go_back()
     expect(page.get_by_label("Classic")).to_be_checked()
