@@ -79,7 +79,7 @@ def _restoring() -> Restoring:
     raise Refused("Only a table that was started with `faro-table run` can be restored. This is a demo.")
 
 
-@routes.get("/api/logs", Who.DEALER)
+@routes.get("/api/logs", Who.ORGANISER)
 def download_logs() -> Annotated[Response, "application/zip"]:
     """Report a problem: the logs, versions, settings and recording. They hold no secret and no name."""
     here, bundle = site(), io.BytesIO()
