@@ -78,8 +78,11 @@ class Demo:
         return self._hand.pause()
 
     def _answer(self, hold: HoldView) -> None:
-        """Name the card that was drawn. If the visitor and the shoe disagree, the visitor's card stands."""
-        card = None if hold["accounts"] else self._hand.next_card()
+        """Name the card that was drawn. If the visitor and the shoe disagree, the visitor's card stands.
+
+        A hold that asks for a yes or a no is dismissed: the read was the burnt soda, or the bet was late.
+        """
+        card = None if hold["accounts"] or hold["confirm"] else self._hand.next_card()
         if not (card and self._try(DealCard(card))):
             self._try(Dismiss())
 

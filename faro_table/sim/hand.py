@@ -53,8 +53,8 @@ class SimulatedHand:
                 if not self._changed.wait(READ_WAIT_SECONDS):
                     break
                 self._changed.clear()
-            after = self._table.snapshot
-            if deal.cards == (None,) and after.public.state.deal is deal and not after.desk["hold"]:
+            hold = self._table.snapshot.desk["hold"]
+            if deal.cards == (None,) and self._table.state.deal is deal and (not hold or hold["confirm"]):
                 self._burnt = self._burnt or cards[0]
 
     def pause(self) -> float:

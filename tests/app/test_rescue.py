@@ -162,7 +162,7 @@ def test_a_damaged_journal_says_what_would_be_lost_and_is_kept(played, browser):
     expect(page.get_by_text("backup-0001-row-4.sqlite3. It holds 1 deal")).to_be_visible()
     expect(page.get_by_text("This would be missing: deals 2 to 3; 1 buy-in or cash-out.")).to_be_visible()
     assert (serious_violations(page), small_targets(page)) == ([], [])
-    for pin, answer in (("0000", "That PIN is wrong"), (PIN, "Dealer’s PIN|Devices")):
+    for pin, answer in (("0000", "That PIN is wrong"), (PIN, "Reader or camera")):
         page.get_by_label("Organiser’s PIN").fill(pin)
         page.get_by_role("button", name="Carry on from the backup").tap()
         expect(page.locator("main")).to_contain_text(re.compile(answer))

@@ -46,7 +46,7 @@ def test_the_dealer_sees_it_in_mid_deal_and_the_log_keeps_it(alarm, serve, brows
     caplog.set_level(logging.INFO)
     served = serve()
     served.play("new; deal 3H QS 9D")
-    messages = browser.open(served).locator("#message-list")
+    messages = browser.open(served).locator("#messages")
     alarm.write_text("1\n")
     expect(messages).to_contain_text("voltage is too low")
     served.play("deal 4H 5S")

@@ -64,7 +64,13 @@ def test_the_api_is_english_unless_it_is_asked(served):
         "Damen einziehen, Neunen zahlen",
         "10 zahlen, 10 lassen",
     )
-    assert {key for key in english if english[key] != german[key]} == {"call", "settle", "moves"}
+    assert {key for key in english if english[key] != german[key]} == {
+        "call",
+        "call_lines",
+        "cloth",
+        "settle",
+        "moves",
+    }
 
     too_much = {"id": "x", "type": "bet", "player": "Ann", "chips": 500, "spot": "4"}
     english, spanish = (
@@ -106,9 +112,10 @@ def test_a_question_about_a_card_is_still_translated_after_a_restart(served):
     ]
 
 
-def test_two_guests_seated_by_colour_stay_two_guests(served):
+def test_a_seat_that_is_named_by_its_colour_is_no_guest_in_any_language(served):
     for _ in range(2):
         colour = served.dealer.get("/api/dealer/state?lang=de").json()["desk"]["next_name"]
         (player,) = served.dealer.do("seat", player=colour, chips=100, rename=True)["players"]
+        assert player["name"].startswith("Rot")
         served.dealer.do("cashout", player=player["name"])
-    assert [guest["name"] for guest in served.stranger.get("/api/hall").json()["guests"]] == ["Rot", "Rot 2"]
+    assert served.stranger.get("/api/hall").json()["guests"] == []

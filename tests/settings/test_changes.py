@@ -193,7 +193,7 @@ def test_a_full_disk_changes_nothing(served, monkeypatch):
     before = get(served)
     for target, fault in (
         ("faro_table.files.sync", full),
-        ("faro_table.journal.writer.Journal.append", journal_full),
+        ("faro_table.journal.writer.Journal.save_side_state", journal_full),
     ):
         with monkeypatch.context() as patch:
             patch.setattr(target, fault)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from faro_table.decks.deck import Deck
 from faro_table.game.cards import DECK, Card
 from faro_table.sim.readers.talkers import LineTwin
 from faro_table.table.orders import Confirm, Dismiss, Sender
@@ -230,7 +231,7 @@ def test_a_kill_between_storing_a_hold_and_its_acknowledgement_holds_once(shoe, 
 def test_each_card_of_a_damaged_deck_holds_the_table(repeater, table, tmp_path):
     if repeater.protocol == "line":
         (tmp_path / "decks").mkdir()
-        repeater.deck.codes = {card: f"CODE{number}X" for number, card in enumerate(DECK)}
+        repeater.deck = Deck({f"CODE{number}X": card for number, card in enumerate(DECK)})
     (tmp_path / "decks/blue.csv").write_text("code,card\n04A1,AS\n")
     table.play("new")
     repeater.draw("3H QS 9D 5C KD")
