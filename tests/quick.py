@@ -9,7 +9,7 @@ import os
 
 import pytest
 
-MOST_CPU_SECONDS = 1.0
+MAX_CPU_SECONDS = 1.0
 SLOW_PATHS = (
     "tests/app/test_rescue.py",
     "tests/cli/test_run.py",
@@ -61,7 +61,7 @@ class Selector:
 
     def pytest_runtest_logreport(self, report):
         if report.when == "call":
-            slow = dict(report.user_properties).get("cpu_seconds", 0) > MOST_CPU_SECONDS
+            slow = dict(report.user_properties).get("cpu_seconds", 0) > MAX_CPU_SECONDS
             (self._measured_slow.add if slow else self._measured_slow.discard)(report.nodeid)
 
     def pytest_sessionfinish(self, session):

@@ -7,7 +7,7 @@ import pytest
 
 README = Path(__file__).parents[1] / "README.md"
 PAGES = sorted(README.with_name("docs").rglob("*.md"))
-MOST_LINES = 200
+MAX_LINES = 200
 
 
 def prose(page):
@@ -38,4 +38,4 @@ def test_the_index_has_every_page():
 
 
 def test_every_page_is_short():
-    assert [page.name for page in PAGES if page.read_bytes().count(b"\n") > MOST_LINES] == []
+    assert [page.name for page in PAGES if page.read_bytes().count(b"\n") > MAX_LINES] == []

@@ -22,7 +22,7 @@ from faro_table.state_file import StateFile, as_json
 
 PROGRAM = Path("/usr/sbin/mosquitto")
 OWN_ADDRESS = "127.0.0.1"
-SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 63
+MIN_PASSWORD_LENGTH, MAX_PASSWORD_LENGTH = 8, 63
 
 _ROUNDS = 101
 """This is the number of rounds that `mosquitto_passwd` uses."""
@@ -36,9 +36,9 @@ class HallPassword:
 
     def __post_init__(self) -> None:
         typeable = self.password.isprintable() and self.password == self.password.strip()
-        if not (typeable and SHORTEST_PASSWORD <= len(self.password) <= LONGEST_PASSWORD):
+        if not (typeable and MIN_PASSWORD_LENGTH <= len(self.password) <= MAX_PASSWORD_LENGTH):
             raise Malformed(
-                f"The hall's password must be one line of {SHORTEST_PASSWORD} to {LONGEST_PASSWORD} "
+                f"The hall's password must be one line of {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH} "
                 "characters, with no space at either end."
             )
 

@@ -67,7 +67,7 @@ def _reader(deck: Path | None, indices: Indices) -> "Callable[[Picture], Reading
 
 
 def _json(image: str, reading: "Reading", ms: float) -> str:
-    card, rank = (str(each) if each else None for each in (reading.card, reading.rank))
+    card, rank = (str(part) if part else None for part in (reading.card, reading.rank))
     return json.dumps(
         {
             "file": image,

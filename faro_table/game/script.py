@@ -15,14 +15,14 @@ from faro_table.game.branding import check_part
 from faro_table.game.cards import Card, Rank
 from faro_table.game.chips import MAX_CHIP_SIZES, Sizes
 from faro_table.game.guests import commands as cashier
-from faro_table.game.guests.cashier import MOST_ENTRANTS
+from faro_table.game.guests.cashier import MAX_ENTRANTS
 from faro_table.game.rules import Rules
 from faro_table.game.spots import Call, parse_spot
 
 MAX_SCRIPT = 16 * 1024 * 1024
 
 _MAX_WORDS = 64
-_MAX_IN_A_LIST = {"raffle": 1 + 2 * MOST_ENTRANTS, "bets": 5 * do.MAX_BETS_AT_ONCE}
+_MAX_IN_A_LIST = {"raffle": 1 + 2 * MAX_ENTRANTS, "bets": 5 * do.MAX_BETS_AT_ONCE}
 _WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|“([^”]*)”|([^\s"#]+)|(#.*)|(")')
 _ESCAPED = re.compile(r'\\(["\\])')
 _BARE = re.compile(r'[^\s"#“]+')

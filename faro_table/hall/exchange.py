@@ -18,7 +18,7 @@ from faro_table.hall.messages import PRESENCE, RELAY, SUMMARY, Presence, Signed,
 from faro_table.hall.neighbours import Neighbours
 from faro_table.hall.racks import travellers
 from faro_table.hall.settings import HallSettings
-from faro_table.hall.signing import MOST_BYTES, Signer, unsign
+from faro_table.hall.signing import MAX_BYTES, Signer, unsign
 from faro_table.journal import losses
 from faro_table.journal.folder import DataFolder
 from faro_table.table.table import Table
@@ -67,7 +67,7 @@ class Exchange:
 
     @property
     def too_large(self) -> bool:
-        return len(self._own.message) > MOST_BYTES
+        return len(self._own.message) > MAX_BYTES
 
     @contextmanager
     def linked(self, settings: HallSettings) -> Iterator[Link]:

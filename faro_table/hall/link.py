@@ -14,11 +14,11 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from faro_table.hall.messages import PRESENCE, ROOT, TOPICS
 from faro_table.hall.settings import HallSettings
-from faro_table.hall.signing import MOST_BYTES
+from faro_table.hall.signing import MAX_BYTES
 from faro_table.language.text import Text
 
 KEEPALIVE_SECONDS = 5
-MOST_WAITING, MOST_WAITING_BYTES = 1024, 8 * MOST_BYTES
+MAX_WAITING, MAX_WAITING_BYTES = 1024, 8 * MAX_BYTES
 """Of messages that are not read yet. In a flood the rest are dropped, and their tables send them again."""
 
 _NOT_LET_IN = ("Not authorized", "Bad user name or password")
@@ -71,7 +71,7 @@ class Link:
 
     def __enter__(self) -> "Link":
         limits = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
-        limits.MaximumPacketSize = MOST_BYTES + 1024  # the broker itself then holds back anything larger
+        limits.MaximumPacketSize = MAX_BYTES + 1024  # the broker itself then holds back anything larger
         host, port = self._settings.address
         self._client.connect_async(host, port, KEEPALIVE_SECONDS, clean_start=True, properties=limits)
         self._client.loop_start()
@@ -123,7 +123,7 @@ class Link:
         self.connection, self.fault, self._refusal = None, self._refusal or silent, None
 
     def _take(self, message: MQTTMessage) -> None:
-        room = len(self._inbox) < MOST_WAITING and self._waiting_bytes < MOST_WAITING_BYTES
+        room = len(self._inbox) < MAX_WAITING and self._waiting_bytes < MAX_WAITING_BYTES
         match message.topic.split("/"):
             case [_, table, topic] if room:
                 self._waiting_bytes += len(message.payload)

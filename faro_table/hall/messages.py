@@ -15,9 +15,9 @@ from faro_table.table.handovers import MAX_HANDOVERS, Handover
 
 ROOT = "faro"
 SUMMARY, PRESENCE, RELAY = TOPICS = "summary", "presence", "relay"
-MOST_SUMMARIES = 128
+MAX_SUMMARIES = 128
 """That a table keeps, of this event and earlier ones."""
-MOST_EVENT_NAMES = 16
+MAX_EVENT_NAMES = 16
 
 Id = Annotated[str, Field(pattern=r"^[0-9a-f]{0,32}$")]
 Number = Annotated[int, Field(ge=0, lt=2**53)]
@@ -41,7 +41,7 @@ class Summary(_Message):
     """All that one table adds to the event. It replaces every earlier summary of the same record."""
 
     name: str
-    event: Annotated[tuple[str, ...], Field(min_length=1, max_length=MOST_EVENT_NAMES)]
+    event: Annotated[tuple[str, ...], Field(min_length=1, max_length=MAX_EVENT_NAMES)]
     """The name that the event began with, which may be empty, then any that it has been given since."""
     record: Id
     """Made at the event's first guest, deal or rate, and kept in backups. Empty until then."""
@@ -54,9 +54,9 @@ class Summary(_Message):
     """Where the event begins in that table's journal."""
     follows: bool = False
     """The table has no event or guests of its own yet, and has taken the name of the others'."""
-    ended: Annotated[tuple[Id, ...], Field(max_length=2 * MOST_SUMMARIES)] = ()
+    ended: Annotated[tuple[Id, ...], Field(max_length=2 * MAX_SUMMARIES)] = ()
     """The records of earlier events, which may have had the same name."""
-    removed: Annotated[dict[Id, Number], Field(max_length=MOST_SUMMARIES)] = {}
+    removed: Annotated[dict[Id, Number], Field(max_length=MAX_SUMMARIES)] = {}
     """Tables that no longer count, each up to this number. One that speaks again counts again."""
 
     @cached_property
@@ -91,7 +91,7 @@ class Presence(_Message):
     online: bool
     connection: Id
     """A will counts only for the connection that it names."""
-    has: Annotated[dict[str, Number], Field(max_length=MOST_SUMMARIES + 1)] = {}
+    has: Annotated[dict[str, Number], Field(max_length=MAX_SUMMARIES + 1)] = {}
     """The number of each summary of its event that the table has, by `Signed.key`."""
     wants: Annotated[tuple[Id, ...], Field(max_length=MAX_HANDOVERS)] = ()
     """The racks whose players are asking for a seat at this table."""

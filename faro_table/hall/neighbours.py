@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from faro_table.hall.messages import MOST_SUMMARIES, Presence, Signed
+from faro_table.hall.messages import MAX_SUMMARIES, Presence, Signed
 
 SILENCE_SECONDS = 8.0
 """A table that has said nothing for this long is out of touch, even with no last will."""
@@ -31,7 +31,7 @@ class Neighbours:
         known = self.summaries.get(signed.key)
         if known and known.summary.number >= signed.summary.number:
             return False
-        if known is None and len(self.summaries) >= MOST_SUMMARIES:
+        if known is None and len(self.summaries) >= MAX_SUMMARIES:
             known = next((old for old in self.summaries.values() if old.key not in needed), None)
             if known is None:
                 return False
@@ -49,7 +49,7 @@ class Neighbours:
             return False
         if last and presence.number <= last.presence.number:
             return False
-        if last is None and len(self._heard) >= MOST_SUMMARIES:
+        if last is None and len(self._heard) >= MAX_SUMMARIES:
             del self._heard[min(self._heard, key=lambda each: self._heard[each].until)]
         self._heard[table] = _Heard(presence, self._clock() + SILENCE_SECONDS)
         return True

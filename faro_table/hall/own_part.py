@@ -8,7 +8,7 @@ from faro_table.game.guests.events import EveningNamed, FaceSet
 from faro_table.game.names import name_key
 from faro_table.hall.members import Members, highest
 from faro_table.hall.memory import Memory
-from faro_table.hall.messages import MOST_EVENT_NAMES, MOST_SUMMARIES, Signed, Summary
+from faro_table.hall.messages import MAX_EVENT_NAMES, MAX_SUMMARIES, Signed, Summary
 from faro_table.journal.losses import Loss
 from faro_table.table.share import Share
 
@@ -19,7 +19,7 @@ def summarise(name: str, share: Share, memory: Memory, losses: Collection[Loss])
     renamed = [each.name for each in entries if type(each) is EveningNamed]
     return Summary.model_construct(
         name=name,
-        event=(share.beginning.name or share.followed, *renamed[1 - MOST_EVENT_NAMES :]),
+        event=(share.beginning.name or share.followed, *renamed[1 - MAX_EVENT_NAMES :]),
         record=share.record,
         book=replace(share.book, entries=entries),
         handovers=share.handovers,
@@ -68,4 +68,4 @@ def replace_earlier_self(members: Members, memory: Memory) -> None:
 
 def remove(signed: Signed, memory: Memory) -> None:
     removed = highest([*memory.removed.items(), (signed.table, signed.summary.number)])
-    memory.removed = dict(list(removed.items())[-MOST_SUMMARIES:])
+    memory.removed = dict(list(removed.items())[-MAX_SUMMARIES:])

@@ -14,7 +14,7 @@ from faro_table.errors import Unavailable
 from faro_table.files import MIB
 from faro_table.state_file import KeyFile
 
-MOST_BYTES = 4 * MIB
+MAX_BYTES = 4 * MIB
 """Of one message."""
 KEY_FILE = "hall-key"
 
@@ -44,7 +44,7 @@ def unsign(message: bytes) -> tuple[str, bytes]:
     from nacl.exceptions import BadSignatureError
     from nacl.signing import VerifyKey
 
-    if len(message) > MOST_BYTES:
+    if len(message) > MAX_BYTES:
         raise ValueError("too long")
     line, _, ending = message.rpartition(b"\n")
     seal = bytes.fromhex(ending.decode())

@@ -252,7 +252,7 @@ def test_a_book_sums_its_oldest_moves_and_keeps_the_figure(monkeypatch):
         * 3
     )
     whole = after(script).find("Ann")
-    monkeypatch.setattr(book, "MOST_MOVES", 3)
+    monkeypatch.setattr(book, "MAX_MOVES", 3)
     summed = after(script).find("Ann")
     assert (summed.chips, summed.bought, summed.recorded) == (whole.chips, whole.bought, whole.recorded)
     assert len(summed.moves) == 4

@@ -8,7 +8,7 @@ import pytest
 
 from faro_table.config import validate
 from faro_table.errors import Malformed
-from faro_table.hall.signing import MOST_BYTES, Signer
+from faro_table.hall.signing import MAX_BYTES, Signer
 from faro_table.journal.backups import Backups
 from faro_table.journal.folder import DataFolder
 from tests.hall.halls import ANN_WINS_10, health, is_told, is_well, seen_at, shows
@@ -84,7 +84,7 @@ def test_late_forged_and_malformed_messages_change_nothing(hall):
     heard, stranger = list(spy.heard), Signer(b"stranger")
     topic, newest = [each for each in heard if b'["Bo",95]' in each[1]][-1]
     line = newest.partition(b"\n")[0]
-    bad = [b"", b"\xff\x00\n\xfe", b"[" * 100_000, b"x" * (MOST_BYTES + 2000), line]
+    bad = [b"", b"\xff\x00\n\xfe", b"[" * 100_000, b"x" * (MAX_BYTES + 2000), line]
     bad += [stranger.sign(line.replace(b",95]", to)) for to in (b',"95"]', b",9.5]", b"," + b"9" * 99 + b"]")]
     bad += [stranger.sign(line.replace(b'"format":1', b'"format":2')), stranger.sign(b"null")]
     bad += [newest.replace(b",95]", b",995]").replace(b'"number":1', b'"number":2')]

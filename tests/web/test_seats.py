@@ -158,8 +158,8 @@ def test_a_request_that_waits_too_long_is_told_so(table):
 
 def test_only_the_latest_phones_to_leave_are_remembered(table):
     tokens = []
-    for _ in range(seats.MOST_LEFT + 1):
+    for _ in range(seats.MAX_LEFT + 1):
         tokens.append(table.ask_for_seat("Ann", ""))
         table.submit(Admit(table.seat_of(tokens[-1])["request"], 1))
         table.play("cashout Ann")
-    assert [bool(table.seat_of(token)["left"]) for token in tokens] == [False] + [True] * seats.MOST_LEFT
+    assert [bool(table.seat_of(token)["left"]) for token in tokens] == [False] + [True] * seats.MAX_LEFT

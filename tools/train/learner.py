@@ -34,7 +34,7 @@ DESIGNS = {
 MUON_RATE, ADAM_RATE, DECAY = 0.009, 0.003, 0.025
 INDICES_KEPT = 80_000  # older ones would be learnt by heart
 DECOYS_KEPT = 400_000
-MOST_ERROR = 0.3  # or a few examples would crowd out the rest
+MAX_ERROR = 0.3  # or a few examples would crowd out the rest
 PAST_READING = 0.25  # an index that gets less chance than this is likely a smudge, and is not dwelt on
 TRAINED_NORM = 1.5  # of a filter, where Muon's steps and the decay balance
 
@@ -60,7 +60,7 @@ class Stock:
 
     def add(self, examples: list[Example]) -> None:
         self._examples = (self._examples + examples)[-self._most :]
-        self._errors = np.concatenate([self._errors, np.full(len(examples), MOST_ERROR)])[-self._most :]
+        self._errors = np.concatenate([self._errors, np.full(len(examples), MAX_ERROR)])[-self._most :]
 
     def draw(self, count: int, dice: Dice) -> list[Example]:
         odds = np.cumsum(self._errors + self._least_odds)
@@ -69,7 +69,7 @@ class Stock:
 
     def note(self, errors: torch.Tensor) -> None:
         """How wrong it was, from 0 to 1, about each that was last drawn."""
-        self._errors[self._drawn] = errors.clamp(max=MOST_ERROR).numpy()
+        self._errors[self._drawn] = errors.clamp(max=MAX_ERROR).numpy()
 
 
 class Learner:

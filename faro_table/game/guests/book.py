@@ -9,9 +9,9 @@ from faro_table.game.guests.events import CashierEvent, Counted
 from faro_table.game.guests.stamps import NEVER, Stamp
 from faro_table.game.names import name_key
 
-MOST_ENTRIES = 20_000
+MAX_ENTRIES = 20_000
 """The cashier's entries at one table in one event."""
-MOST_MOVES = 20_000
+MAX_MOVES = 20_000
 """A book lists this many buy-ins and cash-outs one by one. Older ones are summed for each guest."""
 
 
@@ -79,10 +79,10 @@ def _entries(chain: Chain[CashierEvent]) -> tuple[CashierEvent, ...]:
 def _moves(chain: Chain[Move]) -> tuple[Move, ...]:
     moves = chain.items()
     sums: dict[str, Move] = {}
-    for move in moves[:-MOST_MOVES]:
+    for move in moves[:-MAX_MOVES]:
         key = name_key(move.guest)
         sums[key] = _summed(sums[key], move) if key in sums else move
-    return (*sums.values(), *moves[-MOST_MOVES:])
+    return (*sums.values(), *moves[-MAX_MOVES:])
 
 
 def _summed(first: Move, then: Move) -> Move:

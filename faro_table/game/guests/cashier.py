@@ -8,23 +8,23 @@ from faro_table.game.branding import check_part
 from faro_table.game.commands import check_chips, check_name, check_words
 from faro_table.game.guests import commands as do
 from faro_table.game.guests import events as ev
-from faro_table.game.guests.book import MOST_ENTRIES, GuestBook, counts_under
+from faro_table.game.guests.book import MAX_ENTRIES, GuestBook, counts_under
 from faro_table.game.guests.merges import Merges
 from faro_table.game.guests.raffle import raffles_of
 from faro_table.game.guests.stamps import Stamp, next_entry
 from faro_table.game.guests.standings import standings
 from faro_table.game.names import name_key, tidy_name
 
-MOST_ENTRANTS = 5_000
-MOST_RAFFLES = 20
-MOST_DRAWS = 200
+MAX_ENTRANTS = 5_000
+MAX_RAFFLES = 20
+MAX_DRAWS = 200
 """From one list."""
 
 
 def at_the_cashier(books: Sequence[GuestBook], command: do.CashierCommand) -> ev.CashierEvent:
     """This table's book comes first, then those of the hall's other tables."""
-    if len(books[0].entries) >= MOST_ENTRIES:
-        raise Refused(f"The limit is {MOST_ENTRIES:,} cashier's entries an event. Begin a new one.", "limit")
+    if len(books[0].entries) >= MAX_ENTRIES:
+        raise Refused(f"The limit is {MAX_ENTRIES:,} cashier's entries an event. Begin a new one.", "limit")
     stamp = next_entry(max(book.latest for book in books))
     match command:
         case do.Count(guest, chips):
@@ -49,8 +49,8 @@ def at_the_cashier(books: Sequence[GuestBook], command: do.CashierCommand) -> ev
         case do.ShowPrizes(shown):
             return ev.PrizesShown(stamp, shown)
         case do.CloseRaffle(entrants):
-            if len(list(raffles_of(books[0]))) >= MOST_RAFFLES:
-                raise Refused(f"The limit is {MOST_RAFFLES} lists an event. Draw from the last.", "limit")
+            if len(list(raffles_of(books[0]))) >= MAX_RAFFLES:
+                raise Refused(f"The limit is {MAX_RAFFLES} lists an event. Draw from the last.", "limit")
             return ev.RaffleClosed(stamp, _checked(entrants or _entrants(books)))
         case do.DrawWinner(words, again):
             return _draw(books, stamp, tidy_name(check_words(words)), again=again)
@@ -86,8 +86,8 @@ def _entrants(books: Sequence[GuestBook]) -> do.Entrants:
 
 
 def _checked(entrants: do.Entrants) -> do.Entrants:
-    if len(entrants) > MOST_ENTRANTS:
-        raise Refused(f"The limit is {MOST_ENTRANTS:,} guests in a raffle.", "limit")
+    if len(entrants) > MAX_ENTRANTS:
+        raise Refused(f"The limit is {MAX_ENTRANTS:,} guests in a raffle.", "limit")
     if len({name_key(name) for name, _ in entrants}) < len(entrants) or min(n for _, n in entrants) < 1:
         raise Malformed("A raffle's list names each guest once, with at least one ticket.")
     return tuple((_name(name), tickets) for name, tickets in entrants)
@@ -103,6 +103,6 @@ def _draw(books: Sequence[GuestBook], stamp: Stamp, words: str, *, again: bool) 
         raise Refused("Nobody has been drawn from this list, so there is no redraw.", "no_draw")
     if not raffle.left:
         raise Refused("Every guest on the list has been drawn.", "no_tickets")
-    if len(raffle.draws) >= MOST_DRAWS:
-        raise Refused(f"The limit is {MOST_DRAWS} draws from one list. Close the list again.", "limit")
+    if len(raffle.draws) >= MAX_DRAWS:
+        raise Refused(f"The limit is {MAX_DRAWS} draws from one list. Close the list again.", "limit")
     return raffle.draw(stamp, words, again=again)

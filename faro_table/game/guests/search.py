@@ -7,7 +7,7 @@ from functools import lru_cache
 from faro_table.game.guests.standings import Guest, Standings
 from faro_table.game.names import guest_number, name_key
 
-_MOST_NEAR = 5
+_MAX_NEAR = 5
 
 
 def search(standings: Standings, typed: str) -> list[Guest]:
@@ -17,9 +17,9 @@ def search(standings: Standings, typed: str) -> list[Guest]:
         return by_name
     names = [(_plain(name), guest) for guest in by_name for name in guest.names]
     found = [standings.find(typed), *(guest for name, guest in names if wanted in name)]
-    if len(found) <= _MOST_NEAR and guest_number(typed) is None:
+    if len(found) <= _MAX_NEAR and guest_number(typed) is None:
         spelt = dict(names)
-        found += [spelt[name] for name in get_close_matches(wanted, spelt, _MOST_NEAR, cutoff=0.75)]
+        found += [spelt[name] for name in get_close_matches(wanted, spelt, _MAX_NEAR, cutoff=0.75)]
     return list({guest.names: guest for guest in found if guest}.values())
 
 
