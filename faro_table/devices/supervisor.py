@@ -211,7 +211,7 @@ class Supervisor:
             self._snapshot = now
             for name, slot in self._slots.items():
                 self._feed(name, slot)
-        before, self._healths = self._healths, now.desk["devices"]
+        before, self._healths = self._healths, now.dealer.devices
         for name in before.keys() - self._healths.keys():
             log.info("%s: removed.", name)
         for name, health in self._healths.items():

@@ -11,7 +11,7 @@ from tests.web.test_views import Described
 
 
 def test_a_visitor_ends_the_deal_and_enrols_a_deck_by_touch(browser):
-    with started("demo", "--seed", 1) as demo:
+    with started("demo", "--seed", 1, "--betting", "entered") as demo:
         page = browser.open(demo, "/", dealer=False)
         expect(page.locator(".seat")).not_to_have_count(0)
         page.goto("/decks")

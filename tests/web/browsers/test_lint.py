@@ -45,7 +45,6 @@ a { height: 1dvh; }
 a { color: color-mix(in srgb, red, blue); }
 a { & b { top: 0; } }
 a { translate: 1px; }
-a { contain: size; }
 a { overflow-x: clip; }
 a { display: flex; justify-content: end; }
 a { grid-template-columns: subgrid; }

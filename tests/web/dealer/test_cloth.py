@@ -4,11 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from faro_table.devices.factory import Rig
-from faro_table.game.cards import Card
 from faro_table.language.catalogue import CODES
 from faro_table.shoe.reader import open_reader
 from faro_table.shoe.settings import ShoeSettings
-from faro_table.shoe.source import Doubt, Gap, Read
+from faro_table.shoe.source import Doubt, Gap
 from faro_table.sim.readers.reader import SimulatedReader
 from tests.browser import UPRIGHT
 from tests.tables import wait_until
@@ -195,7 +194,6 @@ def test_the_last_turn_fits_a_small_tablet_either_way_up(served, browser, langua
     assert "25" in screen["#turn-number"].inner_text()
     assert "24" not in screen["#turn-number"].inner_text()
     check()
-    for card in CARDS[49:51]:
-        served.table.see(Read(Card.parse(card)))
+    served.play(f"deal {' '.join(CARDS[49:51])}")
     screen.catch_up()
     check()
