@@ -150,7 +150,9 @@ class Link:
         if not self._protocol.reports_health:
             self._last_awake = now
         for place, choice in self._choices.items():
-            if deal and place < len(deal.cards) and (card := deal.cards[place]):
+            if not deal or (choice.on_record and choice.on_record in deal.cards):
+                continue  # The card stands, though a card that was put in before it may have moved it.
+            if place < len(deal.cards) and (card := deal.cards[place]):
                 self._keymap.learn(choice, card)
         if data:
             self._carry_out(self._in_codes(self._protocol.feed(data, now), now))

@@ -122,6 +122,14 @@ def test_a_czech_reader_is_learnt_from_one_correction(table, tmp_path):
     assert typist.seen[0] == "7S QH AD QC"
 
 
+def test_a_missed_ace_that_is_put_in_before_a_queen_teaches_nothing(table, tmp_path):
+    table.play("new")
+    (typist := Typist(table, tmp_path, "fr")).deal("7S QH")
+    table.play("insert 2 A")
+    typist.deal("AS QC")
+    assert typist.seen[0] == "7S A QH AS QC"
+
+
 @pytest.mark.parametrize("keymap", ["us", "fr"])
 @pytest.mark.parametrize("style", ["shift", "keypad"])
 def test_before_any_digit_a_queen_holds_the_table_and_the_answer_is_learnt(table, tmp_path, keymap, style):
