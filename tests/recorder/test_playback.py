@@ -2,6 +2,7 @@
 
 import io
 import os
+import time
 import zipfile
 from pathlib import Path
 
@@ -187,6 +188,7 @@ def test_a_camera(serve, tmp_path, monkeypatch, mid_deal):
 
         def show(self, *clips):
             for picture in (picture for clip in clips for picture in clip):
+                time.sleep(1 / 30)  # A film that outran the clock would date its cards before the deal.
                 self.count += 1
                 self.frames.put(VideoFrame(picture, self.count / 30), timeout=30)
             self.frames.join()

@@ -72,8 +72,9 @@ def test_the_pages_own_fonts_draw_every_language_european_names_and_the_suits(se
         """(text) => {
             const fonts = ["400 1em var(--sans)", "700 1em var(--sans)", "400 1em var(--serif)",
                            "700 1em var(--serif)", "italic 1em var(--serif)"];
-            document.body.replaceChildren(...fonts.map((font) => {
+            document.body.append(...fonts.map((font) => {
                 const line = Object.assign(document.createElement("p"), {textContent: text});
+                line.className = "sample";
                 line.style.font = font;
                 return line;
             }));
@@ -87,7 +88,7 @@ def test_the_pages_own_fonts_draw_every_language_european_names_and_the_suits(se
     tools.send("DOM.enable")
     tools.send("CSS.enable")
     root = tools.send("DOM.getDocument")["root"]["nodeId"]
-    lines = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": "p"})["nodeIds"]
+    lines = tools.send("DOM.querySelectorAll", {"nodeId": root, "selector": "p.sample"})["nodeIds"]
     used = [tools.send("CSS.getPlatformFontsForNode", {"nodeId": line})["fonts"] for line in lines]
     assert {font["familyName"] for fonts in used for font in fonts} == {"Faro Sans", "Faro Serif"}
 
