@@ -198,7 +198,7 @@ class CodeFinder:
         if mention.is_long:
             return now < self._banner_ends
         if mention.text.isdigit():  # Barcodes of one's own may be 1 to 52, and chatter is full of those.
-            return bool(last) and not mention.speaks_of_a_card
+            return bool(last) and not (mention.speaks_of_a_card or mention.is_said_to_be_read)
         is_a_tags_byte = now < self._printout_ends and re.fullmatch("[2-9A][CD]", mention.text, re.I)
         return bool(is_a_tags_byte) or mention.is_plainly_a_word
 

@@ -19,9 +19,13 @@ _TAG = f"{_CARD}|tag|uid"
 _NAME_KEY = re.compile(rf"""(?:^|[^a-z\s_.-])(?<![a-z]:) ?(?:(?:{_CARD})[ "':=_-]+)+$""", re.I)
 _CODE_KEY = re.compile(rf"""(?:^|[^a-z\s_.-]) ?(?:(?:{_TAG}|id)[ "':=_-]+)+$""", re.I)
 _SAYS_IT_WAS_READ = re.compile(
-    rf"(?:(?:{_CARD}|the|new|is|got|read|found|detected|successfully|ok|gelesen|erkannt|lue|le[ií]da)\b ?)*",
+    rf"(?:(?:{_CARD}|scanner|the|new|is|got|read|found|detected|successfully|ok"
+    r"|gelesen|erkannt|lue|le[ií]da)\b ?)*",
     re.I,
 )
+_LOG_LEVEL = re.compile(r"\[(?:[DI]|info)\]", re.I)
+_FIELD = re.compile(r"""\w+(?:=|["']?: ?)\S+""")
+"""Such as `n=7` and `"ms": 81234`."""
 _SPEAKS_OF_A_CARD = re.compile(rf"\b(?:{_TAG})\b(?! \w+ ?[:=])", re.I)
 _END_OF_A_VALUE = re.compile(r"""["'.!]? ?(?:$|[,;|(})\]]|\w+=)""")
 
@@ -84,9 +88,23 @@ class Mention:
 
     @property
     def is_announced(self) -> bool:
-        """Whether it is given as in `Card: 2C`, not as in `Next card: 2C` or `Error: card 2C`."""
-        key = _NAME_KEY if self.kind == "name" else _CODE_KEY
-        return bool(key.search(self.before) and _END_OF_A_VALUE.match(self.after))
+        """Whether it is given as in `Card: 2C`, not as in `Next card: 2C` or `Card: 2C (expected)`."""
+        if not _END_OF_A_VALUE.match(self.after):
+            return False
+        if self.kind != "name":
+            return bool(_CODE_KEY.search(self.before))
+        remark = _FIELD.sub("", CARD_NAME.sub("", self.after))
+        return bool(_NAME_KEY.search(self.before)) and _says_read(remark)
+
+    @property
+    def is_said_to_be_read(self) -> bool:
+        """As in `got 12`, and not as in `Battery 12`."""
+        return _says_read(self._rest) and not self.is_joined
+
+    @property
+    def _rest(self) -> str:
+        """The line without this part."""
+        return f"{_LOG_LEVEL.sub('', self.before)} {self.after}"
 
     @property
     def wording(self) -> str:
@@ -139,15 +157,12 @@ class Mention:
             return True
         if self.is_long:  # but a count of milliseconds, as in `"ms":12345678`, may equal such a code
             return not (re.fullmatch(r"[1-9]\d{6,7}", self.text) and re.search(r'\w(?:":|=)$', before))
-        if self.is_joined or self.may_be_prose or self.text != self.text.upper():
+        if self.may_be_prose or self.text != self.text.upper():
             return False
-        # A log's tags, as in `[scanner] 2C`, and words with digits, as in `CODE128:2C`, do not count.
-        words = _WORD.findall(re.sub(r"\[.*?\]", "", before) + " " + after)
-        said = " ".join(filter(str.isalpha, words))
         among_bytes = re.search(r"(?<!\S)\d\d[ :-]$", before) or re.match(r"[ :-]\d\d\b", after)
-        if _ALSO_A_WORD_OR_BYTE.fullmatch(self.text) and (said or among_bytes):
+        if _ALSO_A_WORD_OR_BYTE.fullmatch(self.text) and (_words(self._rest) or among_bytes):
             return False
-        return bool(_SAYS_IT_WAS_READ.fullmatch(said))
+        return self.is_said_to_be_read
 
     @property
     def is_cut_short(self) -> bool:
@@ -234,6 +249,15 @@ def wording_of(line: str) -> str:
 def blanked_line(line: str) -> str:
     """The line without its numbers and its garbled names, to compare with a wording."""
     return _blanked(re.sub(rf"\b(?:{_NEARLY_A_NAME.pattern})\b", "0", line))
+
+
+def _words(text: str) -> str:
+    """Words with digits, as in `CODE128:2C`, say nothing."""
+    return " ".join(filter(str.isalpha, _WORD.findall(text)))
+
+
+def _says_read(text: str) -> bool:
+    return bool(_SAYS_IT_WAS_READ.fullmatch(_words(text)))
 
 
 def _phrases(line: str) -> Iterator[tuple[Span, tuple[str, ...]]]:

@@ -272,6 +272,14 @@ def test_a_short_barcode_of_ones_own_in_a_second_wording_is_not_dropped(tmp_path
     assert (bench.lookout.names, len(told(bench))) == ("AS", 1)
 
 
+@pytest.mark.parametrize(("line", "times_told"), [("got 12", 1), ("Read 12 OK", 1), ("Battery 12", 0)])
+def test_a_barcode_that_is_a_small_number_is_told_from_a_reading_by_its_words(tmp_path, line, times_told):
+    bench = Bench("line", tmp_path, deck=Deck({str(n): card for n, card in enumerate(DECK, 1)}))
+    say(bench, "1\n")
+    say(bench, f"{line}\n")
+    assert (bench.lookout.names, len(told(bench))) == ("AS", times_told)
+
+
 def test_a_line_about_a_card_that_is_on_record_costs_nothing(at_table, table):
     for line in ["Karte KS", "Karte 7H", "Removed 7H", "Previous KS"]:
         say(at_table, f"{line}\n")
