@@ -23,7 +23,7 @@ SAMPLES = {
     "first-start.json": "first-start-format-1.json",
     "losses.json": "losses-format-1.json",
     "logins.json": "logins-format-1.json",
-    "certificate.json": "certificate-format-1.json",
+    "certificate.json": "certificate-format-2.json",
     "hall.json": "hall-format-1.json",
     "console.json": "console-format-1.json",
     "reader.json": "reader-format-1.json",

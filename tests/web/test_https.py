@@ -20,7 +20,7 @@ from tests.browser import HOST, serious_violations, small_targets
 from tests.served import PIN, Caller
 from tests.web.relay import Relay
 
-FIXTURE = Path(__file__).parents[1] / "fixtures/certificate-format-1.json"
+FIXTURE = Path(__file__).parents[1] / "fixtures/certificate-format-2.json"
 TROUBLE = Trouble("disk", "The disk is full", (), WayOut("again", "Try again", "Nothing is lost.", print))
 AS_A_PAGE = {"Accept": "text/html"}
 COUNT_WAKE_LOCKS = """
@@ -150,7 +150,7 @@ def test_large_bodies_pass_both_ways_and_hold_no_key(served, by_https):
     served.play("\n".join(f"buyin {'n' * 38}{n} 1000" for n in range(64)))
     backup = by_https.log_in().get("/api/backup").content
     assert len(backup) > 1 << 16 and by_https.post("/api/restore/check", content=backup).status_code == 200
-    assert Certificate.of(served.folder).secret.encode() not in backup
+    assert Certificate(served.folder).pem.splitlines()[2].encode() not in backup
 
 
 def test_the_certificate_suits_every_browser_at_any_date_and_is_this_tables_own(served, tmp_path):
@@ -159,11 +159,11 @@ def test_the_certificate_suits_every_browser_at_any_date_and_is_this_tables_own(
     assert signed.not_valid_after_utc.year == 9999
     kinds = {type(extension.value) for extension in signed.extensions}
     assert kinds == {x509.SubjectAlternativeName, x509.ExtendedKeyUsage}
-    other = x509.load_pem_x509_certificate(Certificate.of(DataFolder(tmp_path)).pem.encode())
+    other = x509.load_pem_x509_certificate(Certificate(DataFolder(tmp_path)).pem.encode())
     assert other.serial_number != signed.serial_number and other.public_key() != signed.public_key()
 
 
-def test_a_certificate_of_format_1_is_kept_and_one_wrong_letter_is_noticed(served):
+def test_a_certificate_of_format_2_is_kept_and_one_wrong_letter_is_noticed(served):
     shutil.copy(FIXTURE, file := served.folder.path / "certificate.json")
     served.restart()
     assert (shown := shown_by(served)).replace("\n", "\\n") in FIXTURE.read_text()
@@ -175,7 +175,7 @@ def test_a_certificate_of_format_1_is_kept_and_one_wrong_letter_is_noticed(serve
 def test_a_certificate_that_cannot_be_saved_lasts_while_the_process_runs(tmp_path):
     (tmp_path / "a file").touch()
     folder = DataFolder(tmp_path / "a file/data")
-    assert Certificate.of(folder) == Certificate.of(folder)
+    assert Certificate(folder).pem == Certificate(folder).pem
 
 
 @pytest.fixture

@@ -10,12 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Literal
 from zlib import crc32
 
-from cryptography import x509
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
-from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
-
 from faro_table.appliance.own_addresses import LOCAL_NAME
 from faro_table.errors import Unavailable
 from faro_table.journal.folder import DataFolder
@@ -27,43 +21,56 @@ in a certificate that begins after 1 July 2019. The second date means "no end" (
 
 
 @dataclass(frozen=True)
-class Certificate:
+class CertificateFile:
     """`certificate.json`. It names no address, so it stays the same on every network."""
 
-    secret: str = field(repr=False)
-    """The private number of its P-256 key, in hexadecimal."""
-    pem: str
+    pem: str = field(repr=False)
+    """The secret key, and then the certificate."""
     crc: int
-    format: Literal[1] = 1
+    format: Literal[2] = 2
 
     def __post_init__(self) -> None:
         """A browser offers no way past a certificate that it cannot read, so any damage must be noticed."""
-        if self.crc != _crc(self.secret, self.pem):
+        if self.crc != crc32(self.pem.encode()):
             raise ValueError("its checksum is wrong")
 
-    @staticmethod
-    def of(folder: DataFolder) -> "Certificate":
-        file = StateFile(folder.path / "certificate.json", Certificate)
-        if (certificate := file.load()) is None:
-            certificate = _made_for(folder)
-            with suppress(Unavailable):
-                file.save(certificate)
-        return certificate
+
+class Certificate:
+    """It is made when the table's first HTTPS caller comes, and is then kept."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+        self._file = StateFile(folder.path / "certificate.json", CertificateFile)
+        self._stored = self._file.load()
+
+    @cached_property
+    def pem(self) -> str:
+        if self._stored:
+            return self._stored.pem
+        pem = _made_for(self._folder)
+        with suppress(Unavailable):
+            self._file.save(CertificateFile(pem, crc32(pem.encode())))
+        return pem
 
     @cached_property
     def context(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        key = ec.derive_private_key(int(self.secret, 16), ec.SECP256R1())
-        key_pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
         with TemporaryDirectory(prefix="faro-tls-") as private:  # `ssl` takes a key only from a file
-            (file := Path(private, "table.pem")).write_bytes(key_pem + self.pem.encode())
+            (file := Path(private, "table.pem")).write_text(self.pem)
             context.load_cert_chain(file)
         return context
 
 
 @cache
-def _made_for(folder: DataFolder) -> Certificate:
+def _made_for(folder: DataFolder) -> str:
     """If the disk cannot keep it, each new try at starting the table must still show the same one."""
+    # This library takes 13 MB, and a table needs it only once in its life.
+    from cryptography import x509
+    from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.hazmat.primitives.hashes import SHA256
+    from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+    from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Faro Table")])
     signed = (
@@ -78,9 +85,5 @@ def _made_for(folder: DataFolder) -> Certificate:
         .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .sign(key, SHA256())
     )
-    secret, pem = f"{key.private_numbers().private_value:x}", signed.public_bytes(Encoding.PEM).decode()
-    return Certificate(secret, pem, _crc(secret, pem))
-
-
-def _crc(secret: str, pem: str) -> int:
-    return crc32(f"{secret}{pem}".encode())
+    secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    return (secret + signed.public_bytes(Encoding.PEM)).decode()

@@ -66,7 +66,7 @@ class WebServer:
         self._listeners = [listener, *_listen_on_second_port(listener)]
         self.site.best_port = self._listeners[-1].getsockname()[1]
         self._loop = auto_loop_factory()()
-        self._connections = Connections(Certificate.of(self.site.folder))
+        self._connections = Connections(Certificate(self.site.folder))
         self._streams = Streams(self.site, self._loop)
         config = uvicorn.Config(
             Front(app, self._connections, self._streams),
