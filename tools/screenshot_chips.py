@@ -8,6 +8,7 @@ from PIL import Image
 from faro_table.app.running import running_table
 from faro_table.chip_camera.settings import ChipCameraSettings
 from faro_table.chip_camera.setup import Colour
+from faro_table.chip_camera.watch import TAP_SECONDS
 from faro_table.config import Config
 from faro_table.devices.factory import Rig
 from faro_table.game.spots import parse_spot
@@ -44,6 +45,7 @@ def main() -> None:
             play(app, OPENING)
             cloth.lay(pile(*bet) for bet in BETS)
             tablet.wait_for_selector(".stake[data-seen]")
+            tablet.wait_for_timeout(1000 * TAP_SECONDS)
             play(app, "deal QH 4C")
             tablet.wait_for_selector("#stack-marks li")
             shot = photograph(tablet)

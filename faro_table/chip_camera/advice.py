@@ -37,6 +37,8 @@ class Bets:
     deal: Deal
     """As it was at that loser."""
     stacks: tuple[Stack, ...]
+    maybe_late: tuple[Stack, ...] = ()
+    """Those that came, changed or went so shortly before a tapped loser that it may have shown already."""
     left_over: frozenset[Stack] = frozenset()
     """Those that lost the turn before and were not taken. Only the dealer knows whether they are bets."""
     settled: frozenset[Stack] = frozenset()
@@ -52,9 +54,8 @@ class Bets:
 
     def marks(self, deal: Deal, colours: Collection[Colour]) -> dict[Stack, StackMarkView]:
         """What is still to be done at each stack that the turn decides. `deal` has the turn's winner."""
-        marks = {
-            stack: self._mark(stack, deal, colours) for stack in self.stacks if stack not in self.settled
-        }
+        stacks = dict.fromkeys(self.stacks + self.maybe_late)
+        marks = {stack: self._mark(stack, deal, colours) for stack in stacks if stack not in self.settled}
         return {stack: mark for stack, mark in marks.items() if mark}
 
     def _mark(self, stack: Stack, deal: Deal, colours: Collection[Colour]) -> StackMarkView | None:
@@ -68,6 +69,8 @@ class Bets:
             return None
         if stack in self.left_over or len(stack.maybe) == 1:  # On a place's outer edge it may be no bet.
             return _without_amount("look")
+        if stack in self.maybe_late:
+            return {"verb": "look", "chips": None, "words": Text("Changed too late?")}
         if stake is None:
             return _without_amount(verb)
         if verb == "pay" and 0 < rules.max_bet < stake:

@@ -4,6 +4,7 @@ It is given what the camera saw and what the table did, in the order in which th
 clock or disk of its own.
 """
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from math import dist, inf
@@ -23,6 +24,10 @@ MAX_BLIND_SECONDS = 0.7
 """In a longer time between two pictures, a hand could come and go unseen."""
 MAX_STALE_SECONDS = 10.0
 """Stacks that have not been seen clearly for this long are taken off the map."""
+TAP_SECONDS = 4.0
+"""Nothing says when a tapped loser showed. So what changed this soon before the tap may have come late."""
+MAX_RESTS = 5
+"""So many of the latest are remembered. A loser that showed before them all has no bets."""
 MAX_TOP_PIXELS = 4
 """A stack that cannot be counted has gained or lost chips if its top has moved further than this."""
 MAX_PAYMENT_MM = 70
@@ -40,11 +45,21 @@ class Still:
     stacks: tuple[Stack, ...]
 
 
+@dataclass
+class _Rest:
+    """A time in which the cloth is known to have looked like one still."""
+
+    still: Still
+    since: float
+    until: float
+
+
 class _Closing(NamedTuple):
     """The cloth at the moment when bets closed."""
 
     still: Still | None
     picture: Picture | None
+    maybe_late: tuple[Stack, ...] = ()
 
 
 _UNSEEN = _Closing(None, None)
@@ -64,12 +79,11 @@ class Watch:
         self._colours, self._keep = colours, keep
         self._public: Public | None = None
         self._picture: Picture | None = None
-        self._seen_at = self._still_at = -inf
-        self._still: Still | None = None
-        """The last clear, still picture. It is fresh if it was also the last picture."""
+        self._seen_at = -inf
+        self._rests = deque[_Rest](maxlen=MAX_RESTS)
         self._at_hold: _Closing | None = None
         """A card that holds the table has shown already, so bets closed when the hold began."""
-        self._closed: dict[int, tuple[Stack, ...] | None] = {}
+        self._closed: dict[int, Bets | None] = {}
         """For each turn of this deal whose loser has shown: its bets, if they were seen."""
         self._turn: _Turn | None = None
         self._overdue: _Turn | None = None
@@ -79,25 +93,31 @@ class Watch:
 
     @property
     def advice(self) -> Advice:
-        recent = self._still if self._seen_at - self._still_at <= MAX_STALE_SECONDS else None
+        last = self._rests[-1] if self._rests else None
+        stacks = last.still.stacks if last and self._seen_at - last.until <= MAX_STALE_SECONDS else ()
         bets = self._turn.bets if self._turn else None
-        return Advice(self._colours, recent.stacks if recent else (), self._fresh is not None, bets)
+        return Advice(self._colours, stacks, self._still_at(self._seen_at) is not None, bets)
 
     @property
     def alerts(self) -> list[ChipAlertView]:
         """Each stays until bets close for the next turn."""
         return list(self._alerts.values())
 
-    @property
-    def _fresh(self) -> Still | None:
-        return self._still if self._still_at == self._seen_at else None
+    def _still_at(self, moment: float) -> Still | None:
+        return next((rest.still for rest in self._rests if rest.since <= moment < rest.until), None)
 
     def see(self, at: float, picture: Picture | None, still: Still | None) -> None:
         """Take the camera's next picture. Give the same `still` for as long as the cloth stays the same."""
         self._picture, self._seen_at = picture, at
+        earlier = self._rests[-1].still if self._rests else None
+        was_at_rest = self._still_at(at) is not None
+        if was_at_rest:
+            self._rests[-1].until = at
         if still is None or picture is None:
             return
-        earlier, self._still, self._still_at = self._still, still, at
+        if not (was_at_rest and still is earlier):
+            self._rests.append(_Rest(still, at, at))
+        self._rests[-1].until = at + MAX_BLIND_SECONDS
         if earlier and still is not earlier:
             for turn in filter(None, (self._overdue, self._turn)):
                 self._clear_marks(turn, earlier, still)
@@ -117,7 +137,7 @@ class Watch:
             self._at_hold = _UNSEEN
         if deal:
             self._closed = dict.fromkeys(range(1, len(deal.cards) // 2 + 1)) | self._closed
-        self._at_hold = (self._at_hold or self._closing(at)) if public.held else None
+        self._at_hold = (self._at_hold or self._closing(at, public)) if public.held else None
 
     def _begin(self, before: Public | None, public: Public) -> None:
         """The last turn of a deal may still be unpaid at New deal, so that turn is kept until the soda."""
@@ -138,28 +158,44 @@ class Watch:
             return
         # While a question is open no chip is moved, and a card may have passed at any time.
         asked = any(state.in_doubt and not state.held for state in (before, public))
-        still, picture = self._at_hold or self._closing(at)
+        closing = self._at_hold or self._closing(at, public)
         self._overdue = self._turn if self._turn and self._turn.decided and not asked else None
         self._turn, self._alerts, self._told = None, {}, []
         if deal.locked:
-            self._close_bets(
-                TurnId.of(public.state, len(deal.turns) + 1), deal, None if asked else still, picture
-            )
-        if fresh := self._closing(at).still:
+            id = TurnId.of(public.state, len(deal.turns) + 1)
+            self._close_bets(id, deal, closing._replace(still=None) if asked else closing)
+        if fresh := self._still_at(at):
             self._compare(fresh)
 
-    def _closing(self, at: float) -> _Closing:
-        is_recent = at - self._seen_at <= MAX_BLIND_SECONDS
-        return _Closing(self._fresh, self._picture) if is_recent else _UNSEEN
+    def _closing(self, at: float, public: Public) -> _Closing:
+        """Bets close when the card shows, which is before the table hears of it."""
+        showed = at - (public.card_age or 0)
+        if (still := self._still_at(showed)) is None:
+            return (
+                _Closing(None, self._picture) if abs(showed - self._seen_at) <= MAX_BLIND_SECONDS else _UNSEEN
+            )
+        maybe_late = self._changes(still, at - TAP_SECONDS) if public.card_age is None else ()
+        return _Closing(still, still.picture, maybe_late)
 
-    def _close_bets(self, id: TurnId, deal: Deal, still: Still | None, picture: Picture | None) -> None:
+    def _changes(self, still: Still, since: float) -> tuple[Stack, ...]:
+        """One stack for each place that may have looked otherwise at some time since then."""
+        before = [rest.still.stacks for rest in self._rests if rest.since <= since][-1:] or [()]
+        changes: list[Stack] = []
+        for stacks in before + [rest.still.stacks for rest in self._rests if rest.since > since]:
+            changes += [
+                stack for stack in _differences(stacks, still.stacks) if not at_place_of(stack, changes)
+            ]
+        return tuple(changes)
+
+    def _close_bets(self, id: TurnId, deal: Deal, closing: _Closing) -> None:
+        still, picture, maybe_late = closing
         name = None if picture is None else self._keep(id, Moment.BETS, picture, ())
         if still is None:
             return
         # A loser that is entered again may have shown the first time, so the bets must be the same as then.
-        first = self._closed.setdefault(id.turn, still.stacks)
-        if first is not None and not _differences(first, still.stacks):
-            self._turn = _Turn(id, Bets(deal, still.stacks), name)
+        bets = self._closed.setdefault(id.turn, Bets(deal, still.stacks, maybe_late))
+        if bets is not None and not _differences(bets.stacks, still.stacks):
+            self._turn = _Turn(id, replace(bets, deal=deal), name)
 
     def _clear_marks(self, turn: _Turn, earlier: Still, still: Still) -> None:
         """A stack is settled when it changes. A winner is also settled when its like is put beside it."""

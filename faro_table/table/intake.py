@@ -43,6 +43,11 @@ class Intake:
         ruling = rule(self._log, self._deal, self._late_bets(self._log.waiting[0]))
         return ruling if isinstance(ruling, Hold) else None
 
+    @property
+    def card_age(self) -> float | None:
+        draw = self._log.waiting[0] if self._ledger.held else None if self._log.taps else self._log.last
+        return self._ledger.now() - draw.at if draw else None
+
     def see(self, seen: Seen) -> Verdict:
         """Raises `Unavailable` if the disk refuses. The draw is then kept for `catch_up`."""
         draw = self._as_draw(seen)

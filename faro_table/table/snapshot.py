@@ -45,6 +45,8 @@ class Public(_Serialised):
     lists: Lists
     in_doubt: bool
     """Whether a hold or a question about the cards is open. No chip is to be moved until it is answered."""
+    card_age: float | None
+    """Seconds since the shoe saw the card that holds the table, or else the latest. None if it was tapped."""
 
     @cached_property
     def frame(self) -> LampFrame:

@@ -421,9 +421,9 @@ class Table:
                 log.exception("A watcher of the table failed")
 
     def _public(self) -> Public:
-        ledger, phones = self._ledger, self._ledger.side_state.seating.phones
+        ledger, phones, age = self._ledger, self._ledger.side_state.seating.phones, self._intake.card_age
         return Public(
-            ledger.state, ledger.seq, ledger.held, ledger.seal, phones, ledger.lists, ledger.in_doubt
+            ledger.state, ledger.seq, ledger.held, ledger.seal, phones, ledger.lists, ledger.in_doubt, age
         )
 
     def _desk(self) -> Desk:

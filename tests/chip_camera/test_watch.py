@@ -8,7 +8,7 @@ import pytest
 from faro_table.chip_camera.pictures import Moment
 from faro_table.chip_camera.reading import Stack
 from faro_table.chip_camera.setup import Colour
-from faro_table.chip_camera.watch import Still, Watch
+from faro_table.chip_camera.watch import TAP_SECONDS, Still, Watch
 from faro_table.game.cards import DECK
 from faro_table.game.spots import PLACES, parse_spot
 from faro_table.shoe.source import Doubt, Gap
@@ -47,9 +47,11 @@ class Room:
     def hand(self):
         self._see("a hand", None)
 
-    def lay(self, *stacks, picture="the cloth"):
+    def lay(self, *stacks, picture="the cloth", seconds=TAP_SECONDS + 0.4):
         self.hand()
-        self._see(picture, Still(picture, stacks))
+        still = Still(picture, stacks)
+        for _ in range(round(seconds / 0.2)):
+            self._see(picture, still)
 
     def play(self, script):
         self.table.play(script)
@@ -207,6 +209,39 @@ def test_chips_that_change_between_the_cards_are_told_of_and_do_not_count(room):
     room.lay()
     room.play("deal 4")
     assert room.alerts == []
+
+
+def test_what_changed_just_before_a_tapped_loser_is_no_sure_bet(room):
+    room.lay(stack("Q"), stack("9"), stack("9-10"))
+    room.lay(stack("Q"), stack("9"), stack("9-10"), stack("J-Q"), seconds=1)
+    room.lay(stack("9", 6), stack("9-10"), stack("5-9"), stack("4"), seconds=1)
+    room.play("deal Q 9")
+    assert room.marks == {"9-10": "Pay 10"} | dict.fromkeys(("Q", "J-Q", "9", "5-9"), "Changed too late?")
+
+    room.play("undo; undo")
+    room.lay(stack("9", 6), stack("9-10"), stack("5-9"), stack("4"))
+    room.play("deal Q 9")
+    assert room.marks["9"] == "Changed too late?"
+
+
+@pytest.mark.parametrize("held", [False, True])
+@pytest.mark.parametrize(
+    ("age", "marks"), [(0.1, {"9": "Pay 30"}), (0.9, None), (1.5, {"9": "Pay 10"}), (9, None)]
+)
+def test_bets_close_when_the_shoe_saw_the_loser_however_late_it_says_so(table, clock, held, age, marks):
+    (room := Room(table, clock)).play("new")
+    table.read("2C")
+    clock.advance(10)
+    room.lay(stack("9"), picture="before")
+    room.lay(stack("9", 6), picture="after", seconds=1)
+    if held:
+        table.see(Doubt("It is smudged.", age=age))
+        room.play("deal Q")
+    else:
+        table.read("QH", age=age)
+    table.read("9H")
+    assert room.marks == marks
+    assert [pictures for _, *pictures in room.alerts] == [["before", "after"]] * (age == 1.5)
 
 
 def test_a_stack_that_cannot_be_counted_is_still_seen_to_grow(room):

@@ -20,13 +20,14 @@ import numpy as np
 from faro_table.chip_camera.device import ChipCamera
 from faro_table.chip_camera.settings import PICTURES_A_SECOND, ChipCameraSettings
 from faro_table.chip_camera.setup import Colour
+from faro_table.chip_camera.watch import TAP_SECONDS
 from faro_table.game.cards import DECK, Card
 from faro_table.game.commands import DealCard, NewDeal, Undo
 from faro_table.game.deal import TURNS, Deal
 from faro_table.game.rules import Rules
 from faro_table.game.spots import Ranks, Spot
 from faro_table.journal.writer import Journal
-from faro_table.shoe.source import Doubt
+from faro_table.shoe.source import Doubt, Read
 from faro_table.sim.chip_camera import LOOK_SECONDS, ROOM_MM, ModelPeople, SimulatedCloth
 from faro_table.sim.chip_scene import CARD, ChipScene, Pile, middle_of
 from faro_table.table.table import Table
@@ -87,6 +88,7 @@ class _Evening:
     def play(self, turns: int) -> None:
         common = [self._plain, self._forgetful, self._late_bet, self._hand_at_the_loser, self._topped_up]
         rare = [self._untidy, self._held, self._slip, self._knocked, self._restarted]
+        rare += [self._tapped_late, self._read_late]
         kinds = cycle([*common, *self._chance.sample(rare, len(rare)), self._plain, self._plain])
         self.table.submit(NewDeal())
         self._draw()
@@ -143,7 +145,8 @@ class _Evening:
         """One stack on the winner has two colours, and one straddles the edge of the loser's card."""
         (x, y), spot = middle_of(won := Ranks((self._box[-2].rank,))), Ranks((self._box[-1].rank,))
         edge = middle_of(spot)[0] + CARD[0] / 2 - 2, middle_of(spot)[1]
-        self._make_way_for(Pile(x, y, "red", 6, under="blue"), won)
+        top, under = self._chance.sample(list(_VALUES), 2)
+        self._make_way_for(Pile(x, y, top, self._chance.randint(2, 7), under=under), won)
         self._make_way_for(Pile(*edge, "green", 2), spot)
         self._plain()
 
@@ -169,6 +172,28 @@ class _Evening:
         self.table.submit(DealCard(self._drawn[-1]))
         self._winner()
         self._settle()
+
+    def _tapped_late(self) -> None:
+        self._bet_on_the_winner_after_the_loser()
+        self.table.submit(DealCard(self._drawn[-1]))
+        self._winner()
+        self._settle()
+
+    def _read_late(self) -> None:
+        age = self._bet_on_the_winner_after_the_loser()
+        self.table.see(Read(self._drawn[-1], certain=True, age=age))
+        assert self._deal.cards == tuple(self._drawn)
+        self._winner(seen_to_change=True)
+        self._settle()
+
+    def _bet_on_the_winner_after_the_loser(self) -> float:
+        """The table has not heard of the loser yet. Gives the seconds since it showed."""
+        self._act([TAP_SECONDS + 1])
+        self._show()
+        showed = self._now
+        self._bet_on(self._box[-1])
+        self._act([LOOK_SECONDS])
+        return self._now - showed
 
     def _knocked(self) -> None:
         scene = self._cloth.scene
@@ -218,7 +243,7 @@ class _Evening:
         assert self._deal.cards == tuple(self._drawn) and not self.table.snapshot.public.in_doubt
 
     def _loser(self) -> None:
-        self._act([LOOK_SECONDS])
+        self._act([TAP_SECONDS + 1])
         self._draw()
         self._act([0.4])
 

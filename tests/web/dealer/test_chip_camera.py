@@ -35,7 +35,7 @@ def set_up(page, cloth, shown):
     for rank in "A68K":
         x, y = cloth.scene.pose.pixel(middle_of(parse_spot(rank))) * scale
         page.tap("#overlay", position={"x": x + 4, "y": y - 3})
-    wait_until(lambda: shown().setup.marks)
+    wait_until(lambda: shown().setup.touches)
     expect(page.locator("#overlay polygon")).to_have_count(14)
     page.tap(button("Yes, go on"))
 
@@ -49,7 +49,8 @@ def set_up(page, cloth, shown):
     expect(page.locator('#map [data-spot="2"] .stake')).to_have_text(right_or_unsure("25"))
 
 
-def test_from_aiming_to_a_settled_turn_with_no_bet_typed(serve, browser):
+def test_from_aiming_to_a_settled_turn_with_no_bet_typed(serve, browser, monkeypatch):
+    monkeypatch.setattr("faro_table.chip_camera.watch.TAP_SECONDS", 0)
     for status in (REFUSED, "status of 400"):
         browser.expect_in_console(status)
     cloth = SimulatedCloth()
