@@ -20,8 +20,8 @@ from faro_table.game.commands import NewDeal, Undo
 from faro_table.journal.folder import DataFolder
 from faro_table.journal.opening import open_journal
 from faro_table.journal.receipts import SYNC_SECONDS, Receipts
+from faro_table.recorder.pickups import record
 from faro_table.recorder.tape import RecordedTable
-from faro_table.recorder.taps import record
 from faro_table.settings.in_force import keep_in_force
 from faro_table.settings.live import LiveSettings
 from faro_table.settings.pins import Pins

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from faro_table.chip_camera.aiming import advise
 from faro_table.chip_camera.layout import Layout
 from faro_table.chip_camera.reader import ChipReader
-from faro_table.chip_camera.setup import Marks, SetUp
+from faro_table.chip_camera.setup import SetUp, Touches
 from faro_table.chip_camera.survey import find_layout
 from faro_table.errors import Refused
 from faro_table.vision.pictures import decode_picture
@@ -15,7 +15,7 @@ from faro_table.vision.pictures import decode_picture
 def layout_of(setup: SetUp) -> Layout:
     if setup.empty is None:
         raise Refused("Show the empty layout first.")
-    found = survey_of(setup.empty, setup.marks)
+    found = survey_of(setup.empty, setup.touches)
     if found.layout is None:
         raise Refused(" ".join(found.advice))
     return found.layout
@@ -28,18 +28,18 @@ class Survey(NamedTuple):
     """How to aim the camera better, or why there is no layout."""
 
 
-def survey_of(empty: bytes, marks: Marks | None) -> Survey:
+def survey_of(empty: bytes, touches: Touches | None) -> Survey:
     """The set-up page asks for the same pictures over and over, so the answers are kept."""
-    return _survey(empty, tuple(marks.items()) if marks else ())
+    return _survey(empty, tuple(touches.items()) if touches else ())
 
 
 @lru_cache(maxsize=2)
-def _survey(empty: bytes, marks: tuple[tuple[str, tuple[float, float]], ...]) -> Survey:
+def _survey(empty: bytes, touches: tuple[tuple[str, tuple[float, float]], ...]) -> Survey:
     picture = decode_picture(empty)
     try:
-        layout = find_layout(picture, dict(marks) or None)
+        layout = find_layout(picture, dict(touches) or None)
     except Refused as error:
-        return Survey(picture.shape[1::-1], None, [error.message] if marks else advise(picture))
+        return Survey(picture.shape[1::-1], None, [error.message] if touches else advise(picture))
     return Survey(layout.size, layout, advise(picture, layout))
 
 

@@ -11,7 +11,7 @@ import cv2
 from faro_table.chip_camera import pictures
 from faro_table.chip_camera.calibration import layout_of, reader_for
 from faro_table.chip_camera.settings import CHIP_CAMERA, PICTURES_A_SECOND, ChipCameraSettings
-from faro_table.chip_camera.setup import NOT_SET_UP, Colour, Marks, SetUp, setup_file
+from faro_table.chip_camera.setup import NOT_SET_UP, Colour, SetUp, Touches, setup_file
 from faro_table.chip_camera.tracker import KNOCKED, Tracker
 from faro_table.chip_camera.watch import MAX_BLIND_SECONDS
 from faro_table.devices.contract import OPENING_SECONDS, Device, Finding, Helper, Witness
@@ -106,12 +106,12 @@ class ChipCamera(Device):
     def take_empty(self) -> None:
         """This and the next three are the steps of the set-up. Any thread may call them."""
         with self._setting_up:
-            self._save(self.setup.changed(empty=self.photograph(), marks=None, sample=None))
+            self._save(self.setup.changed(empty=self.photograph(), touches=None, sample=None))
 
-    def place_cards(self, marks: Marks | None) -> None:
+    def place_cards(self, touches: Touches | None) -> None:
         """Find the cards again, starting from the organiser's touches. A sample that was shown is kept."""
         with self._setting_up:
-            layout_of(setup := self.setup.changed(marks=marks))
+            layout_of(setup := self.setup.changed(touches=touches))
             self._save(setup)
 
     def take_sample(self, colours: tuple[Colour, ...]) -> None:

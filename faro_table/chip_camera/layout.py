@@ -10,7 +10,7 @@ from faro_table.chip_camera.pose import Points, Pose, rectangle
 from faro_table.game.cards import RANKS, Rank
 from faro_table.game.spots import PLACES, Ranks, Spot
 
-Marks = dict[str, tuple[float, float]]
+Touches = dict[str, tuple[float, float]]
 """Pixels, by name: the middle of each card under its rank, and the two ends of the high-card bar."""
 
 BAR_ENDS = ("high-ace", "high-six")
@@ -66,7 +66,7 @@ class Layout:
         return np.asarray(cv2.convexHull(corners.astype(np.float32))[:, 0], float)
 
     @property
-    def marks(self) -> Marks:
+    def touches(self) -> Touches:
         """The points that the organiser can drag, as `find_layout` takes them."""
         middles = {str(rank): corners.mean(axis=0) for rank, corners in self.cards.items()}
         middles |= zip(BAR_ENDS, (self.bar[[0, 3]].mean(axis=0), self.bar[[1, 2]].mean(axis=0)), strict=True)

@@ -51,18 +51,20 @@ Colours = Annotated[
 ]
 """In the order of the sample: the first stands on the ace."""
 _Pixel = Annotated[float, Field(ge=-10_000, le=10_000)]
-Marks = Annotated[dict[Annotated[str, Field(max_length=8)], tuple[_Pixel, _Pixel]], Field(max_length=15)]
+Touches = Annotated[dict[Annotated[str, Field(max_length=8)], tuple[_Pixel, _Pixel]], Field(max_length=15)]
 """The pixel at the middle of some cards of the empty layout, as `find_layout` takes them."""
 
 
 class SetUp(BaseModel):
     """Each step of the set-up fills in one more field. The pictures are JPEGs."""
 
-    model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
+    model_config = ConfigDict(
+        frozen=True, serialize_by_alias=True, ser_json_bytes="base64", val_json_bytes="base64"
+    )
 
     format: Literal[1] = 1
     empty: bytes | None = None
-    marks: Marks | None = None
+    touches: Touches | None = Field(None, alias="marks")
     """None unless the organiser has corrected the cards by touch."""
     sample: bytes | None = None
     colours: Colours = (Colour(name="white"), Colour(name="red", value=5), Colour(name="blue", value=10))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from faro_table.chip_camera import cards
-from faro_table.chip_camera.layout import BAR_ENDS, CELLS, Layout, Marks
+from faro_table.chip_camera.layout import BAR_ENDS, CELLS, Layout, Touches
 from faro_table.chip_camera.pose import Matrix, Points, Pose, fit_pose, mapped, rectangle
 from faro_table.errors import Malformed, Refused, quote
 from faro_table.game.cards import RANKS, Rank
@@ -21,7 +21,7 @@ NOT_FOUND = (
     f"The layout's 13 cards were not found. Aim the camera at all of them, with nothing on them. {_ORDER}"
 )
 CUT_OFF = "A part of the layout is outside the picture. Turn the camera towards it, or raise the camera."
-BAD_MARKS = "Those marks do not make a layout. Put each mark on the middle of its own card."
+BAD_TOUCHES = "Those touches do not make a layout. Touch the middle of each card that is asked for."
 
 # These lengths are in millimetres.
 _POKER, _BRIDGE = rectangle(-31.75, -44.45, 31.75, 44.45), rectangle(-28.6, -44.45, 28.6, 44.45)
@@ -29,7 +29,7 @@ _PLAN = {rank: np.multiply(cell, (111.5, 136.9)) for rank, cell in CELLS.items()
 _BAR_WIDTH, _BAR_AWAY = 52, 115  # With no bar in view, it lies this far beyond the middle of the ace's row.
 _BAR_WIDTHS, _BAR_LENGTHS, _BAR_REACH = (35, 90), (200, 850), 220
 _MAX_ERROR = 2.5  # A quad whose corners are further than this from a card's is not a whole card.
-_MAX_MARKS_ERROR = 8.0  # This allows for rough touches, and for cards that lie closer than ours.
+_MAX_TOUCHES_ERROR = 8.0  # This allows for rough touches, and for cards that lie closer than ours.
 _SLIGHT = 0.05  # An error this small says nothing about the size of the cards.
 
 _CORNERS = (Rank.KING, Rank.EIGHT, Rank.SIX, Rank.ACE)
@@ -41,8 +41,8 @@ _SPARE = 0.3  # This share of the way in from a card's corner may be outside the
 _BAR_FILLED = 0.85  # A bar's outline fills this much of the rectangle around it.
 
 
-def find_layout(empty: Picture, marks: Marks | None = None, stacks: Sequence[ArrayLike] = ()) -> Layout:
-    """Marks need not be exact, and those of the ace, the six, the eight and the king are enough.
+def find_layout(empty: Picture, touches: Touches | None = None, stacks: Sequence[ArrayLike] = ()) -> Layout:
+    """Touches need not be exact, and those of the ace, the six, the eight and the king are enough.
 
     If some cards are not empty, `stacks` has the pixels at which chips stand.
     """
@@ -51,13 +51,13 @@ def find_layout(empty: Picture, marks: Marks | None = None, stacks: Sequence[Arr
     zoom = cards.SIDE / max(size)
     shapes = list(cards.outlines(grey))
     quads = cards.quads_among(grey, shapes)
-    touched = {name: (np.array(pixel) + 0.5) * zoom - 0.5 for name, pixel in (marks or {}).items()}
-    if marks is None:
+    touched = {name: (np.array(pixel) + 0.5) * zoom - 0.5 for name, pixel in (touches or {}).items()}
+    if touches is None:
         pose, laid = _by_itself(grey, quads, np.array(stacks, float).reshape(-1, 2) * zoom)
     else:
-        _check(marks, size)
+        _check(touches, size)
         pose, laid = _by_touch(
-            grey, quads, {rank: touched[str(rank)] for rank in RANKS if str(rank) in marks}
+            grey, quads, {rank: touched[str(rank)] for rank in RANKS if str(rank) in touches}
         )
     if BAR_ENDS[0] in touched:
         bar = _strip(*pose.point([touched[name] for name in BAR_ENDS]))
@@ -67,20 +67,20 @@ def find_layout(empty: Picture, marks: Marks | None = None, stacks: Sequence[Arr
     return Layout(size, Pose(unzoom @ pose.matrix), laid, bar)
 
 
-def _check(marks: Marks, size: tuple[int, int]) -> None:
-    for name, (x, y) in marks.items():
+def _check(touches: Touches, size: tuple[int, int]) -> None:
+    for name, (x, y) in touches.items():
         if name not in (*map(str, RANKS), *BAR_ENDS):
-            raise Malformed(f"There is no mark {quote(name)}. Name a rank, or {' or '.join(BAR_ENDS)}.")
+            raise Malformed(f"There is no {quote(name)} to touch. Name a rank, or {' or '.join(BAR_ENDS)}.")
         if name not in BAR_ENDS and not (0 <= x < size[0] and 0 <= y < size[1]):
             raise Refused(CUT_OFF)
-    if any(str(rank) not in marks for rank in _CORNERS):
-        raise Malformed("Mark at least the ace, the six, the eight and the king.")
-    ends = [marks[name] for name in BAR_ENDS if name in marks]
+    if any(str(rank) not in touches for rank in _CORNERS):
+        raise Malformed("Touch at least the ace, the six, the eight and the king.")
+    ends = [touches[name] for name in BAR_ENDS if name in touches]
     if ends and (len(set(map(tuple, ends))) < 2 or not np.isfinite(ends).all()):
-        raise Malformed("Mark both ends of the high-card bar, or neither.")
-    outline = np.array([marks[str(rank)] for rank in _CORNERS], np.float32)
+        raise Malformed("Touch both ends of the high-card bar, or neither.")
+    outline = np.array([touches[str(rank)] for rank in _CORNERS], np.float32)
     if not cv2.isContourConvex(outline) or cv2.contourArea(outline) < size[0] * size[1] / 200:
-        raise Refused(BAD_MARKS)
+        raise Refused(BAD_TOUCHES)
 
 
 def _by_itself(grey: Picture, quads: Points, stacks: Points) -> tuple[Pose, Cards]:
@@ -104,14 +104,14 @@ def _by_itself(grey: Picture, quads: Points, stacks: Points) -> tuple[Pose, Card
 
 
 def _by_touch(grey: Picture, quads: Points, touched: dict[Rank, Points]) -> tuple[Pose, Cards]:
-    """If too few cards can be seen, the marks alone give the pose, as they would on our printed cloth."""
+    """If too few cards can be seen, the touches alone give the pose, as they would on our printed cloth."""
     if measured := _measure(grey, _quads_at(grey, quads, touched)):
         pose, seen = measured
     else:
         printed = mapped(np.linalg.inv(_to_plan(touched)), [middle + _POKER for middle in _PLAN.values()])
         (pose, errors), seen = fit_pose(printed, _POKER, grey.shape[::-1]), {}
-        if not np.median(errors) < _MAX_MARKS_ERROR:
-            raise Refused(BAD_MARKS)
+        if not np.median(errors) < _MAX_TOUCHES_ERROR:
+            raise Refused(BAD_TOUCHES)
     return pose, _completed(seen, {rank: pose.point(pixel) + _POKER for rank, pixel in touched.items()})
 
 

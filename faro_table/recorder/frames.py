@@ -16,15 +16,15 @@ import numpy as np
 from faro_table.errors import Malformed, Unavailable
 from faro_table.game.deal import Cards
 from faro_table.journal.codec import Codec
+from faro_table.recorder.pickups import Pickup
 from faro_table.recorder.recording import Frame, Input, Setup
 from faro_table.recorder.tape import RecordedTable
-from faro_table.recorder.taps import Tap
 from faro_table.shoe.camera.feeds import VideoFrame
 from faro_table.shoe.camera.shoe import CameraShoe
 from faro_table.shoe.source import Doubt, Read
 from faro_table.vision.pictures import Picture, decode_picture, thumbnail
 
-__all__ = ["CameraShoe", "CameraTap", "Projector", "remind"]
+__all__ = ["CameraPickup", "CameraShoe", "Projector", "remind"]
 
 QUALITY = 85
 BLOCK = 16
@@ -68,7 +68,7 @@ def remind(shoe: CameraShoe, setup: Setup) -> None:
     known.old_deck, known.soda_due, known.held = was.old_deck, was.soda_due, was.held
 
 
-class CameraTap(Tap):
+class CameraPickup(Pickup):
     """It is also the shoe's source of frames."""
 
     def __init__(self, table: RecordedTable, shoe: CameraShoe, first: Setup, data: Path) -> None:

@@ -200,7 +200,7 @@ class RecordedTable(Table):
 
         with self._lock:
             last = self._stretches[-1].setup
-            # With raw input, the shoe's `Tap` begins each stretch. This does so only if that is overdue.
+            # With raw input, the shoe's `Pickup` begins each stretch. This does so only if that is overdue.
             if not self._in_step and self.is_full(3 if last.raw else 1):
                 self.begin_stretch(replace(last, at=self.clock(), new=False))
             at, public, outer, self._in_step = self.clock(), self.snapshot.public, self._in_step, True

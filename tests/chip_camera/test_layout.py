@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from faro_table.chip_camera import aiming
-from faro_table.chip_camera.survey import BAD_MARKS, CUT_OFF, NOT_FOUND, find_layout
+from faro_table.chip_camera.survey import BAD_TOUCHES, CUT_OFF, NOT_FOUND, find_layout
 from faro_table.errors import Malformed, Refused
 from faro_table.game.cards import RANKS, Rank
 from faro_table.game.spots import PLACES, HighCard, Ranks, parse_spot
@@ -56,7 +56,7 @@ def test_real_cards_are_found_at_any_spacing_among_other_cards_and_as_a_mirror_i
     strays = [(Rank.NINE, (420 - mirror * 365, 200)), (Rank.DEUCE, (300, 370))]
     picture, pose = view(laid([*zip(RANKS, places, strict=True), *strays], size=size), 48, 190)
     layout = find_layout(picture)
-    assert pose.point([layout.marks[str(rank)] for rank in RANKS]) == pytest.approx(places, abs=1.5)
+    assert pose.point([layout.touches[str(rank)] for rank in RANKS]) == pytest.approx(places, abs=1.5)
     assert layout.spots_at(base(layout, pose, places[3:5].mean(axis=0), 30))[0] == parse_spot("4-5")
     assert layout.pose.elevation(base(layout, pose, (420, 210))) == pytest.approx(48, abs=1.5)
 
@@ -89,7 +89,7 @@ def test_a_card_whose_edge_is_lost_in_glare_lies_where_the_others_put_it():
     drawing, (x, y) = cloth("PAPER").copy(), CARDS[Rank.FOUR]
     cv2.circle(drawing, (round(x * DETAIL), round((420 - y + 50) * DETAIL)), 110, drawing[5, 5].tolist(), -1)
     picture, pose = view(drawing)
-    assert pose.point(find_layout(picture).marks["4"]) == pytest.approx((x, y), abs=1.5)
+    assert pose.point(find_layout(picture).touches["4"]) == pytest.approx((x, y), abs=1.5)
 
 
 def test_a_missing_card_is_named():
@@ -106,29 +106,29 @@ def test_a_picture_of_nothing_has_no_layout(shape):
 
 def test_four_rough_touches_find_the_same_cards_and_the_bar_can_be_moved():
     picture, pose, found = usual()
-    marks = {name: tuple(np.add(found.marks[name], (14, -11))) for name in "A68K"}
-    marks |= {"high-ace": tuple(pose.pixel((100, 40))), "high-six": tuple(pose.pixel((600, 40)))}
-    layout = find_layout(picture, marks)
-    assert all(layout.marks[str(rank)] == pytest.approx(found.marks[str(rank)], abs=1) for rank in RANKS)
+    touches = {name: tuple(np.add(found.touches[name], (14, -11))) for name in "A68K"}
+    touches |= {"high-ace": tuple(pose.pixel((100, 40))), "high-six": tuple(pose.pixel((600, 40)))}
+    layout = find_layout(picture, touches)
+    assert all(layout.touches[str(rank)] == pytest.approx(found.touches[str(rank)], abs=1) for rank in RANKS)
     assert layout.spots_at(base(layout, pose, (300, 40)))[0] == HighCard()
-    stored = json.loads(json.dumps(layout.marks))
-    assert np.allclose(list(find_layout(picture, stored).marks.values()), list(stored.values()), atol=0.3)
+    stored = json.loads(json.dumps(layout.touches))
+    assert np.allclose(list(find_layout(picture, stored).touches.values()), list(stored.values()), atol=0.3)
 
 
 def test_touches_make_a_layout_where_no_card_can_be_seen():
     picture, pose, found = usual()
-    layout = find_layout(np.full_like(picture, 90), {name: found.marks[name] for name in "A68K"})
+    layout = find_layout(np.full_like(picture, 90), {name: found.touches[name] for name in "A68K"})
     assert [layout.spots_at(base(layout, pose, MIDDLES[spot], 30))[0] for spot in PLACES] == list(PLACES)
 
 
-def test_marks_that_make_no_layout_are_refused():
+def test_touches_that_make_no_layout_are_refused():
     picture, _, found = usual()
-    marks = {name: found.marks[name] for name in "A68K"}
-    with pytest.raises(Refused, match=BAD_MARKS):
-        find_layout(picture, marks | {"A": marks["6"], "6": marks["A"]})
+    touches = {name: found.touches[name] for name in "A68K"}
+    with pytest.raises(Refused, match=BAD_TOUCHES):
+        find_layout(picture, touches | {"A": touches["6"], "6": touches["A"]})
     with pytest.raises(Refused, match=CUT_OFF):
-        find_layout(picture, marks | {"A": (float("nan"), 5)})
-    for bad in ({"A": marks["A"]}, marks | {"joker": (1, 1)}, marks | {"high-ace": (1, 1)}):
+        find_layout(picture, touches | {"A": (float("nan"), 5)})
+    for bad in ({"A": touches["A"]}, touches | {"joker": (1, 1)}, touches | {"high-ace": (1, 1)}):
         with pytest.raises(Malformed):
             find_layout(picture, bad)
 
@@ -148,7 +148,7 @@ def test_a_badly_aimed_camera_gets_advice(camera, advice):
 
 def test_poor_light_and_focus_get_advice():
     picture, _, layout = usual()
-    glare = cv2.circle(np.zeros_like(picture), np.int32(layout.marks["4"]), 110, (150,) * 3, -1)
+    glare = cv2.circle(np.zeros_like(picture), np.int32(layout.touches["4"]), 110, (150,) * 3, -1)
     assert aiming.advise(picture, layout) == []
     assert aiming.advise(picture // 4, layout) == [aiming.DIM]
     assert aiming.advise(picture // 16, layout) == [aiming.DARK]

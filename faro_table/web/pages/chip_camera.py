@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from faro_table.chip_camera import pictures
 from faro_table.chip_camera.reading import COLOURS
 from faro_table.chip_camera.settings import CHIP_CAMERA
-from faro_table.chip_camera.setup import NOT_SET_UP, Colour, Colours, Marks, SetUp
+from faro_table.chip_camera.setup import NOT_SET_UP, Colour, Colours, SetUp, Touches
 from faro_table.errors import Refused
 from faro_table.game.spots import is_simple
 from faro_table.shoe.camera.picture_store import find_picture
@@ -25,8 +25,8 @@ _SHOWN_SIDE = 1280
 routes = Routes("chip_camera")
 
 
-class CardMarks(Body):
-    marks: Marks | None
+class CardTouches(Body):
+    touches: Touches | None
 
 
 class ChipColours(Body):
@@ -90,7 +90,7 @@ def status() -> ChipSetUpView:
         "fault": health["message"]
         if health and not health["ok"] and health["message"] != NOT_SET_UP
         else None,
-        "empty": _found(setup.empty, setup.marks) if setup.empty else None,
+        "empty": _found(setup.empty, setup.touches) if setup.empty else None,
         "has_sample": setup.sample is not None,
         "colours": [_colour(colour) for colour in setup.colours],
     }
@@ -110,9 +110,9 @@ def take_empty() -> Nothing:
 
 
 @routes.post("/api/chip-camera/cards", Who.DEALER)
-def place_cards(body: CardMarks) -> Nothing:
+def place_cards(body: CardTouches) -> Nothing:
     """Say at which pixels of the empty layout some cards are. With null, the camera finds them by itself."""
-    _camera().place_cards(body.marks)
+    _camera().place_cards(body.touches)
     return {}
 
 
@@ -136,10 +136,10 @@ def _camera() -> "ChipCamera":
     return cast("ChipCamera", device)
 
 
-def _found(jpeg: bytes, marks: Marks | None) -> FoundLayoutView:
+def _found(jpeg: bytes, touches: Touches | None) -> FoundLayoutView:
     from faro_table.chip_camera.calibration import survey_of
 
-    size, layout, advice = survey_of(jpeg, marks)
+    size, layout, advice = survey_of(jpeg, touches)
     outlines = layout.outlines() if layout else {}
     return {
         "size": list(size),

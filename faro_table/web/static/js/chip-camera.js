@@ -16,7 +16,7 @@ const BAR_ENDS = { "high-ace": "the High Card bar’s end by the ace", "high-six
 let status;
 /** @type {string} */
 let step;
-/** @type {{wanted: [string, string][], marks: Record<string, number[]>} | null} While the cards are being tapped. */
+/** @type {{wanted: [string, string][], touches: Record<string, number[]>} | null} While the cards are being tapped. */
 let touching = null;
 
 /** @returns {Record<string, boolean>} Whether each step can be done yet. */
@@ -56,7 +56,7 @@ function show() {
 /** Show the cards that were found, or the taps so far. */
 function showCards() {
   const [next] = touching?.wanted ?? [];
-  const taps = Object.entries(touching?.marks ?? {}).map(([name, point]) => [name in CORNERS ? name : "high", [point]]);
+  const taps = Object.entries(touching?.touches ?? {}).map(([name, point]) => [name in CORNERS ? name : "high", [point]]);
   showOutlines(status.empty.size, touching ? taps : Object.entries(status.empty.outlines));
   showAdvice("cards-advice", status.empty.advice, "All 13 cards were found.");
   setText(byId("touch"), next ? `Tap the middle of ${next[1]}.` : "");
@@ -115,18 +115,18 @@ function unusedColour() {
 /** @param {Record<string, string>} wanted */
 function beginTouching(wanted) {
   const inOrder = ["A", "6", "8", "K", ...Object.keys(BAR_ENDS)].filter((name) => name in wanted);
-  touching = { wanted: inOrder.map((name) => [name, wanted[name]]), marks: {} };
+  touching = { wanted: inOrder.map((name) => [name, wanted[name]]), touches: {} };
   show();
 }
 
 /** @param {MouseEvent} event */
 async function touch({ clientX, clientY }) {
   const [box, [width, height]] = [byId("overlay").getBoundingClientRect(), status.empty.size];
-  const { wanted, marks } = touching;
-  marks[wanted.shift()[0]] = [((clientX - box.left) / box.width) * width, ((clientY - box.top) / box.height) * height];
+  const { wanted, touches } = touching;
+  touches[wanted.shift()[0]] = [((clientX - box.left) / box.width) * width, ((clientY - box.top) / box.height) * height];
   if (!wanted.length) touching = null;
   show();
-  if (!wanted.length) await send("/api/chip-camera/cards", { marks });
+  if (!wanted.length) await send("/api/chip-camera/cards", { touches });
 }
 
 /**

@@ -1,4 +1,4 @@
-"""A tap sits between a shoe and its hardware, and puts all that the hardware gives on the table's tape."""
+"""A pickup sits between a shoe and its hardware, and puts all that the hardware gives on the table's tape."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -25,15 +25,15 @@ def record(table: RecordedTable, shoe: Shoe, settings: DeviceSettings, data: Pat
     """Call this before a new shoe runs."""
     setup = Setup(table.clock(), settings.shoe.model_copy(update=_SECRET), settings.camera, new=True)
     if isinstance(shoe, ReaderShoe):
-        setup = ReaderTap(table, shoe, setup, data).setup()
+        setup = ReaderPickup(table, shoe, setup, data).setup()
     elif shoe.has_camera:
-        from faro_table.recorder.frames import CameraShoe, CameraTap  # only a camera needs OpenCV's memory
+        from faro_table.recorder.frames import CameraPickup, CameraShoe  # only a camera needs OpenCV's memory
 
-        setup = CameraTap(table, shoe, setup, data).setup() if isinstance(shoe, CameraShoe) else setup
+        setup = CameraPickup(table, shoe, setup, data).setup() if isinstance(shoe, CameraShoe) else setup
     table.begin_stretch(replace(setup, new=True), changed=True)
 
 
-class Tap:
+class Pickup:
     """Everything but `__init__` is called on the shoe's thread."""
 
     def __init__(self, table: RecordedTable, shoe: Shoe, first: Setup, data: Path) -> None:
@@ -87,7 +87,7 @@ class Tap:
         return {name: content for (name, *_), content in self._files.items()}
 
 
-class ReaderTap(Tap):
+class ReaderPickup(Pickup):
     port: Port | None = None
 
     def __init__(self, table: RecordedTable, shoe: ReaderShoe, first: Setup, data: Path) -> None:
@@ -108,27 +108,27 @@ class ReaderTap(Tap):
             port = self._opener(baud)
         self.put(lambda now: Opened(now, port.path))
         self.port = port
-        return cast(Port, _TappedPort(self, port))
+        return cast(Port, _RecordedPort(self, port))
 
 
-class _TappedPort:
-    def __init__(self, tap: ReaderTap, port: Port) -> None:
-        self.path, self._tap, self._port = port.path, tap, port
+class _RecordedPort:
+    def __init__(self, pickup: ReaderPickup, port: Port) -> None:
+        self.path, self._pickup, self._port = port.path, pickup, port
 
     def read(self, timeout: float) -> bytes:
-        with self._tap.noting_faults():
+        with self._pickup.noting_faults():
             data = self._port.read(timeout)
-        self._tap.put(lambda now: Received(now, data), len(data), idle=not data)
+        self._pickup.put(lambda now: Received(now, data), len(data), idle=not data)
         return data
 
     def write(self, data: bytes) -> None:
-        with self._tap.noting_faults():
+        with self._pickup.noting_faults():
             self._port.write(data)
 
     def retune(self, baud: int) -> None:
-        with self._tap.noting_faults():
+        with self._pickup.noting_faults():
             self._port.retune(baud)
 
     def close(self) -> None:
-        self._tap.port = None
+        self._pickup.port = None
         self._port.close()
