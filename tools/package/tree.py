@@ -69,8 +69,8 @@ def libraries_in(environment: Path, system: PiOS) -> Path:
     return environment / f"lib/python{system.python}/site-packages"
 
 
-def add_dependencies(libraries: Path, system: PiOS) -> None:
-    _install(libraries, *system.uv_options, *system.requirements().splitlines())
+def add_dependencies(libraries: Path, system: PiOS, *others: str) -> None:
+    _install(libraries, *system.uv_options, *system.requirements().splitlines(), *others)
     for tests in list((libraries / "numpy").glob("**/tests")):  # a third of its files
         shutil.rmtree(tests)
 

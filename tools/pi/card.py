@@ -45,13 +45,14 @@ LIKE_PI_OS = {
     FIRMWARE("-minimal")[1:]: "",
 }
 RASPI_CONFIG = '#!/bin/sh -e\n[ "$2" = do_wifi_country ]\niw reg set "$3"\nrfkill unblock wifi\n'
+SLOW_UNITS = "etc/systemd/system/faro-.service.d/slow.conf"
 FOR_THE_TEST = {
     "etc/modules-load.d/radios.conf": "mac80211_hwsim\n",
     "etc/NetworkManager/conf.d/phone.conf": "[keyfile]\nunmanaged-devices=interface-name:wlan1\n",
     "etc/udev/rules.d/90-keyboard.rules": 'KERNEL=="event*", ATTRS{name}=="Card reader", SYMLINK+="reader"\n',
     # Chromium gives its own processes only seconds to start.
     "etc/chromium.d/slow": 'CHROMIUM_FLAGS="$CHROMIUM_FLAGS --ipc-connection-timeout=900 --disable-gpu"\n',
-    "etc/systemd/system/faro-.service.d/slow.conf": "[Service]\nTimeoutStartSec=900\n",
+    SLOW_UNITS: "[Service]\nTimeoutStartSec=900\n",
     "etc/systemd/system.conf.d/slow.conf": (
         "[Manager]\nDefaultTimeoutStartSec=900\nDefaultDeviceTimeoutSec=900\n"
     ),

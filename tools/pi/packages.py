@@ -15,6 +15,8 @@ from tools.pi.machine import Pi
 
 PIP_HOME = Path("/opt/faro-table")
 FIRST_RELEASE = "295f76a"
+ONLY_IN_THE_FIRST_RELEASE = ("httptools",)
+"""The libraries that it needed, and that today's code does not."""
 
 
 def edition(pi: Pi, later: int = 0) -> tree.Edition:
@@ -46,7 +48,7 @@ def first_release(pi: Pi) -> Path:
         ZipFile(BytesIO(subprocess.check_output(git, cwd=PROJECT.parent))).extractall(source)
         libraries = tree.libraries_in(environment, pi.system)
         tree.add_environment(environment, pi.system)
-        tree.add_dependencies(libraries, pi.system)
+        tree.add_dependencies(libraries, pi.system, *ONLY_IN_THE_FIRST_RELEASE)
         tree.add_faro_table(libraries, source)
         tree.compile_bytecode(libraries, tree.libraries_in(PIP_HOME, pi.system), tree.Edition(pi.system, 0))
         with tarfile.open(archive := pi.share / "first-release.tar", "w") as tar:

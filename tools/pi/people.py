@@ -121,8 +121,8 @@ class Dealer:
 
     def wait_for_shoe(self, *, ok: bool) -> None:
         def health() -> bool:
-            shoe = self.get("dealer/state")["desk"]["devices"]["shoe"]
-            expect(f"The shoe ({shoe['message']}) is well", shoe["ok"], ok)
+            shoe = self.get("dealer/state")["desk"]["devices"].get("shoe", {})  # A new one says nothing yet.
+            expect(f"The shoe ({shoe.get('message')}) is well", shoe.get("ok"), ok)
             return True
 
         wait_for("the shoe", health)

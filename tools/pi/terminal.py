@@ -1,12 +1,14 @@
 """The trials of what a builder types: `faro-table install`, apt, and `faro-table rollback`."""
 
 import json
+from pathlib import Path
 
 from faro_table.appliance import boot_config, places
 from faro_table.appliance.hotspot import ADDRESS
 from faro_table.appliance.package import copies, releases
+from tools.image.system import FILES
 from tools.pi import packages
-from tools.pi.card import SHARE
+from tools.pi.card import SHARE, SLOW_UNITS
 from tools.pi.machine import Pi, wait_for
 from tools.pi.packages import PIP_HOME
 from tools.pi.people import Dealer, Phone, expect, expect_words, first_pin
@@ -54,7 +56,8 @@ def uninstall(pi: Pi) -> None:
     expect_words(pi.run("readlink /etc/alternatives/cyfmac43455-sdio.bin"), "standard")
     expect_words(pi.run(f"{APT} purge faro-table"), f"kept in {places.DATA}")
     left = pi.run("find /etc /boot /usr/bin /usr/local /usr/lib/faro* -name '*faro*' 2>/dev/null || true")
-    expect("Files left", left, "")
+    of_the_card = [*(path.relative_to(FILES) for path in FILES.rglob("*")), Path(SLOW_UNITS).parent]
+    expect("Files left", set(left.split()) - {f"/{path}" for path in of_the_card}, set())
     pi.run(f"test -s {places.DATA}/journal.sqlite3")
 
 
