@@ -26,7 +26,9 @@ class HallDevice(Device):
         if not self.fitted or self._settings.serve:
             return
         deadline = time.monotonic() + CHECK_SECONDS
-        with MqttLink(self._settings, "doctor", will=lambda connection: b"", wake=lambda: None) as link:
+        with MqttLink(
+            self._settings, "doctor", will=lambda _: b"", wake=lambda: None, own_brokers=set()
+        ) as link:
             while not (link.connection or link.fault) and time.monotonic() < deadline:
                 time.sleep(0.05)
             connected, fault = link.connection, link.fault

@@ -16,7 +16,7 @@ from faro_table.hall.exchange import Exchange
 from faro_table.hall.link import MqttLink
 from faro_table.hall.memory import remembered
 from faro_table.hall.outlook import Member, Outlook
-from faro_table.hall.settings import LOOPBACK, MIN_PASSWORD_LENGTH, HallSettings
+from faro_table.hall.settings import LOOPBACK, MIN_PASSWORD_LENGTH, Address, HallSettings
 from faro_table.language.text import Text, joined
 from faro_table.shoe.source import Lookout
 from faro_table.table.orders import DEALER, Order, Sender, Withdraw
@@ -40,6 +40,7 @@ class Hall:
         self._name, self._settings = "", HallSettings()
         self._exchange: Exchange | None = None
         self._link: MqttLink | None = None
+        self._own_brokers: set[Address] = set()
         self._wake, self._seated = Event(), 0
         table.watch(self._on_snapshot)
 
@@ -131,7 +132,9 @@ class Hall:
                 if broker:
                     self.broker_port = broker.port
                     settings = settings.model_copy(update={"broker": broker.address})
-                with MqttLink(settings, exchange.key, exchange.will, self._wake.set) as link:
+                with MqttLink(
+                    settings, exchange.key, exchange.will, self._wake.set, self._own_brokers
+                ) as link:
                     self._link = link
                     while not stop.is_set():
                         self._wake.wait(STEP_SECONDS)

@@ -25,8 +25,7 @@ MAX_WAITING_BYTES = 8 * MAX_BYTES
 """Of messages that are not read yet. In a flood the rest are dropped, and their tables send them again."""
 
 _NOT_LET_IN = ("Not authorized", "Bad user name or password")
-_known_brokers: set[Address] = set()
-"""Those that have let `HALL_USER` in. If one refuses later, it is still not sent the hall's password."""
+_WRONG_PASSWORD = Text("The broker does not accept this password. Give the hall’s password in Settings.")
 
 
 class _Client(Client):
@@ -47,10 +46,16 @@ class MqttLink:
 
     Anyone on the Wi-Fi can read the login. So the table logs in as `HALL_USER`, and gives the hall's password
     itself only to a broker of another kind, which refuses that user. That password also opens the backups.
+    `own_brokers` gathers those that have let `HALL_USER` in. They never get it, even if they refuse later.
     """
 
     def __init__(
-        self, settings: HallSettings, key: str, will: Callable[[str], bytes], wake: Callable[[], None]
+        self,
+        settings: HallSettings,
+        key: str,
+        will: Callable[[str], bytes],
+        wake: Callable[[], None],
+        own_brokers: set[Address],
     ) -> None:
         self.connection: str | None = None
         self.fault: str | None = None
@@ -58,9 +63,9 @@ class MqttLink:
         self._settings, self._root, self._will, self._wake = settings, f"faro/{key}", will, wake
         self._next_connection = ""
         self._refusal: str | None = None
-        self._password = settings.password if settings.user == USUAL_USER else None
-        """The one that every table has. Under another user name, each table may have its own."""
-        self._tries_other_login = False
+        self._own_brokers = own_brokers
+        self._untried: list[tuple[str | None, str | None]] = []
+        """The logins that come next, if the broker refuses this one."""
         self._inbox: deque[bytes] = deque()
         self._waiting_bytes = 0
         self._client = client = _Client(CallbackAPIVersion.VERSION2, client_id=key, protocol=MQTTv5)
@@ -98,20 +103,23 @@ class MqttLink:
         for _ in range(len(self._inbox)):
             yield self._inbox.popleft()
 
+    def _logins(self) -> list[tuple[str | None, str | None]]:
+        user, password = self._settings.user, self._settings.password
+        if user != USUAL_USER or not password:
+            return [(user, password)]
+        secret = HALL_USER, secret_for(HALL_USER, password)
+        return [secret] if self._settings.address in self._own_brokers else [secret, (user, password)]
+
     def _connecting(self) -> None:
-        if self._password and not self._tries_other_login:
-            self._client.username_pw_set(HALL_USER, secret_for(HALL_USER, self._password))
-        else:
-            self._client.username_pw_set(self._settings.user, self._settings.password)
-        self._tries_other_login = False
+        login, *self._untried = self._untried or self._logins()
+        self._client.username_pw_set(*login)
         self._next_connection = secrets.token_hex(6)
         self._client.will_set(f"{self._root}/{TOPIC}", self._will(self._next_connection))
 
     def _answered(self, reason: ReasonCode) -> None:
-        as_hall_user = self._password is not None and self._client.username == HALL_USER
         if not reason.is_failure:
-            if as_hall_user:
-                _known_brokers.add(self._settings.address)
+            if self._client.username == HALL_USER != self._settings.user:
+                self._own_brokers.add(self._settings.address)
             if isinstance(connected := self._client.socket(), socket.socket):
                 connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
                 self.own_host = connected.getsockname()[0]
@@ -119,24 +127,21 @@ class MqttLink:
             self.connection, self.fault = self._next_connection, None
             self._wake()
         elif str(reason) in _NOT_LET_IN:
-            self._tries_other_login = as_hall_user and self._settings.address not in _known_brokers
-            self._refusal = Text(
-                "The broker does not accept this password. Give the hall’s password in Settings."
-            )
+            self._refusal = _WRONG_PASSWORD
         else:
             self._refusal = Text(
                 "The broker refuses this table ({reason}). Use Mosquitto 1.6 or later.", reason=reason
             )
 
     def _lost(self) -> None:
-        if self._tries_other_login:
-            self._refusal = None
+        refusal, self._refusal = self._refusal, None
+        if refusal is _WRONG_PASSWORD and self._untried:
             return
         silent = Text(
             "The broker at {address} does not answer. This table plays on alone.",
             address=self._settings.broker,
         )
-        self.connection, self.fault, self._refusal = None, self._refusal or silent, None
+        self.connection, self.fault, self._untried = None, refusal or silent, []
         self._wake()
 
     def _take(self, message: MQTTMessage) -> None:

@@ -68,21 +68,21 @@ def test_a_listener_reads_only_the_cards_and_writes_nothing():
         wait_until(lambda: table.received == [("faro/one/hall", b"x"), ("faro/one/turn", b"x")])
 
 
-def linked(port, name, password=PASSWORD):
+def linked(port, name, own_brokers, password=PASSWORD):
     settings = HallSettings(broker=f"127.0.0.1:{port}", password=password)
-    return link.MqttLink(settings, name, will=lambda _: b"", wake=lambda: None)
+    return link.MqttLink(settings, name, will=lambda _: b"", wake=lambda: None, own_brokers=own_brokers)
 
 
 def test_what_is_overheard_on_the_wifi_is_not_the_password():
     need_mosquitto()
-    overheard = secret_for(HALL_USER, PASSWORD)
-    with Broker(PASSWORD) as broker, Relay(broker.port) as wifi, linked(wifi.port, "one") as one:
+    overheard, known = secret_for(HALL_USER, PASSWORD), set()
+    with Broker(PASSWORD) as broker, Relay(broker.port) as wifi, linked(wifi.port, "one", known) as one:
         wait_until(lambda: one.connection and b"faro/+/hall" in wifi.recorded)
-        with linked(broker.port, "two") as two:
+        with linked(broker.port, "two", set()) as two:
             wait_until(lambda: two.connection)
             two.publish("hall", b"two\nlines")
             assert wait_until(lambda: [*one.received()])[0] == b"two\nlines"
-        with linked(wifi.port, "three", "the next password") as early:
+        with linked(wifi.port, "three", known, "the next password") as early:
             wait_until(lambda: early.fault)
     assert overheard.encode() in wifi.recorded
     assert PASSWORD.encode() not in wifi.recorded and b"the next password" not in wifi.recorded
@@ -91,8 +91,7 @@ def test_what_is_overheard_on_the_wifi_is_not_the_password():
 def test_a_broker_of_another_kind_still_gets_the_password_for_the_user_table(monkeypatch):
     need_mosquitto()
     monkeypatch.setattr("faro_table.hall.broker.HALL_USER", "somebody-else")
-    monkeypatch.setattr(link, "_known_brokers", set())
-    with Broker(PASSWORD) as broker, linked(broker.port, "one") as one:
+    with Broker(PASSWORD) as broker, linked(broker.port, "one", set()) as one:
         wait_until(lambda: one.connection or one.fault)
         assert one.fault is None
 
