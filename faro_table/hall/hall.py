@@ -1,6 +1,7 @@
 """The hall as one table's pages see it. It outlasts any one connection, and a table alone has one too."""
 
 import json
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import wait
 from contextlib import AbstractContextManager, nullcontext
@@ -26,6 +27,8 @@ from faro_table.table.table import Table
 HALL = "hall"
 """The device's name."""
 STEP_SECONDS = 0.1
+LIST_SECONDS = 5.0
+"""The guests are added up this often, so that a screen waits only for those who have changed since."""
 
 
 class Hall:
@@ -126,7 +129,7 @@ class Hall:
 
     def attend(self, settings: HallSettings, lookout: Lookout, stop: Event) -> None:
         """The work of the hall's device."""
-        exchange, told = self.exchange, None
+        exchange, told, list_at = self.exchange, None, 0.0
         try:
             with self._broker(settings) as broker:
                 if broker:
@@ -143,6 +146,8 @@ class Hall:
                             raise Unavailable(Text("The broker has stopped, and will be started again."))
                         exchange.address, exchange.status = self._address(link), json.dumps(self.status())
                         exchange.step(link)
+                        if time.monotonic() >= list_at:
+                            _, list_at = self._table.standings.roster, time.monotonic() + LIST_SECONDS
                         health = self._health(exchange.outlook)
                         if (link.connection or link.fault) and told != health:
                             lookout.health(HALL, *(told := health))

@@ -78,7 +78,7 @@ def measure(folder: Path, tables: int = TABLES, turns: int = TURNS, cards: int =
 
     yield Figure("tables in touch", sum(table["online"] for table in hall["tables"]), "", at_least=TABLES)
     yield Figure("guests on the leaderboard", len(hall["guests"]), "", at_least=GUESTS)
-    yield Figure("a turn when no table has listed its guests before", 1000 * first_listing, "ms", 1000)
+    yield Figure("a turn when no screen has asked for the guests before", 1000 * first_listing, "ms", 1000)
     yield Figure("a turn to the last table's /api/hall, median", 1000 * median(seconds), "ms")
     yield Figure("a turn to the last table's /api/hall, worst", 1000 * max(seconds), "ms", 1000)
     for name, table in ("alone", lone), ("in the hall", member):
