@@ -14,9 +14,9 @@ def new_id() -> str:
     return secrets.token_hex(8)
 
 
-def next_life(own: Message, key: str, others: Mapping[str, Message]) -> Life:
+def next_life(own: Message, key: str, others: Mapping[str, Message], *, has_listened: bool) -> Life:
     """The life that this table should have. `key` and the keys of `others` are the ids of signing keys."""
-    return _life_of_a_copy(own.life, key, others) or _ranked_life(own, key, others.values())
+    return _life_of_a_copy(own.life, key, others) or _ranked_life(own, key, others.values(), has_listened)
 
 
 def _life_of_a_copy(life: Life, key: str, others: Mapping[str, Message]) -> Life | None:
@@ -32,28 +32,32 @@ def _life_of_a_copy(life: Life, key: str, others: Mapping[str, Message]) -> Life
             return replace(life, table=new_id(), rank=life.rank + 1, copied=False)
     keys = (held.life.key for other in others.values() for held in other.holds if held.life.id == life.id)
     if (life.key or next(filter(None, keys), key)) != key:
-        return Life(life.table, new_id(), life.rank + 1, key, copied=True)
+        return Life(life.table, new_id(), key=key, copied=True).in_place_of(life)
     return None
 
 
-def _ranked_life(own: Message, key: str, others: Collection[Message]) -> Life:
-    """A backup may not know of later restores, so a restored life takes its rank from what the hall knows."""
+def _ranked_life(own: Message, key: str, others: Collection[Message], has_listened: bool) -> Life:
+    """A backup may not know of later restores, so a restored life takes its rank from what the hall knows.
+
+    The first tables that it meets may not know of them either. So it takes a new rank whenever it learns of
+    another life, unless that one is ahead of it, and has replaced it knowingly or is in touch.
+    """
     life, in_touch = own.life, {other.life.id for other in others}
-    known = [held for other in others for held in other.holds if held.life.table == life.table]
-    rivals = [held.life for held in known if held.life.id != life.id]
-    rank = max([life.rank, *(rival.rank + 1 for rival in rivals)])
+    known = (held.life for other in others for held in other.holds if held.life.key)
+    rivals = [rival for rival in known if rival.table == life.table and rival.id != life.id]
     held_here = (held for other in others if other.evening.id == own.evening.id for held in other.holds)
     if any(
         (held.life.id, held.life.key) == (life.id, key) and held.version > own.play.version
         for held in held_here
-    ):
-        return Life(life.table, new_id(), max(rank, life.rank + 1), key)  # The data folder has been put back.
+    ):  # The data folder has been put back.
+        return Life(life.table, new_id(), key=key).in_place_of(life, *rivals)
     if others and not life.key:
-        return replace(life, key=key, rank=life.rank and rank)
-    # Two spares have one rank if neither knew of the other. One that is in touch then beats one that is not.
-    tied = [rival for rival in rivals if rival.rank == life.rank and rival.key and not rival.copied]
-    if tied and not life.copied and all(rival.id < life.id or rival.id not in in_touch for rival in tied):
-        return replace(life, rank=life.rank + 1)
+        return replace(life.in_place_of(*rivals) if life.rank else life, key=key)
+    ahead = [rival for rival in rivals if age_order(rival) > age_order(life)]
+    gives_way = any(life.id in rival.replaces or rival.id in in_touch for rival in ahead)
+    is_outdated = ahead or any(rival.id not in life.replaces for rival in rivals)
+    if life.rank and not life.copied and has_listened and is_outdated and not gives_way:
+        return life.in_place_of(*rivals)
     return life
 
 

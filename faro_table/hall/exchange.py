@@ -212,7 +212,7 @@ class Exchange:
         table, book, life = self._table, self._table.state.book, self._table.life
         had_a_broker, newest_row = (self._folder / memory.FOLDER).exists(), table.snapshot.public.seq
         if any(loss.ends_at == newest_row for loss in losses.recorded(DataFolder(self._folder))):
-            table.become(Life(life.table, new_id(), life.rank + 1))  # The hall may have the lost rows.
+            table.become(Life(life.table, new_id()).in_place_of(life))  # The hall may have the lost rows.
         if not book.evening and (old := upgrade.present_hall(self._folder, table.life, book)):
             memory.keep(self._folder, old.evening, Memory.model_construct(plays=old.others.plays))
             table.receive_lines(old.others.lines)
@@ -314,7 +314,8 @@ class Exchange:
 
     def _settle(self) -> None:
         table, own, others = self._table, self._own(), self._neighbours.messages
-        if (life := belonging.next_life(own, self.key, others)) != own.life:
+        life = belonging.next_life(own, self.key, others, has_listened=self._has_listened)
+        if life != own.life:
             table.become(life)
         elif later := belonging.next_evening(own, others.values()):
             table.follow(later.id, later.head, later.begun_as)

@@ -163,15 +163,16 @@ class Neighbour:
 
     def _follow_broker(self, password: str) -> None:
         """The broker gets the password, so only one of the hall's own tables can say where the broker is."""
-        settings, own = self.config().hall, self.greeting(self.host)
+        settings, evening = self.config().hall, self.table.state.book.evening
         tables = {member.id for member in self.hall.members}
 
         def belongs(said: finding.Sign | Greeting) -> bool:
-            return said.runs_broker and (said.table in tables or said.evening == own.evening != "")
+            return said.runs_broker and (said.table in tables or said.evening == evening != "")
 
         signs = finding.find(self.host)
         asked = [address for address, sign in signs.items() if belongs(sign)]
         brokers = [greeting for greeting in greet_all(asked, password).values() if belongs(greeting)]
+        own = self.greeting(self.host)  # It comes last, because this table has also greeted itself.
         better = [broker for broker in brokers if not settings.serve or gives_way(own, broker)]
         best = max(better, key=lambda broker: (broker.life[0], broker.in_touch, broker.table), default=None)
         with self._changing:

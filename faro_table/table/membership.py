@@ -21,7 +21,7 @@ def settle_in(ledger: Ledger) -> None:
     """Begin a new life if the journal has been restored, so that the hall can tell the two lives apart."""
     identity = ledger.side_state.identity
     if (note := ledger.newest_restore) and note.id and note.id != identity.restore:
-        life = Life(identity.life.table, note.id, identity.life.rank + 1)
+        life = Life(identity.life.table, note.id).in_place_of(identity.life)
         _begin_life(ledger, life, note.seq - 1, note.id)
 
 

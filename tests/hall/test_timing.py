@@ -150,9 +150,10 @@ def test_a_table_that_is_gone_for_good_still_counts_and_is_not_waited_for(room):
     assert other.table.standings.find("Ann").seated
 
 
-def test_a_spare_does_not_stand_down_for_a_dead_spare_that_it_never_knew_of(room):
+@pytest.mark.parametrize("rank", [1, 2, 5])
+def test_a_spare_does_not_stand_down_for_a_dead_spare_that_it_never_knew_of(room, rank):
     head, dead, live = room.pis
-    dead.table.become(Life("south", "z", 1, dead.exchange.key))
+    dead.table.become(Life("south", "z", rank, dead.exchange.key))
     room.wait(1)
     dead.link.cut = True
     room.wait(10)
@@ -162,6 +163,23 @@ def test_a_spare_does_not_stand_down_for_a_dead_spare_that_it_never_knew_of(room
     dead.link.cut = False
     room.wait(3)
     assert [bool(pi.exchange.outlook.stood_down) for pi in (head, dead, live)] == [False, True, False]
+
+
+@pytest.mark.parametrize("newer_is_in_touch", [True, False])
+def test_a_spare_that_was_replaced_stands_down_whatever_other_lives_it_learns_of(room, newer_is_in_touch):
+    head, older, newer = room.pis
+    older.table.become(Life("south", "z", 1, older.exchange.key))
+    room.wait(1)
+    older.link.cut = True
+    room.wait(10)
+    for life in Life("south", "b", 1, newer.exchange.key), Life("south", "a", 1):
+        newer.table.become(life)
+        room.wait(3)
+    newer.link.cut = not newer_is_in_touch
+    room.wait(10)
+    older.link.cut = False
+    room.wait(3)
+    assert [bool(pi.exchange.outlook.stood_down) for pi in (head, older, newer)] == [False, True, False]
 
 
 def test_guests_at_an_event_of_the_same_name_that_began_apart_are_said_to_be_missing(room, tmp_path):

@@ -50,7 +50,7 @@ STORED = {
     "Joined": "head id name? with_play?",
     "Restore": "gains life row whole?",
     "Identity": "earlier_evenings? life? restore?",
-    "Life": "copied? id? key? rank? table?",
+    "Life": "copied? id? key? rank? replaces? table?",
     "Counted": "chips gains? guest known? name",
     "TicketsHanded": "guest more name",
     "Merged": "guest into into_name? name",

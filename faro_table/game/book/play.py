@@ -128,6 +128,14 @@ class Life:
     """The id of the key that signs its messages."""
     copied: bool = False
     """It began because the table's SD card was moved or copied, so nothing was lost."""
+    replaces: tuple[str, ...] = ()
+    """The ids of the table's other lives that this one knew of when it took its rank."""
+
+    def in_place_of(self, *others: "Life") -> "Life":
+        """This life, with a rank above those lives."""
+        ids = {*self.replaces, *(id for other in others for id in (other.id, *other.replaces))} - {self.id}
+        rank = 1 + max(life.rank for life in (self, *others))
+        return replace(self, rank=rank, replaces=tuple(sorted(ids)))
 
 
 def age_order(life: Life) -> tuple[int, str]:
