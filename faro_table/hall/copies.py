@@ -72,6 +72,10 @@ class Copies:
         if lines is self.lines:
             return
         same = len(self.lines) if lines[: len(self.lines)] == self.lines else 0
+        if same < len(
+            self.lines
+        ):  # Two books have joined. The other tables must hear that this one has both.
+            self._told = None
         del self.digests[same + 1 :]
         for line in lines[same:]:
             digest = int.from_bytes(blake2b(f"{line.id} {line.mark}".encode(), digest_size=6).digest())
@@ -112,6 +116,11 @@ class Copies:
             if tables.get(life.key, life.table) != life.table:
                 self.forget_idle(life.id)
 
+    def is_behind(self, message: Message) -> bool:
+        """A table that has come back is heard some time before all its play and its lines have arrived."""
+        is_whole = self._begins_with(message) and not self._lacks(Held(message.life, message.play.version))
+        return message.evening.id == self.evening and not is_whole
+
     def lacks_any_of(self, message: Message, own_life: str) -> bool:
         plays = (held for held in message.holds if held.life.id != own_life and held.life.key)
         return not self._begins_with(message) or any(map(self._lacks, plays))
@@ -137,17 +146,25 @@ class Copies:
     def messages(self, own: Message) -> Iterator[Message]:
         """`own`, which has the whole play, as the messages that carry what is to be sent."""
         told, self._told = self._told, own.play
-        yield _changes(own, told) if told and told.life.id == own.life.id else own
+        if not told or told.life.id != own.life.id:
+            yield own
+            told = own.play
+        for after, lines in [*self._batches()] or [("", ())]:
+            yield replace(_changes(own, told), lines=lines, after=after)
+            told = own.play
         while self._relay:
-            yield replace(_changes(own, own.play), relayed=(self._relay.popitem()[1],))
-        if self._lines_from is not None:
-            start, self._lines_from, entries = self._lines_from, None, 0
-            for end, line in enumerate(self.lines[start:], start + 1):
-                entries += len(line.entries)
-                if end == len(self.lines) or entries + len(self.lines[end].entries) > MAX_ENTRIES_AT_ONCE:
-                    after = self.lines[start - 1].id if start else ""
-                    yield replace(_changes(own, own.play), lines=tuple(self.lines[start:end]), after=after)
-                    start, entries = end, 0
+            yield replace(_changes(own, told), relayed=(self._relay.popitem()[1],))
+
+    def _batches(self) -> Iterator[tuple[str, tuple[Line, ...]]]:
+        """The lines that are to be sent. Each batch comes with the id of the line before it."""
+        start, self._lines_from, entries = self._lines_from, None, 0
+        if start is None:
+            return
+        for end, line in enumerate(self.lines[start:], start + 1):
+            entries += len(line.entries)
+            if end == len(self.lines) or entries + len(self.lines[end].entries) > MAX_ENTRIES_AT_ONCE:
+                yield self.lines[start - 1].id if start else "", tuple(self.lines[start:end])
+                start, entries = end, 0
 
     def _begins_with(self, message: Message) -> bool:
         """Whether the sender's book is this table's, or the first part of it."""

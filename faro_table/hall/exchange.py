@@ -306,7 +306,8 @@ class Exchange:
         own, neighbours = self._own(), list(self._neighbours.messages.values())
         plays, addresses = tuple(self._copies.plays.values()), dict(self._copies.addresses)
         retired = self._table.state.book.all(TableRetired)
-        self.outlook = outlook = Outlook(own, plays, neighbours, addresses, self._fault, retired)
+        behind = [other.life.table for other in neighbours if self._copies.is_behind(other)]
+        self.outlook = outlook = Outlook(own, plays, neighbours, behind, addresses, self._fault, retired)
         self._unsaved = True
         if outlook.others != self._table.standings.others:
             self._table.receive_others(outlook.others)

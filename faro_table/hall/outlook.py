@@ -60,6 +60,8 @@ class Outlook:
     plays: tuple[Play, ...]
     """Those of the other lives."""
     neighbours: Sequence[Message]
+    behind: Collection[str]
+    """The ids of the tables that are in touch, but whose news has not all arrived."""
     addresses: Mapping[str, str]
     fault: str | None
     """Why the broker is out of reach."""
@@ -170,10 +172,7 @@ class Outlook:
                 )
                 doubts.append(Doubt(Kind.HALL, words))
         silent = (member.id for member in self.members if member.awaited)
-        # A table that has come back is heard some time before all that it played meanwhile has arrived.
-        newest = {other.life.id: other.play.version for other in self.here}
-        behind = (play.life.table for play in self.plays if play.version < newest.get(play.life.id, 0))
-        return Others(self.own.play.name, self.counted, (*silent, *behind), tuple(doubts))
+        return Others(self.own.play.name, self.counted, (*silent, *self.behind), tuple(doubts))
 
     @cached_property
     def troubles(self) -> list[str]:

@@ -133,6 +133,20 @@ def test_tables_agree_though_a_third_of_the_messages_are_lost(room):
     assert all(pi.table.state.book.lines == first.table.state.book.lines for pi in others)
 
 
+@pytest.mark.parametrize("script", ["sell Ann 100", "buyin Ann 100"])
+def test_a_table_that_has_come_back_is_doubted_until_its_news_has_arrived(room, script):
+    head, other, _ = room.pis
+    head.link.cut = True
+    room.wait(10)
+    play(head.table, script)
+    room.wait(1)
+    head.link.cut, head.link.lag = False, 0.5
+    for _ in range(80):
+        room.wait(STEP_SECONDS)
+        assert other.chips or other.table.standings.warnings
+    assert (other.chips, other.table.standings.warnings) == ({"Ann": 100}, [])
+
+
 def test_a_table_that_is_gone_for_good_still_counts_and_is_not_waited_for(room):
     head, other, gone = room.pis
     room.do(head, SetRate(10))
