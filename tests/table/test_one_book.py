@@ -141,6 +141,14 @@ def test_two_heads_lose_nothing_and_every_table_says_what_to_check(hall):
     assert "the sale to Ann" in hall.east.standings.warnings[0]
 
 
+def test_an_entry_is_in_doubt_even_if_the_head_that_missed_it_has_written_more(hall):
+    hall.play("North: rate 1 / cut East / North: sell Bo 1; sell Bo 2")
+    for head in hall.east, hall.south:
+        head.take_head()
+    hall.play("South: count Ann 0 / East: sell Ann 300 / mend")
+    assert "the sale to Ann" in hall.north.standings.warnings[0]
+
+
 def test_any_tables_script_replays_the_draw(hall):
     hall.play("East: buyin Far 900; cashout Far / North: rate 1; count Near 1; raffle")
     hall.south.take_head()

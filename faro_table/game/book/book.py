@@ -4,6 +4,7 @@ Only the head table writes in it, and every other table keeps a copy. The book i
 order. So if two tables have each acted as the head, their books join into one, and no line is lost.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
@@ -147,10 +148,15 @@ class Book:
         return book
 
     def overlooked(self) -> Iterator[Line]:
-        """The lines that a later writer did not know of, newest first."""
-        lowest = self.highest + 1
+        """The lines that a later writer may not have known of, newest first.
+
+        A writer knew a line of each lower number. If two lines have one number, it may have known either.
+        """
+        lines_with = Counter(line.number for line in self.lines)
+        lowest, writers = self.highest + 1, set()
         for line in reversed(self.lines):
-            if line.number >= lowest:
+            writers.add(line.writer)
+            if line.number >= lowest or (lines_with[line.number] > 1 and len(writers) > 1):
                 yield line
             lowest = min(lowest, line.number)
 
