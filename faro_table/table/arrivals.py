@@ -128,7 +128,7 @@ def words_on_buy_in(before: Guest | None, standings: Standings, seat: Sitting) -
     """
     if (guest := standings.find(seat.guest)) is None:
         return
-    if before and before.phone > 0 and not any(open_seat.phone for open_seat in guest.seats):
+    if before and before.phone > 0 and not seat.buy_ins[-1].phone:
         yield Text(
             "Phone chips that {name} changes for real ones: {chips:,}. Hand over that many. "
             "The rest of this buy-in is the guest’s to put down.",

@@ -194,6 +194,13 @@ def test_the_dealer_is_told_how_many_phone_chips_a_real_buy_in_changes(hall):
     assert hall.north.standings.find("Ann").phone == 50
 
 
+def test_the_dealer_is_also_told_when_the_phone_chips_are_at_a_table_that_has_died(hall):
+    hall.phone(hall.south, "Ann", 500)
+    hall.play("cut South / East: buyin Ann 200")
+    assert "changes for real ones: 200." in hall.east.desk["notices"][0]["message"]
+    assert hall.north.standings.find("Ann").phone == 300
+
+
 def test_no_later_count_clears_a_doubt_about_which_purse_paid(hall):
     hall.play("North: rate 1 500 / cut South / North: count Ann 500")
     hall.phone(hall.south, "Ann", 500)
@@ -215,6 +222,13 @@ def test_a_rack_that_a_guest_walked_off_with_is_not_taken_from_her_phone_chips(h
     hall.play("South: cashout Ann / East: buyin Ann 200 / North: buyin Ann 200 / East: cashout Ann")
     hall.play("North: cashout Ann; count Ann 250")
     assert hall.guest() == (550, 50, "")
+
+
+def test_a_rack_that_a_guest_walked_off_with_pays_for_her_phone_chips(hall):
+    hall.play("North: rate 1 500 / cut South / South: buyin Ann 500 / North: count Ann 500")
+    hall.phone(hall.east, "Ann", 500)
+    hall.play("mend / South: cashout Ann / East: cashout Ann / North: count Ann 0")
+    assert (hall.guest(), hall.north.standings.find("Ann").phone) == ((500, 0, "purses"), 500)
 
 
 def test_a_cashed_out_phone_knows_nothing_of_the_next_evening(table):

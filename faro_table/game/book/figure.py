@@ -139,13 +139,13 @@ def _doubts(
     if not known:
         return  # At a table in no hall, everything happens in a known order.
     crossed = len(set(known)) < len(known)  # Two moves knew equally much, so neither knew of the other.
-    owed = -purses.pockets[PHONE] if purses.counted and counts else -sum(purses.pockets.values())
+    owed = -purses.at_hand(REAL, PHONE)
+    if purses.counted and counts:  # The count has settled the real chips. `Kind.PURSES` tells of a crossing.
+        owed = 0 if crossed else -purses.at_hand(PHONE)
     overdrawn = max(owed, 0 if crossed else purses.overdrawn)
     if unsure_by:
         yield Kind.FIRST_BUY_IN, unsure_by
-    # A guest who walks off with a rack, and loses some of it at another table, only seems to be overdrawn.
-    walked_off_with = sum(sitting.held for sitting in sittings[:-1] if not (sitting.cash_out or crossed))
-    if sum(not sitting.cash_out for sitting in sittings) > 1 or 0 < overdrawn <= walked_off_with:
+    if sum(not sitting.cash_out for sitting in sittings) > 1:
         yield Kind.TWO_RACKS, 0
     elif overdrawn > 0:
         yield Kind.OVERDRAWN, overdrawn

@@ -64,6 +64,8 @@ class Purses:
         """How many buy-ins and cash-outs have been followed."""
         self._racks: dict[str, tuple[Sitting, int]] = {}
         """By id, each open sitting with the chips that have been brought to it so far."""
+        self._left: dict[str, Sitting] = {}
+        """By id, those of the open sittings that the guest has walked away from."""
         # An entry comes before every move that had seen it, because the steps of moves begin at 1.
         in_order: list[tuple[Mark, int, Entered | tuple[Move, Sitting]]] = [
             *((entry.mark, 0, entry) for entry in entries),
@@ -83,6 +85,11 @@ class Purses:
                     else:
                         self._buy_in(move, sitting)
                     self._moves += 1
+
+    def at_hand(self, *purses: bool) -> int:
+        """The chips in those purses. In a hall, a guest can take a rack along before it is cashed out."""
+        taken_along = sum(seat.held for seat in self._left.values() if seat.phone in purses)
+        return sum(self.pockets[purse] for purse in purses) + taken_along
 
     def _sell(self, chips: int) -> None:
         self.pockets[REAL] += chips
@@ -109,20 +116,18 @@ class Purses:
         """The chips come from the purse of their own kind first, and then from the other."""
         own, other = move.phone, not move.phone
         self._make(self._first_buy_in, own)
-        # In a hall, a guest can walk off with a rack before its dealer has cashed them out.
-        left = [seat for seat, _ in self._racks.values() if seat is not sitting and move.known is not None]
-        at_hand = self.pockets[own] + sum(seat.held for seat in left if seat.phone == own)
-        short = max(0, move.chips - max(0, at_hand))
+        racks = self._racks.items() if move.known is not None else ()
+        self._left = {id: seat for id, (seat, _) in racks if seat is not sitting}
+        short = max(0, move.chips - max(0, self.at_hand(own)))
         # Any phone chips that the guest lacked were paid for in real chips, even if none are on record.
         paid_in_real = move.phone and move.known == self._moves
-        changed = short if paid_in_real else min(short, max(0, self.pockets[other]))
+        changed = short if paid_in_real else min(short, max(0, self.at_hand(other)))
         self.pockets[other] -= changed
         self.pockets[own] += changed - move.chips
         if move.known is None:
             self._make(short - changed, own)
         else:
-            missing = -sum(self.pockets.values()) - sum(seat.held for seat in left)
-            self.overdrawn = max(self.overdrawn, min(move.chips, missing))
+            self.overdrawn = max(self.overdrawn, min(move.chips, -self.at_hand(REAL, PHONE)))
         _, brought = self._racks.get(sitting.id, (sitting, 0))
         self._racks[sitting.id] = sitting, brought + move.chips
         self._first_buy_in, self.counted = 0, self.counted and not move.chips
@@ -133,5 +138,6 @@ class Purses:
 
     def _cash_out(self, sitting: Sitting) -> None:
         self._racks.pop(sitting.id, None)
+        self._left.pop(sitting.id, None)
         self.pockets[sitting.phone] += sitting.taken
         self.counted |= sitting.counted is not None
