@@ -58,6 +58,13 @@ def seats(table):
         ),
         ("East: buyin Ann 500 / South: buyin Ann 500", 500, 0, "two_racks"),
         ("East: buyin Ann 500 / South: buyin Ann 500 / East: cashout Ann", 500, 0, ""),
+        ("East: buyin Ann 500 / South: buyin Ann 500; cashout Ann 400", 400, -100, ""),
+        ("East: buyin Ann 500 / South: buyin Ann 600; cashout Ann", 500, 0, "overdrawn"),
+        # What she brings beyond a count may have been won, so it is not taken for bought chips.
+        ("North: rate 1 500; count Ann 443 / East: buyin Ann 459", 443, -57, "overdrawn"),
+        ("North: rate 1 500; count Ann 443 / East: buyin Ann 459 / North: count Ann 459", 459, -41, ""),
+        ("North: rate 1 500; count Ann 443 / East: buyin Ann 459 / North: sell Ann 16", 459, -57, ""),
+        ("North: rate 1 500; count Ann 600 / East: buyin Ann 600", 600, 100, ""),
         # Chips that she pays for are a sale.
         ("East: buyin Ann 500; cashout Ann 0; buyin Ann 300; cashout Ann", 0, -500, "overdrawn"),
         (

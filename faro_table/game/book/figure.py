@@ -3,8 +3,9 @@
     bought = starting chips + sales + what buy-ins have made
     chips  = bought + what was won in each sitting + what counts have found
 
-In a hall only the guest's first buy-in makes chips, and any other moves chips that they have. A table in no
-hall knows all that the guest carries, so there each buy-in makes whatever is missing.
+In a hall only the guest's first buy-in makes chips, and only if they have not been counted before it. Any
+other buy-in moves chips that they have. A table in no hall knows all that the guest carries, so there each
+buy-in makes whatever is missing.
 """
 
 from collections.abc import Iterator, Sequence
@@ -106,6 +107,9 @@ def _made_by_first_buy_in(
     Tables that were out of touch may each have seen a buy-in that looked like the first. Any of them may be
     the first, since a guest can win chips that nobody types in. A sale that knew of none may have come before
     them all. The amount that counts is the smallest that, by the record, could have paid for the others.
+
+    A guest who has been counted was playing already. If they bring more than the count, they may have won
+    it, so that buy-in makes nothing and the cashier is asked.
     """
     firsts = [sitting for sitting in sittings if sitting.buy_ins[0].known == 0]
     if firsts and not sittings[0].in_hall:
@@ -114,9 +118,9 @@ def _made_by_first_buy_in(
     for first in firsts:
         chips, seen = first.buy_ins[0].chips, first.buy_ins[0].seen
         before = [entry for entry in entries if entry.mark <= seen]
-        had = Purses((), before, starting_chips).pockets[REAL]
+        had = starting_chips + sum(entry.chips for _, entry in before if isinstance(entry, Sold))
         later = [entry for mark, entry in entries if mark > seen and isinstance(entry, Sold)]
-        missing = max(0, chips - had)
+        missing = max(0, chips - had) if all(isinstance(entry, Sale) for entry in before) else 0
         may_have_been_sold = sum(sale.chips for sale in later if not sale.known) >= missing
         for made in (missing, 0) if may_have_been_sold else (missing,):
             means = had + made + sum(sale.chips for sale in later)
