@@ -16,8 +16,8 @@ from threading import RLock
 from typing import Protocol
 
 from faro_table.errors import Refused, Unavailable
-from faro_table.game.book.commands import BookCommand, CloseRaffle, DrawWinner
-from faro_table.game.book.entries import TableRetired
+from faro_table.game.book.commands import BookCommand, CloseRaffle, Count, DrawWinner, RevealBest, Sell
+from faro_table.game.book.entries import DoubtChecked, TableRetired
 from faro_table.game.book.play import Life
 from faro_table.game.commands import NewEvening
 from faro_table.game.names import name_key
@@ -97,6 +97,11 @@ class Exchange:
         self._take_stock()
         self.save()
 
+    @property
+    def doubts_to_check(self) -> list[str]:
+        """There are none unless this table can write in the book."""
+        return self._table.standings.lasting_doubts if self.outlook.writes else []
+
     def will(self, connection: str) -> bytes:
         return self._signer.sign(FAREWELL + connection.encode())
 
@@ -168,11 +173,21 @@ class Exchange:
         """Stop waiting for a table that is gone for good. What is known of its play still counts."""
         with self._lock:
             gone = next((one for one in self.outlook.members if one.id == table and one.awaited), None)
-            if gone is None or not self.outlook.is_head or self.outlook.head_fault:
+            if gone is None or not self.outlook.writes:
                 raise Refused(
                     "Only the head table can do that, and only for a table that is out of touch.", "in_touch"
                 )
             self._table.retire(self._copies.plays[gone.life.id])
+            self._take_stock()
+
+    def mark_as_checked(self, words: str) -> None:
+        """End a doubt that no entry can clear. The report still tells of it."""
+        with self._lock:
+            if words not in self.doubts_to_check:
+                raise Refused(
+                    "That warning has changed, or this is not the head table. Look again.", "no_doubt"
+                )
+            self._table.mark_as_checked(DoubtChecked(words))
             self._take_stock()
 
     def join(self, table: str) -> None:

@@ -92,6 +92,10 @@ class Hall:
         return exchange.outlook.head_fault if (exchange := self._exchange) else None
 
     @property
+    def doubts_to_check(self) -> list[str]:
+        return exchange.doubts_to_check if (exchange := self._exchange) else []
+
+    @property
     def stood_down(self) -> bool:
         return bool((exchange := self._exchange) and exchange.outlook.stood_down)
 

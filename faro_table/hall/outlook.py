@@ -119,6 +119,11 @@ class Outlook:
     def is_head(self) -> bool:
         return self.own.evening.head in ("", self.own.life.table)
 
+    @property
+    def writes(self) -> bool:
+        """Whether this table may write in the book now."""
+        return self.is_head and not self.head_fault
+
     @cached_property
     def head(self) -> Message | None:
         """The latest word from the head, if that is another table and is in touch."""

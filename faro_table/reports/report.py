@@ -46,7 +46,8 @@ class Report:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.restores_and_losses, *self.standings.warnings, *self.prizes.warnings]
+        checked = (f"The organiser has checked this warning: {words}" for words in self.standings.checked)
+        return [*self.restores_and_losses, *self.standings.warnings, *checked, *self.prizes.warnings]
 
     @property
     def deals_in_all(self) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from faro_table.errors import Refused
 from faro_table.game import events as ev
 from faro_table.game.book.book import Line
-from faro_table.game.book.entries import HeadChosen, TableRetired
+from faro_table.game.book.entries import DoubtChecked, HeadChosen, TableRetired
 from faro_table.game.book.play import Life, Play, Restore
 from faro_table.game.book.standings import Others, Standings
 from faro_table.game.history import Action
@@ -14,7 +14,7 @@ from faro_table.journal.guests import old_figures
 from faro_table.language.text import Text
 from faro_table.table.ledger import Ledger, fresh_id
 from faro_table.table.orders import HOUSE
-from faro_table.wording.guests import CARRIED_OVER
+from faro_table.wording.guests import CARRIED_OVER, entries_in_words
 
 
 def settle_in(ledger: Ledger) -> None:
@@ -64,7 +64,11 @@ def retire(ledger: Ledger, play: Play) -> None:
     _write(ledger, Text("The hall stops waiting for a table."), TableRetired(play.life.table, play.version))
 
 
-def _write(ledger: Ledger, words: str, entry: HeadChosen | TableRetired) -> None:
+def mark_as_checked(ledger: Ledger, entry: DoubtChecked) -> None:
+    _write(ledger, entries_in_words([entry]), entry)
+
+
+def _write(ledger: Ledger, words: str, entry: HeadChosen | TableRetired | DoubtChecked) -> None:
     line = ledger.state.book.next_line(fresh_id(), ledger.life.id, "", (entry,))
     ledger.note(words, HOUSE, ev.Written((line,)))
 

@@ -12,6 +12,7 @@ from faro_table.errors import Refused, Unavailable
 from faro_table.game import commands as do
 from faro_table.game.book.book import Line
 from faro_table.game.book.commands import BookCommand
+from faro_table.game.book.entries import DoubtChecked
 from faro_table.game.book.play import Life, Play
 from faro_table.game.book.standings import Others, Standings
 from faro_table.game.decide import for_real_chips, nothing_to_undo
@@ -150,6 +151,10 @@ class Table:
         """Write in the book that the table of that play is gone for good."""
         with self._changing():
             membership.retire(self._ledger, play)
+
+    def mark_as_checked(self, entry: DoubtChecked) -> None:
+        with self._changing():
+            membership.mark_as_checked(self._ledger, entry)
 
     def become(self, life: Life) -> None:
         with self._changing():

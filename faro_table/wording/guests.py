@@ -41,6 +41,8 @@ def _in_words(entry: ev.BookEntry) -> Text:
             return Text("Another table becomes the head table.")
         case ev.TableRetired():
             return Text("The hall stops waiting for a table.")
+        case ev.DoubtChecked():
+            return Text("The organiser has checked a warning.")
         case ev.FaceSet():
             return Text("The event’s logo, colour or thanks are changed.")
         case ev.SettingShared(key):

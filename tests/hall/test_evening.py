@@ -84,3 +84,26 @@ def test_three_tables_are_closed_up_from_the_counts_to_the_draw(hall, browser):
     exports = [each.dealer.get("/api/export?format=json").json() for each in (one, two, three)]
     shared = "standings", "raffles", "tables", "bank", "bought", "cashed"
     assert all(each[key] == exports[0][key] for each in exports for key in shared)
+
+
+def test_the_organiser_ends_a_doubt_that_nothing_else_clears_and_the_report_still_tells_of_it(hall, browser):
+    head, other = hall.tables("A", "B", event="Gala")
+    hall.cut_off(other)
+    other.play("buyin Ann 500; cashout Ann")
+    head.play("buyin Ann 200; cashout Ann")
+    other.use_broker(hall.broker)
+    (words,) = wait_until(lambda: head.dealer.get("/api/hall/tables").json()["doubts_to_check"])
+    for table, given in (other, words), (head, "Any other words."):
+        answer = table.dealer.post("/api/hall/checked", json={"words": given})
+        assert answer.json()["error"]["code"] == "no_doubt"
+
+    closing = browser.open(head, "/closing")
+    expect(closing.locator("#hall-doubts")).to_contain_text(words)
+    tap(closing, "I have checked this…")
+    tap(closing, "The figures are right")
+    expect(closing.locator("#hall-doubts")).to_be_empty()
+    browser.close()
+    head.restart()
+    for table in head, other:
+        wait_until(lambda table=table: not table.dealer.get("/api/guests").json()["warnings"])
+        assert table.paper()["warnings"] == [f"The organiser has checked this warning: {words}"]

@@ -114,6 +114,9 @@ def test_when_two_tables_were_the_head_no_entry_is_lost_and_every_table_says_so(
     for pi in room.pis:
         assert (pi.chips, pi.table.is_head) == ({"Ann": 100, "Bo": 5}, pi is new)
         assert "the draw of Ann" in pi.table.standings.warnings[0]
+    new.exchange.mark_as_checked(*new.exchange.doubts_to_check)
+    room.wait(1)
+    assert old.table.standings.warnings == []
 
 
 def test_tables_agree_though_a_third_of_the_messages_are_lost(room):

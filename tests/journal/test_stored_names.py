@@ -47,6 +47,7 @@ STORED = {
     "CarriedOver": "bought counted deeds guest in_hand name",
     "HeadChosen": "table",
     "TableRetired": "table version",
+    "DoubtChecked": "words",
     "Joined": "head id name? with_play?",
     "Restore": "gains life row whole?",
     "Identity": "earlier_evenings? life? restore?",

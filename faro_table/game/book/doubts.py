@@ -24,6 +24,10 @@ class Kind(StrEnum):
     HALL = "hall"
 
 
+LASTING = Kind.FIRST_BUY_IN, Kind.PURSES, Kind.SAME_NAME, Kind.TWO_HEADS
+"""No later news or count can clear these, so the organiser asks the people concerned, and then ends them."""
+
+
 class Doubt(NamedTuple):
     """Why a figure may be wrong."""
 

@@ -114,6 +114,13 @@ class TableRetired:
 
 
 @dataclass(frozen=True, slots=True)
+class DoubtChecked:
+    """The organiser has looked into a doubt that no other entry can clear."""
+
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
 class RateSet:
     chips_per_ticket: int
     starting_chips: int
@@ -214,6 +221,7 @@ BookEntry = (
     GuestEntry
     | HeadChosen
     | TableRetired
+    | DoubtChecked
     | RateSet
     | EveningNamed
     | FaceSet

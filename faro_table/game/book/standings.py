@@ -1,6 +1,6 @@
 """An evening's guests, from its book and the play of its tables. Every screen and paper reads them here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -8,13 +8,21 @@ from operator import attrgetter
 from faro_table.game.book import entries as en
 from faro_table.game.book.book import Book, Line
 from faro_table.game.book.directory import Directory
-from faro_table.game.book.doubts import WITHOUT_THE_HALL, Doubt, Kind, about_book, about_guest, about_table
+from faro_table.game.book.doubts import (
+    LASTING,
+    WITHOUT_THE_HALL,
+    Doubt,
+    Kind,
+    about_book,
+    about_guest,
+    about_table,
+)
 from faro_table.game.book.entries import GuestId
 from faro_table.game.book.guest import Guest, guest_from
 from faro_table.game.book.play import Play, one_for_each_table
 from faro_table.game.book.raffle import Raffle, raffles_in
 
-_NOT_THE_CASHIERS = en.HeadChosen, en.TableRetired, en.CarriedOver
+_NOT_THE_CASHIERS = en.HeadChosen, en.TableRetired, en.DoubtChecked, en.CarriedOver
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +65,8 @@ class Standings(Directory):
         self.starting_chips = rate.starting_chips
         offer = book.latest(en.PrizesOffered) or en.PrizesOffered()
         self.one_ticket_each = offer.one_ticket_each and not chips_per_ticket
+        self.checked = tuple(entry.words for entry in book.all(en.DoubtChecked))
+        """The doubts that the organiser has ended."""
         self._guests: dict[GuestId, Guest | None] = {}
         self._last_listed: Standings | None = earlier and (earlier._last_listed or earlier)
 
@@ -89,13 +99,16 @@ class Standings(Directory):
         """Why any guest's figure may be wrong."""
         others = self.others or Others(doubts=(WITHOUT_THE_HALL,) if self.own.in_hall else ())
         of_tables = (doubt for play in self.plays for doubt in about_table(play, others.out_of_touch))
-        return (*of_tables, *about_book(self.book), *others.doubts)
+        return self._unchecked((*of_tables, *about_book(self.book), *others.doubts))
 
-    @cached_property
+    @property
     def warnings(self) -> list[str]:
         """All that is not known, of the evening and of each guest."""
-        doubts = (*self.doubts, *(doubt for guest in self.roster for doubt in guest.doubts))
-        return list(dict.fromkeys(doubt.words for doubt in doubts))
+        return list(self._kinds_by_words)
+
+    @property
+    def lasting_doubts(self) -> list[str]:
+        return [words for words, kind in self._kinds_by_words.items() if kind in LASTING]
 
     @property
     def has_tickets(self) -> bool:
@@ -109,6 +122,14 @@ class Standings(Directory):
     def raffles(self) -> tuple[Raffle, ...]:
         """Oldest first."""
         return raffles_in(self.book)
+
+    @cached_property
+    def _kinds_by_words(self) -> dict[str, Kind]:
+        doubts = (*self.doubts, *(doubt for guest in self.roster for doubt in guest.doubts))
+        return {doubt.words: doubt.kind for doubt in doubts}
+
+    def _unchecked(self, doubts: Iterable[Doubt]) -> tuple[Doubt, ...]:
+        return tuple(doubt for doubt in doubts if doubt.words not in self.checked)
 
     def _guest(self, owner: GuestId) -> Guest | None:
         if owner not in self._guests:
@@ -128,8 +149,8 @@ class Standings(Directory):
         if guest and self.one_ticket_each:
             guest = guest._replace(tickets=int(guest.arrived))
         if guest and names[0] != self._name_of(owner):
-            return guest._replace(doubts=(*guest.doubts, about_guest(Kind.SAME_NAME, owner, names[0])))
-        return guest
+            guest = guest._replace(doubts=(*guest.doubts, about_guest(Kind.SAME_NAME, owner, names[0])))
+        return guest._replace(doubts=self._unchecked(guest.doubts)) if guest and guest.doubts else guest
 
     def _first_use(self, id: GuestId) -> tuple[bool, object, str]:
         """It puts a guest's other names in order. A name that only a merge has mentioned comes last."""
@@ -158,6 +179,7 @@ class Standings(Directory):
             self.chips_per_ticket,
             self.one_ticket_each,
             self.starting_chips,
+            self.checked,
             [play.name for play in self.plays],
         )
 

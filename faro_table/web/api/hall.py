@@ -44,6 +44,8 @@ class HallTablesView(TypedDict):
     troubles: list[str]
     warning: str | None
     """Why prizes should wait."""
+    doubts_to_check: list[str]
+    """At the head table, the warnings that last until the organiser has checked them."""
     head_fault: str | None
     """Why the cashier's entries cannot be saved from here."""
     stood_down: bool
@@ -53,6 +55,10 @@ class HallTablesView(TypedDict):
 
 class ChosenTable(Body):
     table: str
+
+
+class ChosenDoubt(Body):
+    words: str
 
 
 @routes.blueprint.app_template_global()
@@ -85,6 +91,7 @@ def tables() -> HallTablesView:
         ],
         "troubles": hall.troubles,
         "warning": "Some results may be old or missing: see the warnings above." if unsure else None,
+        "doubts_to_check": hall.doubts_to_check,
         "head_fault": hall.head_fault,
         "stood_down": hall.stood_down,
         "broker": _broker_in_words(),
@@ -109,6 +116,13 @@ def join(body: ChosenTable) -> HallTablesView:
 def retire(body: ChosenTable) -> HallTablesView:
     """Stop waiting for a table that is gone for good. Its last known results still count."""
     site().hall.exchange.retire(body.table)
+    return tables()
+
+
+@routes.post("/api/hall/checked", Who.ORGANISER)
+def mark_as_checked(body: ChosenDoubt) -> HallTablesView:
+    """End one of `doubts_to_check`. The report still tells of it."""
+    site().hall.exchange.mark_as_checked(body.words)
     return tables()
 
 

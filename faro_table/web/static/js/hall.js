@@ -8,7 +8,7 @@ import { poll } from "./poll.js";
 const refresh = poll("/api/hall/tables", show);
 
 /** @param {HallTablesView} hall */
-function show({ in_hall, tables, joinable, troubles, warning, head_fault, stood_down, broker }) {
+function show({ in_hall, tables, joinable, troubles, warning, doubts_to_check, head_fault, stood_down, broker }) {
   byId("hall").hidden = !in_hall;
   const isHead = tables.some(({ here, head }) => here && head) && !head_fault;
   syncList(byId("hall-tables"), [...tables, ...joinable], ({ id }) => id, draw, (row, table) => {
@@ -20,6 +20,7 @@ function show({ in_hall, tables, joinable, troubles, warning, head_fault, stood_
   });
   const problems = [...new Set([...troubles, head_fault].filter(Boolean))];
   syncList(byId("hall-troubles"), problems, String, (words) => el("p.problem", {}, words));
+  syncList(byId("hall-doubts"), doubts_to_check, String, drawDoubt);
   byId("take-head").hidden = stood_down || isHead;
   byId("new-table").hidden = !stood_down;
   for (const [id, words] of [["hall-warning", warning], ["hall-broker", broker]]) {
@@ -47,6 +48,21 @@ function draw({ id }) {
     { table: id },
   ));
   return el("li", {}, name, el("span"), join, retire);
+}
+
+/**
+ * @param {string} words
+ * @returns {HTMLElement}
+ */
+function drawDoubt(words) {
+  const button = el("button", {}, "I have checked this…");
+  on(button, () => askAndPost(
+    `${words}\n\nAsk the people concerned, and correct any sale or count first. After this, only the report tells of the warning.`,
+    "The figures are right",
+    "/api/hall/checked",
+    { words },
+  ));
+  return el("div", {}, el("p.problem", {}, words), button);
 }
 
 /**
