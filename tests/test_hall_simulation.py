@@ -17,9 +17,10 @@ from tools.simulation.hall import faults
 from tools.simulation.hall.evening import play_evening
 
 SEEDS = range(30)
+RARE_SEEDS = [100176, 100213, 100618, 302557, 501438, 502442, 600775, 801106, 903664, 905587, 1000216]
 
 
-@pytest.mark.parametrize("seed", [100176, 100213, 100618, 302557, 501438, 502442, 600775, 801106, 905587])
+@pytest.mark.parametrize("seed", RARE_SEEDS)
 def test_evenings_with_rare_coincidences(seed):
     assert play_evening(seed).violation is None
 

@@ -43,6 +43,8 @@ MAX_CONNECTING_SECONDS = 2.0
 """The head waits this long for a first connection, and then writes in the book without one."""
 ASK_AGAIN_SECONDS = 0.1
 """A table that lacks something says so this soon."""
+_NEEDS_ROLL_CALL = Sell | Count | RevealBest | CloseRaffle | NewEvening
+"""What these write depends on the other tables' play, and later news cannot put it right."""
 _BEGUN_ALREADY = Text(
     "This table is at an event of that name already. To begin another one, give it a different name."
 )
@@ -376,9 +378,9 @@ class Exchange:
             self._errands.finish(errand)
 
     def _has_all_news(self, errand: Errand) -> bool:
-        """Before a command that ends all play, every table is asked, in case one has just gone silent."""
+        """A roll call brings in the play that is on its way, and finds a table that has just gone silent."""
         in_touch, own_life = self._neighbours.in_touch.values(), self._table.life.id
-        if isinstance(errand.order, CloseRaffle | NewEvening) and errand.roll_call is None:
+        if isinstance(errand.order, _NEEDS_ROLL_CALL) and errand.roll_call is None:
             errand.roll_call, self._roll_call = self._number + 1, True
         return not (
             any(other.acknowledged < (errand.roll_call or 0) for other in in_touch)

@@ -5,13 +5,14 @@ import random
 import pytest
 
 from faro_table.errors import FaroError
-from faro_table.game.book.commands import CloseRaffle, DrawWinner, Sell, SetRate
+from faro_table.game.book.commands import CloseRaffle, Count, DrawWinner, Sell, SetRate
 from faro_table.game.book.play import Life
 from faro_table.game.commands import NewEvening
 from faro_table.hall.exchange import Exchange
 from faro_table.journal.writer import Journal
 from faro_table.table.orders import Sender
 from faro_table.table.table import Table
+from tests.table.halls import WINS_50
 from tests.tables import play
 from tools.simulation.hall.network import Link, Network
 
@@ -98,6 +99,18 @@ def test_a_list_that_closes_just_after_a_table_goes_silent_has_the_warning(room)
     assert room.do(head, CloseRaffle()) is None
     assert head.table.standings.raffles[0].entrants[0][:2] == ("Ann", 10)
     assert "C is out of touch" in head.table.standings.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "order", "chips"),
+    [(f"buyin Ann 500; {WINS_50}", Count("Ann", 550), 550), ("buyin Ann 500", Sell("Ann", 500), 1000)],
+)
+def test_an_entry_waits_for_the_play_that_is_on_its_way_to_the_head(room, script, order, chips):
+    head, other, _ = room.pis
+    play(other.table, script)
+    assert room.do(head, order) is None
+    room.wait(1)
+    assert (other.chips, other.table.standings.warnings) == ({"Ann": chips}, [])
 
 
 def test_when_two_tables_were_the_head_no_entry_is_lost_and_every_table_says_so(room):
