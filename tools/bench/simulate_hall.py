@@ -15,10 +15,11 @@ TARGET = 10_000
 
 
 def measure(_: Path) -> Iterator[Figure]:
-    """The environment's EVENINGS and FIRST_SEED choose a shorter run, or other evenings."""
+    """The environment's EVENINGS and FIRST_SEED choose other evenings, and WORKERS uses fewer cores."""
     evenings, first = int(os.environ.get("EVENINGS", TARGET)), int(os.environ.get("FIRST_SEED", 0))
     counts: Counter[str] = Counter()
-    with Pool(initializer=gc.set_threshold, initargs=(50_000,)) as pool:
+    workers = int(os.environ.get("WORKERS", 0)) or None
+    with Pool(workers, initializer=gc.set_threshold, initargs=(50_000,)) as pool:
         outcomes = pool.imap_unordered(play_evening, range(first, first + evenings), chunksize=10)
         for played, outcome in enumerate(outcomes, 1):
             counts += outcome.counts
