@@ -35,6 +35,10 @@ def test_the_record_never_parts_from_the_real_table_in_silence():
     assert [fault.__name__ for fault, _ in faults.FAULTS if not counts[f"fault: {fault.__name__}"]] == []
 
 
+def test_a_fifth_seven_is_refused_although_the_fourth_is_a_hidden_soda():
+    assert play_evening(8006111).violation is None
+
+
 def test_a_seed_replays_the_same_evening():
     first, second = [], []
     play_evening(3, first.append)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from faro_table.game.cards import Card
+from faro_table.game.cards import Card, Rank
 from faro_table.sim.readers.faro import FaroTwin
 from tools.simulation import players
 from tools.simulation.camera import CAMERA, CameraPi
@@ -394,7 +394,10 @@ def slips_before_paying(room: Room, dealer: Dealer) -> None:
     if room.asked or room.screen.phase not in ("loser", "over") or len(room.record) != len(room.drawn):
         return
     before, undos = room.screen.to_move, 1
-    if not room.order("new" if room.screen.phase == "over" else room.chance.choice(["void", "deal 7"])):
+    slip = "new" if room.screen.phase == "over" else room.chance.choice(["void", "deal 7"])
+    if slip == "deal 7" and all(card.rank is not Rank.SEVEN for card in room.deck[len(room.drawn) : -1]):
+        room.soda_is_secret = False  # If the soda is the last seven, a fifth must be refused.
+    if not room.order(slip):
         return
     if not room.record and room.pi.protocol in TAGS and room.chance.random() < 0.5:
         room.pi.wait(0.1)
