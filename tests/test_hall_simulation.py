@@ -17,7 +17,20 @@ from tools.simulation.hall import faults
 from tools.simulation.hall.evening import play_evening
 
 SEEDS = range(30)
-RARE_SEEDS = [100176, 100213, 100618, 302557, 501438, 502442, 600775, 801106, 903664, 905587, 1000216]
+RARE_SEEDS = [
+    100176,
+    100213,
+    100618,
+    302557,
+    501438,
+    502442,
+    600775,
+    801106,
+    903664,
+    905587,
+    1000216,
+    2002488,
+]
 
 
 @pytest.mark.parametrize("seed", RARE_SEEDS)

@@ -73,7 +73,7 @@ def _identified(state: State, event: ev.Event, standpoint: Standpoint) -> ev.Eve
     if standings.others is None:
         return event
     guest = standings.find(id)
-    moves = [move for sitting in (guest.sittings if guest else ()) for move in sitting.moves]
+    moves = [move for sitting in (guest.sittings if guest else ()) for move in sitting.entered_moves]
     seen = max((move.seen for move in moves), default=event.seen)
     return replace(event, seen=seen, after=max((move.step for move in moves), default=0), known=len(moves))
 

@@ -337,6 +337,20 @@ def test_a_rack_that_arrived_after_the_backup_waits_again(hall):
     assert (racks(hall), hall.guest()) == ([("South", "Ann", 600)], (600, 100, ""))
 
 
+@pytest.mark.parametrize("restored_first", [True, False])
+def test_a_seat_that_is_lost_in_a_restore_does_not_change_how_phone_chips_were_paid(hall, restored_first):
+    backup = hall.back_up(hall.east)
+    hall.play("East: buyin Ann 500")
+    if restored_first:
+        hall.restore(hall.east, backup)
+    hall.play("cut East")
+    hall.phone(hall.south, "Ann", 594)
+    if not restored_first:
+        hall.restore(hall.east, backup)
+    hall.play("mend / South: cashout Ann / North: count Ann 0")
+    assert hall.guest() == (594, 94, "")
+
+
 def test_what_each_life_of_a_table_won_counts_once(hall):
     hall.play(f"East: buyin Ann 500; {WINS_50}")
     backup = hall.back_up(hall.east)

@@ -22,7 +22,7 @@ class Move:
     step: int = 0
     """It is higher than the step of every move that certainly came before."""
     known: int | None = None
-    """How many of the guest's moves the table knew of. None at a table that is in no hall."""
+    """How many of the guest's entered moves the table knew of. None at a table that is in no hall."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,11 @@ class Sitting:
     @property
     def moves(self) -> tuple[Move, ...]:
         return (*self.buy_ins, self.cash_out) if self.cash_out else self.buy_ins
+
+    @property
+    def entered_moves(self) -> tuple[Move, ...]:
+        """Without the cash-out that `_ended` makes up, which tables learn of at different times."""
+        return self.buy_ins if self.cash_out and self.cash_out.step == self.buy_ins[-1].step else self.moves
 
     @property
     def began(self) -> tuple[Mark, int]:

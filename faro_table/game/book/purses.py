@@ -61,7 +61,7 @@ class Purses:
         """Whether the latest word on the guest's chips is a count."""
         self._starting_chips, self._first_buy_in = starting_chips, first_buy_in
         self._moves = 0
-        """How many buy-ins and cash-outs have been followed."""
+        """How many entered moves have been followed."""
         self._racks: dict[str, tuple[Sitting, int]] = {}
         """By id, each open sitting with the chips that have been brought to it so far."""
         self._left: dict[str, Sitting] = {}
@@ -84,7 +84,7 @@ class Purses:
                         self._cash_out(sitting)
                     else:
                         self._buy_in(move, sitting)
-                    self._moves += 1
+                    self._moves += move in sitting.entered_moves
 
     def at_hand(self, *purses: bool) -> int:
         """The chips in those purses. In a hall, a guest can take a rack along before it is cashed out."""
