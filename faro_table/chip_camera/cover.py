@@ -40,9 +40,11 @@ _BLACK = 16  # It is added to each brightness, so that noise in the dark does no
 _STEP = 0.032  # A sharp edge makes its two sides differ this much from the picture around them.
 _TINT = 0.12  # A change of colour. Lamps differ in colour, so a change of light may tint by this share of it:
 _TINT_OF_LIGHT = 0.3
+_FAINT_TINT = 0.015  # A patch of a fingertip's size may differ this much from what is round it.
 _CAST = 6  # Black takes on a colour by this many steps of brightness, for no reason.
 _DARKEST, _BRIGHTEST = -1.25, 0.7
 _ON_PRINT = 0.35  # On an edge of the print, this share of its contrast is put down to blur and trembling.
+_PRINT, _WIPED = 0.12, 0.4  # A line of the print has this contrast. It is gone if only this share is left.
 _NOISES = 4.5  # A difference counts only if it is this many times the usual one.
 _HIDDEN = 0.4  # Under a chip, the change varies by at least this share of what the print did.
 _OWN = 0.2  # That is judged apart from other stacks, if this share of the outline is.
@@ -123,6 +125,7 @@ class EmptyLayout:
         darkness = _largest(1 / (cv2.min(flat, self._flat).astype(np.float32) + _BLACK))
         change -= self._exposure(change, bare > 0)
         wrong = self._wrong(change, darkness, bare > 0, lit > 0)
+        wrong |= self._faintly_wrong(change, darkness, (bare & lit) > 0)
         side = round(_FINGERTIP * _DETAIL)
         covered = cv2.blur(wrong.astype(np.float32), (side, side)) >= _MIN_COVER
         boxes = cv2.connectedComponentsWithStats(covered.view(np.uint8))[2][1:, :4]
@@ -175,6 +178,21 @@ class EmptyLayout:
         sharp = (step > _STEP + slack) & (lit | (most > _light(most) + _STEP + slack))
         return np.asarray(bare & (tinted | extreme | sharp))
 
+    def _faintly_wrong(self, change: Plane, darkness: Plane, open_cloth: Mask) -> Mask:
+        """Where a thing of nearly the cloth's own colour lies.
+
+        No pixel of it need look wrong. But it wipes out the print, or it has another tint than all round it.
+        """
+        printed = open_cloth & (self._contrast > _PRINT + _NOISES * darkness)
+        left = cv2.dilate(_contrast(self._levels + change), np.ones((3, 3)))
+        wiped = cv2.dilate((printed & (left < _WIPED * self._contrast)).view(np.uint8), np.ones((4, 4)))
+
+        weight = (open_cloth / (1 + (self._contrast / _TINT) ** 2)).astype(np.float32)
+        near, around = (_mean(change, weight, round(size * _FINGERTIP * _DETAIL)) for size in (0.8, 3))
+        tint = _largest(near - around) + _largest(around - near)
+        slack = _TINT_OF_LIGHT * _largest(abs(around)) + _CAST * darkness
+        return np.asarray((wiped > 0) | open_cloth & (tint > _FAINT_TINT + slack))
+
     def _flatten(self, picture: Picture, pose: Pose) -> Picture:
         to_picture = pose.plane() @ self._to_cloth
         scale = float(self.layout.pose.scale(self.layout.edge.mean(axis=0)))
@@ -193,6 +211,12 @@ class EmptyLayout:
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         seen = cv2.warpPerspective(whole, pose.plane() @ self._to_cloth, self._size, None, flags)
         return np.asarray(cv2.erode(seen, np.ones((5, 5), np.uint8)), np.uint8)
+
+
+def _mean(change: Plane, weight: Plane, side: int) -> Plane:
+    """Over the square round each pixel. Where little has any weight, it tends to no change."""
+    total = cv2.blur(weight, (side, side)) + 0.02
+    return np.asarray(cv2.blur(change * cv2.merge([weight] * 3), (side, side)) / cv2.merge([total] * 3))
 
 
 def _print_of(flat: Picture) -> Picture:

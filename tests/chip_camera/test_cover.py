@@ -42,6 +42,14 @@ def test_one_fingertip_of_any_colour_is_never_clear(seen, skin):
         assert not is_clear(empty, with_disc(picture, pose, place, 9, skin)[0]), place
 
 
+def test_a_fingertip_of_the_card_s_colour_shows_by_its_tint_or_by_the_print_that_it_hides(seen):
+    picture, pose, empty = seen
+    blank, on_lines = np.add(CARDS[Rank.DEUCE], (20, 0)), np.add(CARDS[Rank.JACK], (17, 31))
+    x, y = pose.pixel(blank).astype(int)
+    assert not is_clear(empty, with_disc(picture, pose, blank, 9, (picture[y, x] + (-14, -6, 4)).tolist())[0])
+    assert not is_clear(empty, with_disc(picture, pose, on_lines, 9, picture[y, x].tolist())[0])
+
+
 def test_a_sleeve_of_the_cloth_s_own_colour_and_an_empty_glass_are_not_clear(seen):
     picture, pose, empty = seen
     x, y = pose.pixel((780, 300)).astype(int)
