@@ -24,6 +24,10 @@ from tools.simulation.evening import play_evening
 
 SEEDS = range(60)
 CAMERA_SEEDS = range(8)
+ONCE_WRONG = {
+    "a fifth seven is tapped, and the fourth is a hidden soda": 8006111,
+    "a hidden soda and a later card are garbled alike": 9004609,
+}
 
 
 def test_the_record_never_parts_from_the_real_table_in_silence():
@@ -35,8 +39,9 @@ def test_the_record_never_parts_from_the_real_table_in_silence():
     assert [fault.__name__ for fault, _ in faults.FAULTS if not counts[f"fault: {fault.__name__}"]] == []
 
 
-def test_a_fifth_seven_is_refused_although_the_fourth_is_a_hidden_soda():
-    assert play_evening(8006111).violation is None
+@pytest.mark.parametrize("seed", ONCE_WRONG.values(), ids=ONCE_WRONG)
+def test_an_evening_that_once_went_wrong_is_right(seed):
+    assert play_evening(seed).violation is None
 
 
 def test_a_seed_replays_the_same_evening():

@@ -170,9 +170,11 @@ class CodeFinder:
         """A short code among unknown words is never dealt, because only the dealer knows what they mean.
 
         Chatter keeps to one suit, as `5s` and `4s` do. So a wording whose suit has changed is always held.
+        The suit of a hidden soda is not noted, because a later hold would then give it away.
         """
         doubtful = [mention for mention in known if not self._is_no_new_card(mention, now)]
-        for mention in doubtful:
+        may_be_secret = self._deal and self._deal.soda_hidden and not any(self._deal.cards)
+        for mention in [] if may_be_secret else doubtful:
             self._suits[mention.wording].add(mention.card.suit if mention.card else None)
         varying = [mention for mention in doubtful if len(self._suits[mention.wording]) > 1]
         if not (news := varying or [mention for mention in doubtful if self._note_as_asked(mention)]):
