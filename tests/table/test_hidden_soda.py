@@ -50,6 +50,19 @@ def test_a_card_drawn_before_the_burnt_soda_is_turned_up_waits_for_it(shoe, tabl
     assert (table.view["cards"][0], table.view["cards"][-1], table.view["held"]) == ("A", "JC", False)
 
 
+def test_the_tap_that_names_a_burnt_soda_never_answers_a_dispute_that_waits_behind_it(shoe, table):
+    table.play("rules classic soda=hidden; new; burn; deal " + " ".join(map(str, DECK[1:48])))
+    shoe.wait(5)
+    shoe.cut()
+    shoe.draw("JC")
+    table.play("deal 10")
+    shoe.mend()
+    assert table.desk["hold"]["title"] == "Turn up the soda"
+    table.play("deal A")
+    assert (table.view["cards"][0], table.view["cards"][48]) == ("A", "10")
+    assert table.desk["hold"]["accounts"] == {"from": 49, "entered": ["10"], "shoe": ["JC"]}
+
+
 def test_a_soda_that_is_burnt_while_it_lies_on_the_reader_is_not_named(repeater, table):
     table.play("rules classic soda=hidden; new")
     repeater.present(Card.parse("3H"))

@@ -13,10 +13,8 @@ from faro_table.table.reconcile.rulings import Hold, length_in_common
 
 
 def enter(log: ShoeLog, deal: Deal, hold: Hold | None, command: do.DealCard | do.BurnSoda) -> Step:
-    """A card by hand. While the table is held, it is the held card."""
+    """A card by hand. It is the burnt soda if that is asked for, and otherwise any card that is held."""
     card = command.card if isinstance(command, do.DealCard) else None
-    if hold and hold.edit and card:
-        return _end_dispute(log, deal, hold, card)
     if card is None and hold is None and log.loose and log.loose.lying:
         why = "the soda is burnt while it lies on the reader"
         return Step(replace(log, burnt=log.loose.draw.card), command=command, why=why)
@@ -26,6 +24,8 @@ def enter(log: ShoeLog, deal: Deal, hold: Hold | None, command: do.DealCard | do
     if hold is None or deal.soda_to_name:
         log = _with_suit(log, log.loose.draw, card) if log.loose else log
         return Step(log, command=command, why="a card is entered by hand")
+    if hold.edit and card:
+        return _end_dispute(log, deal, hold, card)
     draw = log.waiting[0]
     if card is None and draw.card:
         log = replace(log, burnt=draw.card, last=draw)
