@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from faro_table.appliance import boot_config, parts, places
-from faro_table.appliance.package import copies, releases
+from faro_table.appliance.package import change, copies, releases
 from faro_table.appliance.package.releases import PYTHON, run_release
 from faro_table.appliance.package.rollback import Rollback
 from faro_table.errors import Refused, Unavailable
@@ -205,6 +205,12 @@ def test_removing_after_a_rollback_takes_the_kept_release_too(packaged):
     packaged.apt_remove()
     assert packaged.releases.in_service() is None
     assert packaged.names(releases.FOLDER.parent) == packaged.names(releases.LOCAL_COMMAND.parent) == []
+
+
+def test_removing_takes_what_a_power_cut_left_of_a_change(packaged):
+    packaged.releases.copy_program(releases.PYTHON, change.PROGRAM)
+    packaged.apt_remove()
+    assert packaged.names(releases.FOLDER.parent) == []
 
 
 def test_removing_leaves_a_service_that_is_pips(taken_over):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from faro_table.appliance import places
-from faro_table.appliance.package import copies
+from faro_table.appliance.package import change, copies
 from faro_table.appliance.package.releases import PYTHON, Releases, home_of, is_packaged
 from faro_table.errors import FaroError
 from faro_table.journal.folder import DataFolder
@@ -55,6 +55,7 @@ def before_removal(releases: Releases) -> None:
         releases.take_out_service()
         releases.say("The table has stopped. Restart the Pi to end its hotspot.")
     releases.delete_kept_programs()
+    change.clear_away(releases.machine)  # A power cut at the end of a change leaves its program behind.
 
 
 def _back_up(releases: Releases, python: Path | None) -> None:
