@@ -46,4 +46,6 @@ def _survey(empty: bytes, touches: tuple[tuple[str, tuple[float, float]], ...]) 
 def reader_for(setup: SetUp) -> ChipReader:
     assert setup.empty and setup.sample
     names = [colour.name for colour in setup.colours]
-    return ChipReader(decode_picture(setup.empty), decode_picture(setup.sample), names, layout_of(setup))
+    return ChipReader(
+        decode_picture(setup.empty), decode_picture(setup.sample), names, layout_of(setup), for_amounts=True
+    )

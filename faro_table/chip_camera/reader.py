@@ -35,6 +35,7 @@ class ChipReader:
     `empty` shows the layout with no chips on it. Without it, every stack is listed, with no spot.
     `sample` shows five chips of each of `colours`, from the ace onwards, and a coppered chip on the king.
     `layout` is for one that the organiser has corrected.
+    `for_amounts` gives fewer counts, and surer ones, since a dealer will pay by them.
     """
 
     def __init__(
@@ -43,9 +44,10 @@ class ChipReader:
         sample: Picture | None = None,
         colours: Sequence[str] = (),
         layout: Layout | None = None,
+        for_amounts: bool = False,
     ) -> None:
         _check(colours, sampled=sample is not None)
-        self._finder = StackFinder(colours)
+        self._finder = StackFinder(colours, for_amounts=for_amounts)
         self._empty = None if empty is None else self._survey(empty, layout or find_layout(empty))
         if sample is not None:
             self._learn(sample, len(colours))

@@ -14,6 +14,7 @@ from faro_table.chip_camera.pose import Pose
 
 SPAN = 10  # In chips. Perspective changes a stack evenly enough over twice this height.
 
+_MAX_SQUASH = 0.97
 _CIRCLE = np.exp(1j * np.linspace(0, tau, 24, endpoint=False))
 
 
@@ -99,9 +100,17 @@ class Column(NamedTuple):
         towards = self.top.within(self.step)
         return towards / abs(towards)
 
-    def stretched(self, by: float) -> "Column":
-        """The column of chips that are so many times as thick."""
+    def stretched(self, by: complex) -> "Column":
+        """The column of chips that are so many times as thick. A factor that is not real also turns it."""
         return Column(self.top, self.foot._replace(middle=self.top.middle + SPAN * by * self.step))
 
     def shifted(self, by: complex) -> "Column":
         return Column(*(shape._replace(middle=shape.middle + by) for shape in self))
+
+    def reshaped(self, growth: float, squash: complex) -> "Column":
+        """The column whose faces are so many times as wide, and have this added to their squash."""
+        shapes = []
+        for middle, size, old in self:
+            new = (old + squash) / max(abs(old + squash) / _MAX_SQUASH, 1)
+            shapes.append(Shape(middle, growth * size * (1 + abs(old)) / (1 + abs(new)), new))
+        return Column(*shapes)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from math import log
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 from typing import NamedTuple, TypeVar
 
 import cv2
@@ -16,8 +16,10 @@ from faro_table.chip_camera import stack_networks as nets
 from faro_table.chip_camera.pose import Pose
 from faro_table.chip_camera.reading import COLOURS
 from faro_table.chip_camera.seams import between_seams
-from faro_table.chip_camera.stack_networks import Networks, Numbers, Proposal, SideLook, TopLook
+from faro_table.chip_camera.stack_colours import is_one_colour, unlikeness
+from faro_table.chip_camera.stack_networks import Networks, Numbers, Proposal, TopLook
 from faro_table.chip_camera.stack_shape import Column, Shape, pixel_of, place_of
+from faro_table.chip_camera.stack_side import LEAST_STEP, MAX_CHIPS, SideLook, SideNetwork, edges
 from faro_table.errors import Malformed
 from faro_table.game.cards import RANKS, Rank
 from faro_table.vision.pictures import Picture
@@ -27,27 +29,32 @@ Box = tuple[int, int, int, int]  # Left, top, right and bottom.
 _Circle = TypeVar("_Circle", Proposal, TopLook)
 
 SAMPLE_CHIPS = 5
-MOST_PROPOSALS = 150
+MAX_PROPOSALS = 150
 
 _MAYBE_A_STACK, _SURELY_A_STACK = -0.5, 1.0  # These are scores.
 _EXPECTED_STACK = -2.0
 # The least chance at which an answer is given.
-_SURE_COPPER, _SURE_NAME, _SURE_UNMIXED = 0.9, 0.7, 0.75
-_SURE_COUNT = 0.9
+_SURE_COPPER, _SURE_NAME, _SURE_MIXED = 0.9, 0.7, 0.9
+_SURE_BY_SEAMS, _SURE_COUNT, _SURE_AMOUNT = 0.87, 0.95, 0.98
+_SURE_UNMIXED, _SURE_UNMIXED_AMOUNT = 0.5, 0.75
+_WORTH_A_CLOSE_LOOK = 0.5
 _BY_SEAMS = range(3, 8)  # Fewer chips do not show their pitch, and over more it changes with perspective.
+_THINNER = 0.7  # In a close-up, chips are often this much thinner than the top network guesses.
+_MAYBE_MORE = 0.75  # There is no count if a look from another rim is this sure of a greater one.
+_RIMS = (-2, -1, 0, 1)  # The seams may put a top's rim so many chips out.
 
-# A sample is refused if the chance of its right count is less: that of one stack, or the mean of them all.
-_ONE_NOT_FIVE, _ALL_NOT_FIVE = 0.004, 0.02
+# A sample is refused if one stack is less likely to be five, or all are more likely to be another count.
+_ONE_NOT_FIVE, _ALL_NOT_FIVE = 0.002, 0.75
+_UNSEEN_FIVE = 0.2  # The chance of five for a stack that shows no side.
 
 _HOW_COMMON = [8 if name in ("red", "blue", "green", "black", "white") else 1 for name in COLOURS]
 _USUAL_DIAMETER, _USUAL_THICKNESS = 39, 3.0
-_THICKNESSES = np.geomspace(1.7, 4.2, 19).tolist()
+# How common each thickness is. Nearly all clay chips have the last.
+_THICKNESSES = dict.fromkeys(np.geomspace(1.7, 4.2, 15).tolist(), 1) | {3.3: 12}
 # With no pose, the picture is searched at each scale from this size down.
 _LONGEST_SIDE, _SCALE_STEP = 1024, 1.55
 _SIZES_IN_A_PICTURE = log(1.8)
-# One colour's brightness varies over a table far more than its hue does. Both are in logarithms.
-_BRIGHTNESS_SPREAD, _HUE_SPREAD = 0.15, 0.04
-_SAME_COLOUR, _CLEARLY_NEARER = 4.5, 1.5  # In those spreads.
+_SAME_COLOUR, _CLEARLY_NEARER = 4.5, 1.5  # These measure unlikeness.
 
 
 @dataclass(frozen=True)
@@ -70,26 +77,45 @@ class Sighting:
     """False if it may be no stack at all."""
 
 
+class _Size(NamedTuple):
+    diameter: float
+    thickness: float
+
+
 class _Sample(NamedTuple):
     diameter: float
-    thickness: float | None
-    """None if the camera is too nearly overhead to measure it."""
+    size: _Size | None
+    """None if the camera is too nearly overhead to count chips."""
     bodies: dict[str, Numbers]
+    edges: dict[str, Picture]
+    """Some pixels from the edges of each colour's chips, a row for each."""
 
 
 class _Seen(NamedTuple):
     top: TopLook
-    column: Column
     side: SideLook | None
     seamed: bool = False
     """Whether the seams counted it. No other round thing has such seams."""
 
+    @property
+    def base(self) -> tuple[complex, float]:
+        """Where it is, and how far out that may be. The side tells best, unless it is unseen or too tall."""
+        if self.side and self.side.counts[-1] < 0.2:
+            return self.side.base, self.side.doubt
+        return self.top.middle + self.top.drop, 0.1 * self.top.radius + 0.3 * abs(self.top.drop)
+
+    def edges(self, pyramid: Pyramid, chips: int) -> Picture:
+        return edges(pyramid, self.side.column.top if self.side else self.top.face, self.base[0], chips)
+
 
 class StackFinder:
-    """Use one from a single thread at a time."""
+    """Use one from a single thread at a time. If its counts are `for_amounts`, they must be far surer."""
 
-    def __init__(self, colours: Sequence[str] = (), model: Path = nets.MODEL) -> None:
+    def __init__(
+        self, colours: Sequence[str] = (), model: Path = nets.MODEL, for_amounts: bool = False
+    ) -> None:
         self._colours, self._networks = tuple(colours) or COLOURS, Networks(model)
+        self._side, self._for_amounts = SideNetwork(model), for_amounts
         self._sample: _Sample | None = None
 
     def find(
@@ -98,9 +124,11 @@ class StackFinder:
         """If a stack is `expected`, because something lies there, a fainter likeness is enough."""
         pyramid = Pyramid(picture)
         tops = self._tops(pyramid, pose, within or (0, 0, picture.shape[1], len(picture)), expected)
-        thickness = self._sample.thickness if self._sample and pose else None
-        seen = self._sides(pyramid, tops, pose, thickness)
-        return [self._sighting(pyramid, each if pose else self._by_seams(pyramid, each)) for each in seen]
+        size = self._sample.size if self._sample else None
+        seen = [
+            self._posed(pyramid, top, pose, size) if pose else self._unposed(pyramid, top) for top in tops
+        ]
+        return [self._sighting(pyramid, each) for each in seen]
 
     def learn(self, sample: Picture, pose: Pose, cards: Sequence[ArrayLike], king: ArrayLike) -> None:
         """Measure the chips in play. `cards` are the outlines of the ace, the deuce and so on, in pixels."""
@@ -112,31 +140,43 @@ class StackFinder:
             tops[colour] = _sample_on(card, rank, found, remedy)
         _sample_on(king, Rank.KING, found, "Put one chip there, with a copper coin on it")
         for one, other in combinations(tops, 2):
-            if _apart(tops[one].body, tops[other].body) < _CLEARLY_NEARER:
+            if unlikeness(tops[one].body, tops[other].body) < _CLEARLY_NEARER:
                 raise Malformed(f"The {one} and the {other} chips look alike here. Leave one of them out.")
         diameter = median(_diameter(pose, top) for top in tops.values())
         bodies = {colour: top.body for colour, top in tops.items()}
-        self._sample = _Sample(diameter, self._thickness(pyramid, pose, tops), bodies)
+        shown = {name: top for name, top in tops.items() if abs(_column(top, pose, None).step) >= LEAST_STEP}
+        size = self._size(pyramid, pose, shown, diameter) if shown else None
+        seen = {colour: self._posed(pyramid, top, pose, size) for colour, top in shown.items()}
+        pixels = {colour: each.edges(pyramid, SAMPLE_CHIPS).reshape(-1, 3) for colour, each in seen.items()}
+        self._sample = _Sample(diameter, size, bodies, pixels)
 
-    def _thickness(self, pyramid: Pyramid, pose: Pose, tops: dict[str, TopLook]) -> float | None:
-        """The thickness at which the sample's stacks are likeliest to be counted as they should be."""
-        if any(abs(_column(top, pose, _USUAL_THICKNESS).step) < nets.LEAST_STEP for top in tops.values()):
-            return None
+    def _size(self, pyramid: Pyramid, pose: Pose, tops: dict[str, TopLook], diameter: float) -> _Size:
+        """The thickness is the one at which the sample's stacks are likeliest to be counted as five."""
 
-        def fits(thickness: float | None) -> list[float]:
-            seen = self._sides(pyramid, list(tops.values()), pose, thickness)
-            return [float(each.side.counts[SAMPLE_CHIPS - 1]) if each.side else 0 for each in seen]
+        def seen(size: _Size | None) -> list[_Seen]:
+            return [self._posed(pyramid, top, pose, size) for top in tops.values()]
 
-        odds = np.prod(np.array([fits(each) for each in _THICKNESSES]) + 1e-4, axis=1)
-        thickness = float(np.average(_THICKNESSES, weights=odds))
+        def fits(size: _Size) -> list[float]:
+            return [
+                float(each.side.counts[SAMPLE_CHIPS - 1]) if each.side else _UNSEEN_FIVE
+                for each in seen(size)
+            ]
+
+        for _ in range(2):  # The side network corrects a diameter only a part of the way.
+            diameter = median(_diameter(pose, each.top) for each in seen(_Size(diameter, _USUAL_THICKNESS)))
+        odds = np.prod(np.array([fits(_Size(diameter, each)) for each in _THICKNESSES]) + 1e-4, axis=1)
+        size = _Size(
+            diameter, float(np.average(list(_THICKNESSES), weights=odds * list(_THICKNESSES.values())))
+        )
         # A wrong stack shows beside the others. If all are wrong alike, only their seams can show it.
-        wrong = [colour for colour, fit in zip(tops, fits(thickness), strict=True) if fit < _ONE_NOT_FIVE]
-        if wrong or fmean(fits(None)) < _ALL_NOT_FIVE:
+        wrong = [colour for colour, fit in zip(tops, fits(size), strict=True) if fit < _ONE_NOT_FIVE]
+        by_seams = np.mean([each.side.counts for each in seen(None) if each.side], axis=0)
+        if wrong or _likeliest(by_seams, _ALL_NOT_FIVE) not in (None, SAMPLE_CHIPS - 1):
             raise Malformed(
                 f"The camera does not count {SAMPLE_CHIPS} {' or '.join(wrong or tops)} chips in the sample. "
                 "Count them, and make each stack tidy. All the colours must be equally thick."
             )
-        return thickness
+        return size
 
     def _tops(self, pyramid: Pyramid, pose: Pose | None, box: Box, expected: bool = False) -> list[TopLook]:
         """The surest comes first."""
@@ -159,54 +199,78 @@ class StackFinder:
         least = _EXPECTED_STACK if expected else _MAYBE_A_STACK
         return _distinct([each for each in tops if each.score > least], _one_stack)
 
-    def _sides(
-        self, pyramid: Pyramid, tops: list[TopLook], pose: Pose | None, thickness: float | None
-    ) -> list[_Seen]:
-        columns = [_column(top, pose, thickness or _USUAL_THICKNESS) for top in tops]
-        shown = {n: column for n, column in enumerate(columns) if abs(column.step) >= nets.LEAST_STEP}
-        looks = self._networks.sides(pyramid, list(shown.values()), measured=thickness is not None)
-        sides = dict(zip(shown, looks, strict=True))
-        return [_Seen(top, columns[n], sides.get(n)) for n, top in enumerate(tops)]
+    def _posed(self, pyramid: Pyramid, top: TopLook, pose: Pose, size: _Size | None) -> _Seen:
+        """A first look at the side corrects the top for a close look."""
+        if abs((column := _column(top, pose, size)).step) < LEAST_STEP:
+            return _Seen(top, None)
+        first = self._side.look(pyramid, column, measured=size is not None)
+        top = top._replace(face=first.column.top, drop=_Seen(top, first).base[0] - first.column.top.middle)
+        if first.counts.max() < _WORTH_A_CLOSE_LOOK:
+            return _Seen(top, first)
+        return _Seen(top, self._side.look(pyramid, _column(top, pose, size), size is not None, closely=True))
 
-    def _by_seams(self, pyramid: Pyramid, seen: _Seen) -> _Seen:
-        """A better look at the side, if its seams give one sure count.
-
-        The side network is sure only when its view begins at the top's rim, so the surest view is taken.
-        The seams are then measured once more, from that rim.
-        """
-        if seen.side is None or seen.side.counts.argmax() >= _BY_SEAMS.stop:
-            return seen
-        column, looks = seen.column, list[tuple[Column, SideLook]]()
-        for _ in range(2):
-            if (measured := between_seams(pyramid, column)) is None:
+    def _unposed(self, pyramid: Pyramid, top: TopLook) -> _Seen:
+        """The top network's step is only a guess, so the seams measure it where they can."""
+        if abs((guess := Column.straight(top.face, top.step)).step) < LEAST_STEP:
+            return _Seen(top, None)
+        guessed = self._side.look(pyramid, guess, measured=False, closely=True)
+        if guessed.counts.argmax() >= _BY_SEAMS.stop:
+            return _Seen(top, guessed)
+        for _ in range(2):  # A second try begins from the corrected rim.
+            column = between_seams(pyramid, guess) or between_seams(pyramid, guess.stretched(_THINNER))
+            if column is None:
                 break
-            looks += self._networks.slid(pyramid, measured)
-            column, side = max(looks, key=lambda look: look[1].counts.max())
-        sure = {_likeliest(each.counts, _SURE_COUNT) for _, each in looks} - {None}
-        if len(sure) == 1 and int(side.counts.argmax()) + 1 in _BY_SEAMS:
-            return _Seen(seen.top, column, side, seamed=True)
-        return seen
+            side, others = self._from_the_rim(pyramid, column)
+            chips = int(side.counts.argmax()) + 1
+            if any(other.counts[chips:].max(initial=0) > _MAYBE_MORE for other in others):
+                break  # A seam under the top chip can pass for its rim.
+            if chips in _BY_SEAMS and side.counts.max() > _SURE_BY_SEAMS:
+                return _Seen(top, side, seamed=True)
+            guess = side.column
+        return _Seen(top, guessed)
+
+    def _from_the_rim(self, pyramid: Pyramid, column: Column) -> tuple[SideLook, list[SideLook]]:
+        """A close look from the likeliest rim, where the side network is surest, and a look from each."""
+
+        def corrected(look: SideLook) -> Column:
+            return Column.straight(look.column.top, column.step)
+
+        looks = [self._side.look(pyramid, column.shifted(n * column.step), measured=False) for n in _RIMS]
+        looks = [self._side.look(pyramid, corrected(look), measured=False) for look in looks]
+        surest = max(looks, key=lambda look: look.counts.max())
+        return self._side.look(pyramid, corrected(surest), measured=True, closely=True), looks
 
     def _sighting(self, pyramid: Pyramid, seen: _Seen) -> Sighting:
-        top, column, side, seamed = seen
-        base, doubt = _base(seen)
+        (top, side, seamed), (base, doubt) = seen, seen.base
         sure = seamed or top.score > _SURELY_A_STACK
-        mixed = side is not None and side.mixed > 0.5
+        colour = None if side and side.mixed > _SURE_MIXED else self._colour(pyramid, top)
         return Sighting(
             top=(top.middle.real, top.middle.imag),
             base=(base.real, base.imag),
             doubt=doubt,
             radius=top.radius,
-            outline=column.top.outline(base),
-            colour=None if mixed else self._colour(pyramid, top),
-            chips=_count(pyramid, seen) if sure else None,
+            outline=top.face.outline(base),
+            colour=colour,
+            chips=self._count(pyramid, seen, colour) if sure else None,
             copper=top.copper > 0.5 if max(top.copper, 1 - top.copper) > _SURE_COPPER else None,
             sure=sure,
         )
 
+    def _count(self, pyramid: Pyramid, seen: _Seen, colour: str | None) -> int | None:
+        """It is given only if the chips surely have one colour."""
+        side, sure_unmixed = seen.side, _SURE_UNMIXED_AMOUNT if self._for_amounts else _SURE_UNMIXED
+        if side is None or 1 - side.mixed < sure_unmixed:
+            return None
+        least = _SURE_AMOUNT if self._for_amounts else _SURE_BY_SEAMS if seen.seamed else _SURE_COUNT
+        best = _likeliest(side.counts, least)
+        if best is None or best == MAX_CHIPS:
+            return None
+        sample = self._sample.edges if self._sample else {}
+        return best + 1 if is_one_colour(seen.edges(pyramid, best + 1), colour, sample) else None
+
     def _colour(self, pyramid: Pyramid, top: TopLook) -> str | None:
         if self._sample:
-            apart = {name: _apart(top.body, body) for name, body in self._sample.bodies.items()}
+            apart = {name: float(unlikeness(top.body, body)) for name, body in self._sample.bodies.items()}
             nearest, *others = sorted(apart, key=apart.__getitem__)
             clear = all(apart[other] > apart[nearest] + _CLEARLY_NEARER for other in others)
             return nearest if clear and apart[nearest] < _SAME_COLOUR else None
@@ -220,34 +284,11 @@ def _likeliest(chances: Numbers, least: float) -> int | None:
     return int(chances.argmax()) if chances.max() > least else None
 
 
-def _count(pyramid: Pyramid, seen: _Seen) -> int | None:
-    """A count is turned into an amount, so it is given only if the chips surely have one colour."""
-    if seen.side is None or 1 - seen.side.mixed < _SURE_UNMIXED:
-        return None
-    best = _likeliest(seen.side.counts, _SURE_COUNT)
-    if best is None or best == nets.MOST_CHIPS:
-        return None
-    edges = nets.edges(pyramid, seen.column, best + 1)
-    return best + 1 if _one_colour(edges, seen.top.body) else None
-
-
-def _one_colour(edges: Picture, body: Numbers) -> bool:
-    """Whether enough of each lower chip's edge has the top's colour, in light or in shade.
-
-    Any chip's spots and seams may be white or black, so under such a top more than half must be alike.
-    """
-    pixels, top = edges[1:] + 15.0, body + 15.0
-    lengths = np.linalg.norm(pixels, axis=2)
-    shade, cosine = lengths / np.linalg.norm(top), pixels @ top / (lengths * np.linalg.norm(top))
-    alike = (cosine > 0.965) & (shade > 0.33) & (shade < 1.6)
-    return bool((alike.mean(axis=1) > (0.55 if top.min() > 0.7 * top.max() else 0.2)).all())
-
-
 def _distinct(circles: Sequence[_Circle], same: Callable[[_Circle, _Circle], bool]) -> list[_Circle]:
     """The likeliest of each group that are the same thing."""
     kept: list[_Circle] = []
     for one in sorted(circles, key=lambda each: -each.score):
-        if len(kept) < MOST_PROPOSALS and not any(same(one, other) for other in kept):
+        if len(kept) < MAX_PROPOSALS and not any(same(one, other) for other in kept):
             kept.append(one)
     return kept
 
@@ -282,24 +323,11 @@ def _diameter(pose: Pose, top: TopLook) -> float:
     return top.radius / Shape.of(pose, place_of(pose, top.middle, height), height, 1).radius
 
 
-def _column(top: TopLook, pose: Pose | None, thickness: float) -> Column:
-    if pose is None:
-        return Column.straight(top.face, top.step)
+def _column(top: TopLook, pose: Pose, size: _Size | None) -> Column:
     height = _height(pose, top)
-    return Column.of(pose, place_of(pose, top.middle, height), height, _diameter(pose, top), thickness)
-
-
-def _base(seen: _Seen) -> tuple[complex, float]:
-    """Where it is, and how far out that may be. The side tells best, unless it is unseen or too tall."""
-    if seen.side and seen.side.counts[-1] < 0.2:
-        return seen.side.base, seen.side.doubt
-    return seen.top.middle + seen.top.drop, 0.1 * seen.top.radius + 0.3 * abs(seen.top.drop)
-
-
-def _apart(one: Numbers, other: Numbers) -> float:
-    """How unlike two colours are, in spreads. The darkest levels count for less, since glare lifts them."""
-    ratios = np.log((one.clip(0) + 40) / (other.clip(0) + 40))
-    return float(np.hypot(ratios.mean() / _BRIGHTNESS_SPREAD, ratios.std() / _HUE_SPREAD))
+    return Column.of(
+        pose, place_of(pose, top.middle, height), height, *(size or (_diameter(pose, top), _USUAL_THICKNESS))
+    )
 
 
 def _sample_on(card: ArrayLike, rank: Rank, tops: list[TopLook], remedy: str) -> TopLook:

@@ -24,6 +24,10 @@ AROUND, FACE, EDGE = 240, 40, 10
 
 _FINE = 2  # Chips are drawn this many times larger and then shrunk, which smooths their edges.
 _SAME_VIEW = 3  # So many chips of a stack are seen from nearly one direction, and share their geometry.
+_RIM = FACE - 7  # A skin is lit from this row on. Further in, a face is either fully lit or hidden.
+_FACINGS = np.exp(1j * tau * (np.arange(30) + 0.5) / 30).astype(np.complex64)
+_ROWS = np.arange(_RIM, FACE + EDGE, dtype=np.float32)[:, None] + 0.5
+_OUT, _DOWN = (_ROWS / FACE).clip(max=1), ((_ROWS - FACE) / EDGE).clip(min=0)  # In radii, and in thicknesses.
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,9 +124,9 @@ def draw_shadows(
 
 
 def draw_stack(
-    picture: Picture, pose: Pose, discs: Sequence[Disc], lamps: Sequence[Lamp], fill: float = 0.7
+    picture: Picture, pose: Pose, discs: Sequence[Disc], lamps: Sequence[Lamp], bounce: float = 0.3
 ) -> None:
-    """`fill` is how much of the light from all round reaches an edge, or a face with another chip on it."""
+    """`bounce` is the share of its light that the ground gives back."""
     middles = np.array([pixel_of(pose, disc.place, disc.height) for disc in discs])
     reach = 1.3 * max(
         Shape.of(pose, d.place, d.height, d.make.diameter).radius for d in (discs[0], discs[-1])
@@ -135,14 +139,16 @@ def draw_stack(
     canvas = np.asarray(
         cv2.resize(region, None, fx=_FINE, fy=_FINE, interpolation=cv2.INTER_NEAREST), np.uint8
     )
-    edge_light = _edge_light(lamps, fill)
-    for number, disc in enumerate(discs):
-        if number % _SAME_VIEW == 0 or disc.make.diameter != discs[number - 1].make.diameter:
-            where, mask, light = _sprite(pose, disc, edge_light)
+    view = -1
+    for number, (disc, light) in enumerate(zip(discs, _light(discs, lamps, bounce), strict=True)):
+        if number > view:
+            alike = sum(each.make.diameter == disc.make.diameter for each in discs[number:])
+            view = number + (alike - 1) % _SAME_VIEW  # So the top is always drawn exactly.
+            where, mask = _sprite(pose, discs[view])
         skin = np.roll(disc.make.skin, int(disc.spin * AROUND), axis=1)
-        if any(above.make.diameter >= disc.make.diameter for above in discs[number + 1 : number + 2]):
-            skin[:FACE] = cv2.convertScaleAbs(skin[:FACE], alpha=0.4 + 0.55 * fill)
-        shown = cv2.multiply(cv2.remap(skin, where, np.empty(0), cv2.INTER_NEAREST), light, scale=1 / 128)
+        light = cv2.cvtColor(cv2.resize(light, (AROUND, len(light))), cv2.COLOR_GRAY2BGR)
+        skin[_RIM:] = cv2.multiply(skin[_RIM:], light, scale=1 / 128)
+        shown = cv2.remap(skin, where, np.empty(0), cv2.INTER_NEAREST)
         middle = (middles[number] - complex(left, top)) * _FINE + (_FINE - 1) * (0.5 + 0.5j)
         x, y = round(middle.real) - mask.shape[1] // 2, round(middle.imag) - len(mask) // 2
         under = canvas[max(y, 0) : max(y + len(mask), 0), max(x, 0) : max(x + mask.shape[1], 0)]
@@ -152,17 +158,36 @@ def draw_stack(
     region[:] = cv2.resize(canvas, region.shape[1::-1], interpolation=cv2.INTER_AREA)
 
 
-def _edge_light(lamps: Sequence[Lamp], fill: float) -> Picture:
-    """The light on each column of an edge, and last that on a face, which is 128."""
-    facing = np.exp(-1j * tau * np.arange(AROUND) / AROUND)
-    light = np.full(AROUND, fill * (1 - sum(lamp.share for lamp in lamps)) + 0.15 * fill)
+def _light(discs: Sequence[Disc], lamps: Sequence[Lamp], bounce: float) -> Picture:
+    """The light on each disc's rim and edge, all round. It is 128 on an open face.
+
+    In an untidy stack, a chip that juts out is lit on its face, and shades the chips under it.
+    """
+    radius, thickness, height = np.array(
+        [(disc.make.diameter / 2, disc.make.thickness, disc.height) for disc in discs], np.float32
+    ).T[..., None, None]
+    middle = (np.array([disc.place for disc in discs], np.complex64)[:, None, None] * _FACINGS.conj()).real
+    out, up = middle + radius * _OUT, height - thickness * _DOWN
+    # From each point, the sky is hidden up to this lean, which is measured outwards. A coin hides nothing.
+    hidden = np.full_like(out, -50)
+    for n in range(1, len(discs)):
+        if radius[n] >= radius[0]:
+            juts = middle[n] + radius[n] - out[:n]
+            rise = height[n] - up[:n] - (thickness[n] - 0.2) * (juts > 0)
+            np.maximum(hidden[:n], juts / rise, out=hidden[:n])
+    angle, on_edge = np.arctan(hidden), _DOWN > 0
+    sky = np.where(on_edge, np.cos(angle.clip(min=0)), 1 - np.sin(angle)) / 2
+    light = sky * (1 - sum(lamp.share for lamp in lamps))
     for lamp in lamps:
-        light += lamp.share * (facing * lamp.lean).real.clip(0)
-    return np.asarray((128 * np.append(light, 1)).clip(0, 255), np.uint8)
+        lean = (lamp.lean * _FACINGS.conj()).real
+        seen = (0.5 + (np.arctan(lean) - angle) * 7 / lamp.softness).clip(0, 1)
+        light += lamp.share * seen * np.where(on_edge, lean.clip(min=0), 1)
+    light += (0.06 + 0.45 * bounce) * (1 - light).clip(min=0)
+    return np.asarray((128 * np.sqrt(light)).clip(0, 255), np.uint8)  # A picture's levels are roots of light.
 
 
-def _sprite(pose: Pose, disc: Disc, edge_light: Picture) -> tuple[NDArray[np.int16], Picture, Picture]:
-    """For each pixel round a disc: the place on its skin, whether the disc is there, and the light."""
+def _sprite(pose: Pose, disc: Disc) -> tuple[NDArray[np.int16], Picture]:
+    """For each pixel round a disc: the place on its skin, and whether the disc is there."""
     slopes = _FINE * slopes_at(pose, disc.place, disc.height)
     face, drop = slopes[:, :2] * disc.make.diameter / 2, -slopes[:, 2] * disc.make.thickness
     wide, high = (np.hypot(*face.T) + np.abs(drop) + 1).astype(int).tolist()
@@ -178,8 +203,7 @@ def _sprite(pose: Pose, disc: Disc, edge_light: Picture) -> tuple[NDArray[np.int
     radius, angle = cv2.cartToPolar(x - depth * sink_x, y - depth * sink_y)
     column = (angle * (AROUND / tau - 0.01)).astype(np.int16)
     row = (radius * FACE + depth.clip(0, 1) * (EDGE - 0.1)).astype(np.int16)
-    light = cv2.cvtColor(edge_light.take(np.where(outside > 0, column, AROUND)), cv2.COLOR_GRAY2BGR)
-    return np.asarray(cv2.merge([column, row]), np.int16), mask.view(np.uint8), np.asarray(light, np.uint8)
+    return np.asarray(cv2.merge([column, row]), np.int16), mask.view(np.uint8)
 
 
 def draw_hand(picture: Picture, pose: Pose, place: complex, shoulder: complex, skin: Colour) -> None:

@@ -62,9 +62,7 @@ def test_a_filmed_evening_shows_no_wrong_amount_and_tells_of_each_trouble():
     counts, violation = play_filmed_evening(1, turns=5)
     assert violation is None
     assert counts["turns advised"] == 4  # In the other, a hand was in the way.
-    assert (
-        counts["marked with an amount"] >= 5
-    )  # How many stacks the reader counts is its benchmark's matter.
+    assert counts["marked with an amount"] >= 0.5 * counts["stacks decided in those"]
     assert counts["late changes told"] == counts["late changes"] == 2
     assert counts["forgotten stacks told"] == counts["stacks forgotten"] == 1
     assert counts["false alarms"] == counts["decided but not marked"] == 0

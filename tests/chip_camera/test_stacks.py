@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 import cv2
@@ -53,6 +54,17 @@ def test_a_mixed_stack_has_no_count(finder):
     pairs = permutations(COLOURS, 2)
     piles = [Pile(*CARDS[RANKS[n]], top, 2 + n % 5, under=under) for n, (top, under) in enumerate(pairs)]
     assert [each.chips for each in sightings(finder, piles)] == [None] * 12
+
+
+def test_like_colours_in_one_stack_have_no_count():
+    likes = [("red", "orange"), ("orange", "yellow"), ("blue", "purple"), ("white", "grey"), ("pink", "red")]
+    pairs = likes + [(under, top) for top, under in likes]
+    names = list(dict.fromkeys(top for top, _ in pairs))
+    piles = [Pile(*CARDS[RANKS[n]], top, 2 + n % 3, under=under) for n, (top, under) in enumerate(pairs)]
+    finder = taught(sample(names), names)
+    assert [each.chips for each in sightings(finder, piles)] == [None] * 10
+    plain = [replace(pile, under=None) for pile in piles]
+    assert sum(each.chips is not None for each in sightings(finder, plain)) >= 8
 
 
 def test_a_colour_that_is_not_in_the_sample_has_no_name(finder):

@@ -3,6 +3,7 @@
 `CHIP_TABLES` names a folder with a folder for each table. Each has `empty.jpg`, the sample `chips.jpg`, and
 the pictures that its `truth.json` lists. Without it, the project's own renders are read, which flatters the
 reader. `CHIP_PHOTOS` names the folder of the real photographs that `chip_counts.csv` describes.
+With `CHIP_AMOUNTS=1`, the tables are counted as warily as for the dealer's screen.
 """
 
 import csv
@@ -30,6 +31,7 @@ COUNTS = Path(__file__).with_name("chip_counts.csv")
 _SAME_BASE = 25  # Millimetres. Two stacks cannot stand this close.
 _SAME_TOP = 0.08  # A share of a photograph's width.
 _LOW_STACK = 5
+_FOR_AMOUNTS = os.environ.get("CHIP_AMOUNTS") == "1"
 
 Pair = tuple[Stack | None, Stack | None]
 """A true stack and what was read for it. One is None if a stack was missed or made up."""
@@ -135,7 +137,10 @@ def _stored(folder: Path) -> Table:
             yield name, load_picture(folder / name), Reading(shown["clear"], stacks)
 
     reader = ChipReader(
-        load_picture(folder / "empty.jpg"), load_picture(folder / "chips.jpg"), truth["colours"]
+        load_picture(folder / "empty.jpg"),
+        load_picture(folder / "chips.jpg"),
+        truth["colours"],
+        for_amounts=_FOR_AMOUNTS,
     )
     return Table(folder.name, reader, pictures())
 
@@ -159,7 +164,9 @@ def _rendered(seed: int) -> Table:
             yield str(number), scene.picture(piles.values(), hands), Reading(not hands, stacks)
 
     return Table(
-        f"render {seed}", ChipReader(scene.picture(), scene.picture(sample(colours)), colours), pictures()
+        f"render {seed}",
+        ChipReader(scene.picture(), scene.picture(sample(colours)), colours, for_amounts=_FOR_AMOUNTS),
+        pictures(),
     )
 
 

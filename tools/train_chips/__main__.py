@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from faro_table.chip_camera import stack_networks as nets
+from faro_table.chip_camera import stack_side
 from faro_table.chip_camera.stack_networks import Numbers
 from tools.train.art import training_kit
 from tools.train.dice import Dice
@@ -18,12 +19,23 @@ from tools.train.optimiser import Optimiser, export
 from tools.train_chips import layers, lessons
 from tools.train_chips.scenes import Scene, Studio, Truth
 
-NEW_SCENES, SCENES_KEPT = 3, 4000
-TILES, TOPS, NEAR_MISSES, DECOYS, SIDES = 10, 46, 8, 26, 80  # In a batch.
+NEW_SCENES, SCENES_KEPT = 3, 3000
+TILES, TOPS, NEAR_MISSES, DECOYS, SIDES = 10, 46, 8, 26, 128  # In a batch.
+BANDS = (
+    7,
+    7,
+    7,
+    9,
+    12,
+    12,
+    12,
+    12,
+    stack_side.MAX_CHIPS + 1,
+)  # Most stacks are low, and a short view is cheap.
 INPUTS = {
     "finder": (3, lessons.TILE, lessons.TILE),
     "top": (3, nets.TOP_VIEW, nets.TOP_VIEW),
-    "side": (4, nets.SIDE_HEIGHT, nets.SIDE_WIDTH),
+    "side": (stack_side.PLANES, stack_side.WIDTH, len(stack_side.depths(1))),
 }
 
 
@@ -31,7 +43,7 @@ class School:
     def __init__(self, studio: Studio, dice: Dice) -> None:
         self._studio, self._dice = studio, dice
         parts = {"finder": layers.finder(), "top": layers.top(), "side": layers.side()}
-        self.networks = torch.nn.ModuleDict({**parts, "rows": layers.side_rows()})
+        self.networks = torch.nn.ModuleDict(parts)
         self.networks.to(memory_format=torch.channels_last)
         inner = [weights for each in parts.values() for weights in each[1:-1].parameters()]
         self._optimiser = Optimiser(self.networks, inner)
@@ -80,12 +92,15 @@ class School:
         return layers.top_losses(outputs, _tensor(answers))
 
     def _side(self) -> layers.Losses:
-        sides = [lessons.side_lesson(*each, self._dice) for each in self._stacks(SIDES, lessons.shows_side)]
-        views, measured, answers, rows = zip(*sides, strict=True)
-        side = self.networks["side"]
-        flow = side[: layers.SIDE_ROWS](torch.from_numpy(nets.side_planes(views, measured)))
-        said, said_rows = side[layers.SIDE_ROWS :](flow), self.networks["rows"](flow)
-        return layers.side_losses(said, said_rows, _tensor(answers), _tensor(rows))
+        bands = self._dice.choice(BANDS)
+
+        def wanted(truth: Truth) -> bool:
+            return lessons.shows_side(truth) and (len(truth.faces) <= bands + 2 or self._dice.chance(0.15))
+
+        sides = [lessons.side_lesson(*each, bands, self._dice) for each in self._stacks(SIDES, wanted)]
+        views, columns, measured, answers, rows = zip(*sides, strict=True)
+        outputs = self.networks["side"](torch.from_numpy(stack_side.side_planes(views, columns, measured)))
+        return layers.side_losses(outputs, _tensor(answers), _tensor(rows))
 
     def _stacks(self, count: int, wanted: Callable[[Truth], bool] = bool) -> list[tuple[Scene, Truth]]:
         found: list[tuple[Scene, Truth]] = []
@@ -106,7 +121,7 @@ def _tensor(rows: Iterable[Numbers]) -> torch.Tensor:
 @click.option(
     "--out", type=Path, default=nets.MODEL, help="The model's folder. The default is the package's own."
 )
-@click.option("--batches", type=click.IntRange(1), default=10_000, show_default=True)
+@click.option("--batches", type=click.IntRange(1), default=6000, show_default=True)
 @click.option("--seed", default=1)
 @click.option("--start", type=Path, help="A chips.pt from the work folder of an earlier run, to go on from.")
 @click.option("--pace", default=(1.0, 0.0), nargs=2, help="The first and last share of the learning rate.")
@@ -131,7 +146,7 @@ def train(
             recent.clear()
             torch.save(school.networks.state_dict(), work / "chips.pt")
             for name, shape in INPUTS.items():
-                export(school.networks[name], shape, out / f"{name}.onnx", any_size=name == "finder")
+                export(school.networks[name], shape, out / f"{name}.onnx", any_size=name != "top")
 
 
 if __name__ == "__main__":

@@ -5,10 +5,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from faro_table.chip_camera import stack_networks as nets
+from faro_table.chip_camera import stack_side
 from tools.train_chips.lessons import IGNORED
 
 Losses = dict[str, Tensor]
 Pair = int | tuple[int, int]
+
+_ROW_ANSWERS = 4  # The side network is also asked about each row. That only teaches it faster.
 
 
 def _layer(
@@ -46,21 +49,27 @@ def top() -> nn.Sequential:
 
 
 def side() -> nn.Sequential:
-    """It narrows the view to one column, reads down that column, and then answers."""
-    return nn.Sequential(
-        *(_layer(4, 16, (3, 4), (1, 2)), _layer(16, 32, 3, 2), _layer(32, 48, 3, (1, 2))),
-        _layer(48, 64, (3, 4), 1, (1, 0)),
-        *(_Added(_layer(64, 64, (3, 1), 1, (gap, 0), (gap, 1))) for gap in (1, 2, 4)),
-        _layer(64, 32, (4, 1), (2, 1), (1, 0)),
-        *_head(32 * nets.SIDE_HEIGHT // 4, nets.COUNT.stop),
-    )
+    """It narrows the view to one answer for each band, and then reads along the bands.
 
+    Batches differ in their number of bands, so no layer is normalised by its batch.
+    """
 
-SIDE_ROWS = 7  # After so many layers, the side network is also asked about each row. That teaches it faster.
+    def layer(planes: int, out: int, kernel: Pair, stride: Pair, pad: Pair, gap: Pair = 1) -> nn.Module:
+        convolution = nn.Conv2d(planes, out, kernel, stride, pad, gap)
+        return nn.Sequential(convolution, nn.ReLU(True))
 
+    def along(gap: int) -> nn.Module:
+        return _Added(layer(96, 96, (1, 3), 1, (0, gap), (1, gap)), nn.Conv2d(96, 96, 1))
 
-def side_rows() -> nn.Module:
-    return nn.Conv2d(64, 3 * 2, 1)
+    narrowing = [
+        *(layer(stack_side.PLANES, 16, (4, 3), (2, 1), 1), layer(16, 32, (4, 3), (2, 1), 1)),
+        *(layer(32, 48, 3, (2, 1), 1), layer(48, 64, (3, 5), (1, stack_side.ROWS_A_CHIP), 1)),
+        layer(64, 96, 3, 1, (0, 1)),
+    ]
+    for each in narrowing:
+        nn.init.kaiming_normal_(next(each.parameters()))
+    outputs = stack_side.STRETCH.stop + _ROW_ANSWERS * stack_side.ROWS_A_CHIP
+    return nn.Sequential(*narrowing, *map(along, (1, 2, 4, 8, 1)), nn.Conv2d(96, outputs, 1))
 
 
 def _presence(scores: Tensor, truth: Tensor) -> Tensor:
@@ -97,18 +106,23 @@ def top_losses(outputs: Tensor, answers: Tensor) -> Losses:
     }
 
 
-def side_losses(said: Tensor, said_rows: Tensor, truth: Tensor, rows: Tensor) -> Losses:
-    said_rows = said_rows.reshape(-1, 3, 2, nets.SIDE_HEIGHT // 2).transpose(2, 3).flatten(2)
-    inside, lengths = rows[:, :1], [nets.BASE_DOWN, nets.BASE_ACROSS, nets.HEIGHT, nets.PITCH]
-    miss, doubt = (
-        (said[:, nets.BASE_DOWN] - truth[:, nets.BASE_DOWN]).abs().detach(),
-        said[:, nets.BASE_DOUBT],
-    )
+def side_losses(outputs: Tensor, truth: Tensor, rows: Tensor) -> Losses:
+    side, count = stack_side, len(outputs)
+    said_rows = outputs[:, side.STRETCH.stop :, 0].reshape(count, _ROW_ANSWERS, side.ROWS_A_CHIP, -1)
+    said_rows, inside = said_rows.transpose(2, 3).flatten(2), rows[:, :1]
+    bands, lowest = outputs[:, : side.STRETCH.stop, 0, side.TOP_BAND :], truth[:, side.LOWEST].long()
+    top, whole = bands[..., 0], lowest < bands.shape[2] - 1
+    foot, true_foot = bands[torch.arange(count), :, lowest][whole], truth[whole]
+    miss, doubt = (foot[:, side.BASE] - true_foot[:, side.BASE]).norm(dim=1).detach(), foot[:, side.DOUBT]
     return {
-        "count": functional.cross_entropy(said[:, nets.COUNT], truth[:, -1].long()),
-        "lengths": 3 * _distance(said[:, lengths], truth[:, lengths]),
-        "doubt": 0.15 * (miss * torch.exp(-doubt) + doubt).mean(),
-        "mixed": functional.binary_cross_entropy_with_logits(said[:, nets.MIXED], truth[:, nets.MIXED]),
-        "inside": 8 * functional.binary_cross_entropy_with_logits(said_rows[:, :1], inside),
-        "phase": ((said_rows[:, 1:] - rows[:, 1:]) ** 2 * inside).sum() / inside.sum(),
+        "count": functional.cross_entropy(bands[:, side.LOWEST], lowest),
+        "base": _distance(foot[:, side.BASE], true_foot[:, side.BASE]),
+        "doubt": 0.1 * (miss * torch.exp(-doubt) + doubt).mean(),
+        "pitch": 0.5 * _distance(foot[:, side.PITCH], true_foot[:, side.PITCH]),
+        "mixed": 1.5
+        * functional.binary_cross_entropy_with_logits(foot[:, side.MIXED], true_foot[:, side.MIXED]),
+        "column": 3 * _distance(top[:, side.MOVE.start :], truth[:, side.MOVE.start :]),
+        "inside": 6 * functional.binary_cross_entropy_with_logits(said_rows[:, :1], inside),
+        "phase": ((said_rows[:, 1:3] - rows[:, 1:3]) ** 2 * inside).sum() / inside.sum(),
+        "drift": ((said_rows[:, 3:] - rows[:, 3:]).abs() * inside).sum() / inside.sum(),
     }

@@ -1,14 +1,14 @@
 """What each network is shown of a scene, and what it should answer."""
 
-from cmath import exp as turned
-from collections.abc import Sequence
-from math import exp, log
+import cmath
+from math import exp, log, tau
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from faro_table.chip_camera import stack_networks as nets
+from faro_table.chip_camera import stack_side as side
 from faro_table.chip_camera.reading import COLOURS
 from faro_table.chip_camera.stack_networks import CELL, FINDER_RADIUS, MOVE_UNIT, Numbers, Proposal
 from faro_table.chip_camera.stack_shape import SPAN, Column, Shape
@@ -21,7 +21,6 @@ IGNORED = -1.0  # In place of a presence, where neither answer would be wrong.
 SEEN_ENOUGH = 0.33
 
 _CELLS = (np.arange(TILE // CELL) + 0.5 + 1j * (np.arange(TILE // CELL)[:, None] + 0.5)) * CELL
-_ROWS = (np.arange(nets.SIDE_HEIGHT) - nets.ROWS_ABOVE) / nets.ROWS_A_CHIP
 
 
 class Tile(NamedTuple):
@@ -37,11 +36,12 @@ class Tile(NamedTuple):
 
 class Side(NamedTuple):
     view: Picture
+    column: Column
     measured: bool
     answers: Numbers
-    """The outputs before `COUNT`, and then the count less one."""
+    """In place of the first output is the number of the lowest chip's band, counted from the top chip's."""
     rows: Numbers
-    """For each row: whether the stack is there, and how far through a chip it is, as a cosine and a sine."""
+    """For each row: whether the stack is there, how far through a chip it is, and how many chips out."""
 
 
 def finder_tile(scene: Scene, dice: Dice) -> Tile:
@@ -116,43 +116,56 @@ def near_miss(scene: Scene, truth: Truth, dice: Dice) -> tuple[complex, float]:
 
 def shows_side(truth: Truth) -> bool:
     base = truth.faces[-1]
-    return abs(truth.column.step) >= nets.LEAST_STEP and base.middle.imag + base.size / 2 < SIZE
+    return abs(truth.column.step) >= side.LEAST_STEP and base.middle.imag + base.size / 2 < SIZE
 
 
-def side_lesson(scene: Scene, truth: Truth, dice: Dice) -> Side:
-    """The column is a little wrong, as it will be in use. It is more wrong when no sample has been seen."""
+def side_lesson(scene: Scene, truth: Truth, bands: int, dice: Dice) -> Side:
     true, count = truth.column, len(truth.faces) - 1
-    measured = dice.chance(0.62 if abs(true.top.squash) < 0.35 else 0.1)
-    error = dice.choice((0.015, 0.035)) * (1 if measured else 1.4)
-    growth, squash = exp(dice.gauss(0, error)), _blur(dice, 0.006 if measured else 0.02)
-    top, foot = (Shape(each.middle, each.size * growth, each.squash + squash) for each in true)
-    if measured:
-        step = true.step * turned(complex(dice.gauss(0, 0.025), dice.gauss(0, 0.02)))
-        column = Column(top, foot._replace(middle=top.middle + SPAN * step))
-    else:
-        step = true.step * turned(complex(dice.gauss(0, dice.choice((0.08, 0.2))), dice.gauss(0, 0.06)))
-        column = Column.straight(top, step)
-    column = column.shifted(top.radius * _blur(dice, error))
+    measured = dice.chance(0.88 if abs(true.top.squash) < 0.33 else 0.08)
+    column = _astray(true, measured, dice)
+    step, front, lowest = column.step, column.front, min(count, bands)
+    rims = np.array(
+        [s.middle + s.size * (front + s.squash * front.conjugate()) for s in (*column, *truth.faces)]
+    )
+    seams = np.maximum.accumulate(((rims[2:] - rims[0]) / (rims[1] - rims[0])).real * SPAN)
+    depths = side.depths(bands)
+    chips = np.interp(depths, seams, np.arange(count + 1))
+    inside = (seams[0] < depths) & (depths < seams[-1])
+    rows = np.array([inside, np.cos(tau * chips), np.sin(tau * chips), chips - depths], np.float32)
 
-    def fronts(shapes: Sequence[Shape]) -> Numbers:
-        point = column.front
-        return np.array([s.middle + s.size * (point + s.squash * point.conjugate()) for s in shapes])
-
-    (start, end), (true_start, true_end) = fronts(column), fronts(true)
-    seams = np.maximum.accumulate(((fronts(truth.faces) - start) / (end - start)).real * SPAN)
-    phase = 2 * np.pi * np.interp(_ROWS, seams, np.arange(count + 1))
-    base = (truth.faces[-1].middle - column.top.middle) / step
-    answers = np.zeros(nets.COUNT.start + 1, np.float32)
-    answers[nets.BASE_DOWN] = base.real / nets.LENGTH_UNIT
-    answers[nets.BASE_ACROSS] = base.imag * abs(step) / top.radius / MOVE_UNIT
-    answers[nets.HEIGHT] = ((truth.faces[-1].middle - true.top.middle) / step).real / nets.LENGTH_UNIT
-    answers[nets.PITCH] = log(abs(true_end - true_start) / abs(end - start)) / MOVE_UNIT
-    answers[nets.MIXED :] = truth.mixed, min(count - 1, nets.MOST_CHIPS)
-    rows = np.array([(seams[0] < _ROWS) & (seams[-1] > _ROWS), np.cos(phase), np.sin(phase)], np.float32)
-    view = nets.side_view(scene.pyramid, column)
+    base = (truth.faces[-1].middle - column.top.middle) / step - lowest
+    move, stretch = (
+        (true.top.middle - column.top.middle) / step,
+        cmath.log(true.step / step) / side.STRETCH_UNIT,
+    )
+    squash = (true.top.squash - column.top.squash) * column.top.radius * abs(step) / step**2
+    growth = (true.top.radius - column.top.radius) / abs(step)
+    answers = np.array(
+        [
+            *(lowest - 1, base.real, base.imag, 0, stretch.real, truth.mixed),
+            *(move.real, move.imag, growth, squash.real, squash.imag, stretch.real, stretch.imag),
+        ],
+        np.float32,
+    )
+    view = side.side_view(scene.pyramid, column, bands)
     if dice.chance(0.5):
-        view, answers[nets.BASE_ACROSS] = view[:, ::-1], -answers[nets.BASE_ACROSS]
-    return Side(np.ascontiguousarray(view[..., dice.sample(range(3), 3)]), measured, answers, rows)
+        view, answers[side.ACROSS] = view[:, ::-1], -answers[side.ACROSS]
+    if dice.chance(0.5):  # With other colours, a stack that is shown again is not known by heart.
+        view = view.take(dice.sample(range(3), 3), axis=2)
+    return Side(np.asarray(view, np.uint8), column, measured, answers, rows)
+
+
+def _astray(true: Column, measured: bool, dice: Dice) -> Column:
+    """A column as it will be in use: as the top network leaves it, or as a first look at the side does."""
+    error = dice.choice((0.008, 0.012, 0.03))
+    if measured:
+        column = true.reshaped(exp(dice.gauss(0, 0.008)), _blur(dice, 0.004))
+        stretch = complex(dice.gauss(0, dice.choice((0.015, 0.03, 0.055))), dice.gauss(0, 0.015))
+    else:
+        error *= 2
+        column = Column.straight(true.top, true.step).reshaped(exp(dice.gauss(0, error)), _blur(dice, error))
+        stretch = complex(dice.gauss(0, dice.choice((0.1, 0.22))), dice.gauss(0, 0.02 + error))
+    return column.stretched(cmath.exp(stretch)).shifted(true.top.radius * _blur(dice, error))
 
 
 def _blur(dice: Dice, spread: float) -> complex:

@@ -20,7 +20,7 @@ _DYES = {
     "blue": ((200, 238), (0.5, 0.95), (0.42, 0.88)),
     "green": ((110, 182), (0.45, 0.95), (0.28, 0.75)),
     "black": ((0, 360), (0, 0.3), (0.06, 0.3)),
-    "white": ((20, 70), (0, 0.17), (0.82, 1)),
+    "white": ((20, 70), (0, 0.22), (0.8, 1)),
     "yellow": ((43, 60), (0.55, 0.95), (0.75, 1)),
     "purple": ((262, 300), (0.42, 0.85), (0.38, 0.78)),
     "orange": ((23, 35), (0.72, 0.98), (0.82, 1)),
@@ -53,7 +53,7 @@ def chip_set(kit: Kit, dice: Dice, count: int) -> list[Dyed]:
     marks = _marks(dice, dice.chance(0.8 if thin else 0.12))
     relief = _relief(dice, ribbed=dice.chance(0.6 if thin else 0.05))
     inlay = _inlay(kit, dice) if dice.chance(0.15 if thin else 0.5) else None
-    if not thin and dice.chance(0.25):
+    if not thin and dice.chance(0.35):
         marks, inlay = _dice_marks(dice), None
     chips = []
     for name in dice.choices(list(_DYES), [4, 4, 3, 4, 5, 2, 2, 2, 1.3, 1.3], k=count):
@@ -113,13 +113,15 @@ def _relief(dice: Dice, ribbed: bool) -> np.typing.NDArray[np.float32]:
     relief = 1 + dice.uniform(0, 0.04) * dice.noise(FACE + EDGE, AROUND)
     for _ in range(dice.randint(0, 3)):
         relief[dice.randint(10, FACE - 3)] *= dice.uniform(0.72, 1.12)
-    if ribbed:
+    if ribbed:  # The ribs may have dark grooves between them.
         ribs = np.sin(_TURNS * np.float32(2 * np.pi * dice.randint(36, 80)))
-        relief[dice.randint(30, 36) : dice.choice((FACE, None))] *= 1 + dice.uniform(0.04, 0.22) * ribs
-    seam = dice.uniform(0.7, 1) if dice.chance(0.75 if ribbed else 0.45) else dice.uniform(0.15, 0.8)
+        relief[dice.randint(30, 36) : dice.choice((FACE, None))] *= 1 + dice.uniform(0.04, 0.22) * (
+            ribs - dice.choice((0, 0.7))
+        )
+    seam = dice.triangular(0.65, 1.03, 1) if dice.chance(0.8 if ribbed else 0.55) else dice.uniform(0.15, 0.8)
     rows = dice.randint(1, 4)
     relief[-rows:] *= np.linspace(seam**0.5, seam, rows)[:, None]
-    relief[FACE - dice.randint(0, 1) : FACE + dice.randint(1, 3)] *= dice.triangular(0.85, 1.4, 1)
+    relief[FACE - dice.randint(0, 1) : FACE + dice.randint(1, 3)] *= dice.triangular(0.8, 1.3, 1)
     return relief
 
 

@@ -59,9 +59,11 @@ class Studio:
     def scene(self) -> Scene:
         self._restock()
         dice = self._dice
-        snapshot = dice.chance(0.36)
+        snapshot = dice.chance(0.33)
         pose, chips = _pose(dice, snapshot), dice.choice(self._sets)
-        grounds = self._papers if dice.chance(0.4) else self._felts
+        if snapshot:  # People photograph their best chips.
+            chips = max(chips, dice.choice(self._sets), key=_boldness)
+        grounds = self._papers if dice.chance(0.33) else self._felts
         grounds = self._textures if dice.chance(0.85 if snapshot else 0.07) else grounds
         picture = self._ground(pose, grounds)
         faint = grounds is self._papers and dice.chance(0.65)
@@ -70,27 +72,27 @@ class Studio:
             like = max(chips, key=lambda each: each.name == "white")
             chips, tint = [*chips, like, like], np.diag(like.body) * dice.uniform(0.85, 1.15) / 232
             picture = np.asarray(cv2.transform(picture, tint), np.uint8)
-        if snapshot and dice.chance(0.4):  # A wall stands behind the table.
-            rows = dice.randint(20, SIZE // 2)
-            picture[:rows] = dice.choice(self._textures)[:rows, :SIZE]
+        if snapshot and dice.chance(0.5):  # A wall stands behind the table, out of focus.
+            rows, part = dice.randint(20, SIZE * 2 // 3), dice.scale(0.25, 1)
+            wall = dice.choice(self._textures)[: int(rows * part), : int(SIZE * part)]
+            picture[:rows] = cv2.resize(wall, (SIZE, rows), interpolation=cv2.INTER_CUBIC)
         stacks = chip_art.far_first(pose, self._stacks(pose, chips, snapshot))
-        if dice.chance(0.2):
+        if dice.chance(0.12):
             stacks += self._loose_chips(stacks, chips)
         shares = dice.arrays.dirichlet([1.5] * dice.randint(2, 4))[1:] * dice.uniform(0.6, 1)
         lamps = [
             Lamp(dice.direction() * dice.uniform(0.1, 1.3), share, dice.scale(0.5, 7)) for share in shares
         ]
-        bounce = dice.random() * picture[::16, ::16].mean() / 255  # A pale ground lights what stands on it.
-        bounce, bare = dice.uniform(0.45, 0.92) if faint else bounce, picture.copy()
-        chip_art.draw_shadows(picture, pose, stacks, lamps)
-        cv2.addWeighted(picture, 1 - bounce, bare, bounce, 0, picture)
-        fill, owners = dice.uniform(0.45, 0.85) + 0.35 * bounce, np.full((SIZE, SIZE), 255, np.uint8)
-        dyes, wear = {each.make: each for each in chips}, dice.choice((0, 0.03, 0.1 if snapshot else 0.03))
+        bounce = dice.uniform(0.2, 1) * picture[::16, ::16].mean() / 255
+        _draw_shadows(picture, pose, stacks, lamps, dice.uniform(0.45, 0.92) if faint else bounce, dice)
+        bounce += dice.uniform(0, 1.1 if snapshot else 0.4)  # The walls give light back too.
+        owners = np.full((SIZE, SIZE), 255, np.uint8)
+        dyes, wear = {each.make: each for each in chips}, dice.choice((0, 0, 0.1 if snapshot else 0.03))
         for number, discs in enumerate(stacks):
-            shown = [d._replace(make=makes.faded(d.make, dice.gauss(1, wear))) for d in discs]
+            shown = [d._replace(make=makes.faded(d.make, dice.gauss(1, wear))) if wear else d for d in discs]
             if dice.chance(0.25):
                 shown[-1] = shown[-1]._replace(make=makes.shining(shown[-1].make, dice))
-            chip_art.draw_stack(picture, pose, shown, lamps, fill)
+            chip_art.draw_stack(picture, pose, shown, lamps, bounce)
             top = next((disc for disc in reversed(discs) if disc.make in dyes), discs[-1])
             base = pixel_of(pose, discs[0].place, discs[0].height - discs[0].make.thickness)
             cv2.fillConvexPoly(owners, _face(pose, top).outline(base).round().astype(np.int32), number)
@@ -166,23 +168,23 @@ class Studio:
 
     def _stacks(self, pose: Pose, chips: list[makes.Dyed], snapshot: bool) -> list[list[Disc]]:
         dice = self._dice
-        untidy, stacks = dice.triangular(0.1, 1.7 if snapshot else 1.15, 0.55), list[list[Disc]]()
-        for _ in range(dice.randint(3, 10) + 4 * snapshot):
+        untidy, stacks = dice.triangular(0.1, 1.3 if snapshot else 1.05, 0.52), list[list[Disc]]()
+        for _ in range(dice.randint(5, 14) + 2 * snapshot):
             pile = [dice.choice(chips).make] * dice.choice(
-                (1, *[dice.randint(1, 5)] * 4, *[dice.randint(1, 11)] * 5)
+                (dice.randint(1, 2), *[dice.randint(1, 5)] * 2, *[dice.randint(1, 11)] * 3)
             )
-            if dice.chance(0.09):
-                pile = pile[:1] * dice.randint(11, 24)
+            if dice.chance(0.2 if snapshot else 0.05):
+                pile = pile[:1] * dice.randint(9, 23)
             pile = pile[: int(pose.eye[2] / pile[0].thickness) - 1]  # No stack is higher than the camera.
-            if dice.chance(0.1):
-                start = dice.randrange(len(pile))
-                for number in range(start, dice.randint(start + 1, len(pile))):
-                    pile[number] = chips[start % len(chips)].make
+            if dice.chance(0.17):
+                start, other = dice.randrange(len(pile)), dice.choice(chips).make
+                for number in range(dice.choice((0, start)), dice.randint(start + 1, len(pile))):
+                    pile[number] = other
             if dice.chance(0.08):
                 pile = [dice.choice(self._coins[dice.chance(0.5)])]
             height = sum(make.thickness for make in pile)
             place = place_of(pose, complex(*dice.point(SIZE - 50, SIZE - 75)) + 25 + 30j, height / 2)
-            if stacks and dice.chance(0.4):
+            if stacks and dice.chance(0.4 if snapshot else 0.2):
                 place = dice.choice(stacks)[0].place + dice.direction() * dice.uniform(41, 52)
             clear = all(
                 abs(place - s[0].place) > (pile[0].diameter + s[0].make.diameter) / 2 + 1 for s in stacks
@@ -193,10 +195,12 @@ class Studio:
 
     def _stack(self, pile: list[chip_art.Make], place: complex, untidy: float) -> list[Disc]:
         dice = self._dice
-        wander = dice.choice((0, 0, 0.3, 0.7)) * untidy  # In some stacks each chip follows the one under it.
+        wander = dice.choice((1, 1, 1, 0.7, 0.1)) * untidy  # In most, each chip follows the one under it.
         discs = chip_art.stacked(pile, place, untidy - wander, dice)
         drift = np.cumsum(wander * dice.noise(len(pile), 2).view(np.complex64)).tolist()
         discs = [disc._replace(place=disc.place + by) for disc, by in zip(discs, drift, strict=True)]
+        if dice.chance(0.06):  # A tidy player lines the spots up.
+            discs = [disc._replace(spin=discs[0].spin + dice.gauss(0, 0.015)) for disc in discs]
         if 30 < pile[0].diameter < 50 and dice.chance(0.22):
             top, penny = discs[-1], dice.choice(self._coins[True])
             place = top.place + dice.direction() * dice.triangular(0, 10, 2)
@@ -235,7 +239,12 @@ class Studio:
             cv2.LUT(cv2.transform(each, mix), curve.astype(np.uint8))
             for each in (picture, np.array([dyes], np.uint8))
         )
-        shown = cv2.GaussianBlur(shown, (0, 0), dice.triangular(0.3, 1.3, 0.55))
+        blur = dice.triangular(0.3, 1.2, 0.4 if snapshot else 0.65)
+        if dice.chance(0.5):
+            shown = cv2.GaussianBlur(shown, (5, 5), blur)
+        else:  # A lens blurs the light itself, so what is bright seems larger.
+            squares = cv2.multiply(shown, shown, dtype=cv2.CV_32F)
+            shown = cv2.convertScaleAbs(cv2.sqrt(cv2.GaussianBlur(squares, (5, 5), blur)))
         if snapshot and dice.chance(0.35):  # A phone brings out local contrast.
             light, *colour = cv2.split(cv2.cvtColor(shown, cv2.COLOR_BGR2YCrCb))
             light = cv2.createCLAHE(dice.uniform(1, 4), (dice.randint(2, 6),) * 2).apply(light)
@@ -245,11 +254,27 @@ class Studio:
             shown = cv2.addWeighted(shown, 1 + amount, soft, -amount, 0)
         x, y = dice.point(SIZE, SIZE)
         noise = self._noise[y : y + SIZE, x : x + SIZE]
-        shown = cv2.addWeighted(shown, 1, noise, dice.scale(1, 8), 0, dtype=cv2.CV_8U)
-        _, data = cv2.imencode(".jpg", shown, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(55, 95)])
+        shown = cv2.addWeighted(shown, 1, noise, dice.scale(1, 7), 0, dtype=cv2.CV_8U)
+        _, data = cv2.imencode(".jpg", shown, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(60, 95)])
         return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR)), [
             tuple(each) for each in swatches[0].tolist()
         ]
+
+
+def _draw_shadows(
+    picture: Picture, pose: Pose, stacks: list[list[Disc]], lamps: list[Lamp], filled: float, dice: Dice
+) -> None:
+    """They are partly `filled` with light. Some have streaks, as under a lamp of many small lights."""
+    bare = picture.copy()
+    chip_art.draw_shadows(picture, pose, stacks, lamps)
+    if dice.chance(0.3):
+        streaks, lean, width = np.zeros((SIZE, SIZE), np.uint8), lamps[0].lean, dice.randint(1, 2)
+        for disc in (disc for discs in stacks for disc in discs if dice.chance(0.5)):
+            shape = Shape.of(pose, disc.place - lean * disc.height * dice.uniform(0.5, 1), 0, 38)
+            cv2.polylines(streaks, [shape.outline(shape.middle).round().astype(np.int32)], True, 1, width)
+        share = cv2.GaussianBlur(streaks.astype(np.float32), (3, 3), 0.8)
+        picture[:] = cv2.blendLinear(bare, picture, share, 1 - share)
+    cv2.addWeighted(picture, 1 - filled, bare, filled, 0, picture)
 
 
 def _boldness(chips: list[makes.Dyed]) -> int:
@@ -277,14 +302,14 @@ def _rough(dice: Dice) -> Picture:
 def _pose(dice: Dice, snapshot: bool) -> Pose:
     """It looks at the place 0. A part of a table is seen from the side of a large picture, so it may lean."""
     if snapshot:
-        elevation = dice.choice((dice.uniform(8, 28), dice.uniform(14, 45), dice.uniform(30, 90)))
+        elevation = dice.choice((dice.uniform(6, 24), dice.uniform(14, 42), dice.uniform(30, 90)))
         distance, roll = dice.scale(100, 500), dice.gauss(0, 7)
         width = dice.uniform(110, 220) if dice.chance(0.3) else dice.uniform(42, 80) + 2000 / distance
         stretch = dice.choice((1, dice.scale(0.7, 1.4), dice.scale(0.55, 1.8)))
         stretch = max(stretch, sin(radians(elevation)) * 0.55)
     else:
-        elevation = dice.triangular(30, 80, 52)
-        distance, width, stretch = dice.uniform(650, 1500), dice.triangular(42, 98, 72), 1
+        elevation = dice.triangular(32, 83, 58)
+        distance, width, stretch = dice.uniform(650, 1500), dice.triangular(44, 98, 74), 1
         roll = dice.gauss(0, elevation * 0.4)
     pose = chip_art.camera_at(0, distance, elevation, 0, width * distance / 39, (0, 0))
     lens = np.diag([stretch**0.5, stretch**-0.5]) @ cv2.getRotationMatrix2D((0, 0), roll, 1)[:, :2]
