@@ -72,10 +72,8 @@ class Copies:
         if lines is self.lines:
             return
         same = len(self.lines) if lines[: len(self.lines)] == self.lines else 0
-        if same < len(
-            self.lines
-        ):  # Two books have joined. The other tables must hear that this one has both.
-            self._told = None
+        if same < len(self.lines):
+            self._told = None  # Two books have joined. The other tables must hear that this one has both.
         del self.digests[same + 1 :]
         for line in lines[same:]:
             digest = int.from_bytes(blake2b(f"{line.id} {line.mark}".encode(), digest_size=6).digest())

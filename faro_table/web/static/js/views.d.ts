@@ -514,6 +514,8 @@ type HallTablesView = {
   troubles: string[];
   /** Why prizes should wait. */
   warning: string | null;
+  /** At the head table, the warnings that last until the organiser has checked them. */
+  doubts_to_check: string[];
   /** Why the cashier's entries cannot be saved from here. */
   head_fault: string | null;
   stood_down: boolean;
