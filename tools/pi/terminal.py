@@ -90,7 +90,7 @@ def first_release(pi: Pi) -> None:
 
 def takeover(pi: Pi) -> None:
     """The package takes that install over in mid-deal, with its record, config, PIN and hotspot."""
-    kept = f"cat {places.CONFIG} {places.HOTSPOT} {places.DATA}/pin"
+    kept = f"cat {places.CONFIG} {places.DATA}/pin; python3 -m json.tool --sort-keys {places.HOTSPOT}"
     before, files = _first_release_s_dealer(pi).record(), pi.run(kept)
     expect_words(_apt_install(pi), "backed up", f"taken over from {PIP_HOME}")
     expect("The record", Dealer.log_in(pi).record(), before)
