@@ -79,6 +79,8 @@ class _Evening:
         self._box, self._drawn = chance.sample(DECK, len(DECK)), list[Card]()
         self._bets: dict[Pile, Spot | None] = {}
         """What really stood on the layout when the latest loser showed."""
+        self._decided: dict[Pile, Spot | None] = {}
+        """The same for the latest winner's turn. Its marks stay until the table hears of the next loser."""
 
     @property
     def _deal(self) -> Deal:
@@ -236,6 +238,8 @@ class _Evening:
         self._drawn.append(self._box.pop())
         if len(self._drawn) % 2 == 0:
             self._bets = self._cloth.piles
+        else:
+            self._decided = self._bets
 
     def _draw(self) -> None:
         self._show()
@@ -293,7 +297,7 @@ class _Evening:
         """Each amount on the screen must belong to a real stack of its own."""
         screen: Json = json.loads(self.table.snapshot.json)
         stacks = screen.get("chip_camera", {}).get("stacks", [])
-        for is_marked, real in ((True, dict(self._bets)), (False, dict(self._cloth.piles))):
+        for is_marked, real in ((True, dict(self._decided)), (False, dict(self._cloth.piles))):
             for stack in (stack for stack in stacks if bool(stack["mark"]) == is_marked):
                 if (stack["mark"] or stack)["chips"] is not None:
                     if not (true := [pile for pile, spot in real.items() if self._fits(stack, pile, spot)]):
