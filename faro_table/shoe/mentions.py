@@ -19,11 +19,11 @@ _TAG = f"{_CARD}|tag|uid"
 _NAME_KEY = re.compile(rf"""(?:^|[^a-z\s_.-])(?<![a-z]:) ?(?:(?:{_CARD})[ "':=_-]+)+$""", re.I)
 _CODE_KEY = re.compile(rf"""(?:^|[^a-z\s_.-]) ?(?:(?:{_TAG}|id)[ "':=_-]+)+$""", re.I)
 _SAYS_IT_WAS_READ = re.compile(
-    rf"(?:(?:{_CARD}|scanner|the|new|is|got|read|found|detected|successfully|ok"
-    r"|gelesen|erkannt|lue|le[ií]da)\b ?)*",
+    rf"(?:(?:{_CARD}|the|new|is|got|read|found|detected|successfully|ok|gelesen|erkannt|lue|le[ií]da)\b ?)*",
     re.I,
 )
-_LOG_LEVEL = re.compile(r"\[(?:[DI]|info)\]", re.I)
+_LOG_HEADING = re.compile(r"\[(?:[DI]|info|scanner|reader)\]", re.I)
+"""These say nothing about the card, unlike `[next]` or `[error]`."""
 _FIELD = re.compile(r"""\w+(?:=|["']?: ?)\S+""")
 """Such as `n=7` and `"ms": 81234`."""
 _SPEAKS_OF_A_CARD = re.compile(rf"\b(?:{_TAG})\b(?! \w+ ?[:=])", re.I)
@@ -104,7 +104,7 @@ class Mention:
     @property
     def _rest(self) -> str:
         """The line without this part."""
-        return f"{_LOG_LEVEL.sub('', self.before)} {self.after}"
+        return f"{_LOG_HEADING.sub('', self.before)} {self.after}"
 
     @property
     def wording(self) -> str:

@@ -56,7 +56,7 @@ class Certificate:
     def context(self) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         with TemporaryDirectory(prefix="faro-tls-") as private:  # `ssl` takes a key only from a file
-            (file := Path(private, "table.pem")).write_text(self.pem)
+            (file := Path(private, "table.pem")).write_bytes(self.pem.encode())
             context.load_cert_chain(file)
         return context
 
