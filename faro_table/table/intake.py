@@ -45,8 +45,10 @@ class Intake:
 
     @property
     def card_age(self) -> float | None:
-        draw = self._log.waiting[0] if self._ledger.held else None if self._log.taps else self._log.last
-        return self._ledger.now() - draw.at if draw else None
+        if self._ledger.held:
+            return self._ledger.now() - self._log.waiting[0].at
+        last = None if self._log.taps else self._log.last
+        return self._ledger.now() - last.at if last else None
 
     def see(self, seen: Seen) -> Verdict:
         """Raises `Unavailable` if the disk refuses. The draw is then kept for `catch_up`."""
