@@ -94,6 +94,11 @@ class Deal:
         return self.rules.soda == "hidden" and len(self.cards) < BEFORE_LAST_TURN
 
     @property
+    def hidden_soda_due(self) -> bool:
+        """No card has been read yet, so whatever the reader sends now may spell the hidden soda."""
+        return self.soda_hidden and not any(self.cards) and not self.voided
+
+    @property
     def phase(self) -> Phase:
         if self.over:
             return Phase.OVER

@@ -173,8 +173,7 @@ class CodeFinder:
         The suit of a hidden soda is not noted, because a later hold would then give it away.
         """
         doubtful = [mention for mention in known if not self._is_no_new_card(mention, now)]
-        may_be_secret = self._deal and self._deal.soda_hidden and not any(self._deal.cards)
-        for mention in [] if may_be_secret else doubtful:
+        for mention in [] if self._deal and self._deal.hidden_soda_due else doubtful:
             self._suits[mention.wording].add(mention.card.suit if mention.card else None)
         varying = [mention for mention in doubtful if len(self._suits[mention.wording]) > 1]
         if not (news := varying or [mention for mention in doubtful if self._note_as_asked(mention)]):

@@ -118,9 +118,10 @@ def in_words(card: Card, deal: Deal) -> Noun:
 
 
 def without_codes(message: str, deal: Deal | None) -> str:
-    """A message quotes what the reader sent. Until a card has been read, that may spell a hidden soda."""
-    due = deal is not None and deal.soda_hidden and not any(deal.cards) and not deal.voided
-    return with_facts_changed(message, partial(re.sub, r'".*"', '"…"')) if due else message
+    """A message quotes what the reader sent. The quote is left out while it may spell a hidden soda."""
+    if deal and deal.hidden_soda_due:
+        return with_facts_changed(message, partial(re.sub, r'".*"', '"…"'))
+    return message
 
 
 def length_in_common(one: Sequence[object], other: Sequence[object]) -> int:
