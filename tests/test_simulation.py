@@ -27,6 +27,7 @@ CAMERA_SEEDS = range(8)
 ONCE_WRONG = {
     "a fifth seven is tapped, and the fourth is a hidden soda": 8006111,
     "a hidden soda and a later card are garbled alike": 9004609,
+    "a soda is burnt on the reader, and the burn is undone": 11002162,
 }
 
 

@@ -76,6 +76,20 @@ def test_a_soda_that_is_burnt_while_it_lies_on_the_reader_is_not_named(repeater,
     assert (cards(table), table.desk["hold"], "three" in json.dumps(table.desk)) == ("None QS", None, False)
 
 
+def test_a_soda_that_lay_on_the_reader_is_remembered_when_its_burn_is_undone(repeater, table):
+    table.play("rules classic soda=hidden; new")
+    repeater.present(Card.parse("3H"))
+    repeater.wait(0.1)
+    table.play("undo")
+    repeater.wait(1.1)
+    table.submit(Dismiss())
+    table.play("burn; undo; burn")
+    repeater.wait(2)
+    repeater.draw("QS")
+    table.submit(Dismiss())  # The soda did pass the reader, so the dealer may take this read for it.
+    assert table.view["in_doubt"]
+
+
 def test_a_hidden_soda_that_may_have_passed_unread_is_settled_before_the_next_card(shoe, table):
     table.play("rules classic soda=hidden; new")
     shoe.suffer("blur")

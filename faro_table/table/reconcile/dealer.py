@@ -16,8 +16,8 @@ def enter(log: ShoeLog, deal: Deal, hold: Hold | None, command: do.DealCard | do
     """A card by hand. It is the burnt soda if that is asked for, and otherwise any card that is held."""
     card = command.card if isinstance(command, do.DealCard) else None
     if card is None and hold is None and log.loose and log.loose.lying:
-        why = "the soda is burnt while it lies on the reader"
-        return Step(replace(log, burnt=log.loose.draw.card), command=command, why=why)
+        log = replace(log, burnt=log.loose.draw.card, last=log.loose.draw)
+        return Step(log, command=command, why="the soda is burnt while it lies on the reader")
     if card is None and hold is None and log.loose:
         # The loose card may be the soda, so nothing that the dealer enters later may be compared with it.
         log = replace(log, loose=Loose(replace(log.loose.draw, card=None)))
