@@ -15,6 +15,7 @@ const MAX_FEW_MARKS = 6;
 export function wireChipCamera(client) {
   client.watchFirst(({ chip_camera }) => {
     const marked = ORDER.flatMap((verb) => (chip_camera?.stacks ?? []).filter(({ mark }) => mark?.verb === verb));
+    setAttributes(byId("call-lines"), { "data-marked": marked.length > 0 });
     /** @type {(stack: StackView) => string} */
     const keyOf = (stack) => `${marked.indexOf(stack)} ${JSON.stringify(stack)}`;
     syncList(setAttributes(byId("stack-marks"), { "data-many": marked.length > MAX_FEW_MARKS }), marked, keyOf, (stack) => {
