@@ -111,7 +111,7 @@ class ChipReader:
     def _survey(self, empty: Picture, layout: Layout) -> EmptyLayout:
         """One sighting alone may be a round ornament, such as that on an ace of spades."""
         sightings = self._finder.find(empty, layout.pose, _box(layout))
-        if sum(seen.sure and layout.holds(layout.pose.point(seen.base).tolist()) for seen in sightings) > 1:
+        if sum(seen.plain and layout.holds(layout.pose.point(seen.base).tolist()) for seen in sightings) > 1:
             raise Refused("The empty layout has chips on it. Take them off, and show it again.")
         return EmptyLayout(empty, layout)
 

@@ -31,8 +31,8 @@ _Circle = TypeVar("_Circle", Proposal, TopLook)
 SAMPLE_CHIPS = 5
 MAX_PROPOSALS = 150
 
-_MAYBE_A_STACK, _SURELY_A_STACK = -0.5, 1.0  # These are scores.
-_EXPECTED_STACK = -2.0
+# These are scores. The picture on a court card can pass for a stack, but never for a plain one.
+_EXPECTED_STACK, _MAYBE_A_STACK, _SURELY_A_STACK, _PLAINLY_A_STACK = -2.0, -0.5, 1.0, 4.0
 # The least chance at which an answer is given.
 _SURE_COPPER, _SURE_NAME, _SURE_MIXED = 0.9, 0.7, 0.9
 _SURE_BY_SEAMS, _SURE_COUNT, _SURE_AMOUNT = 0.87, 0.95, 0.98
@@ -75,6 +75,8 @@ class Sighting:
     copper: bool | None
     sure: bool
     """False if it may be no stack at all."""
+    plain: bool
+    """It is so like a stack that it cannot be the cloth's print."""
 
 
 class _Size(NamedTuple):
@@ -104,6 +106,18 @@ class _Seen(NamedTuple):
             return self.side.base, self.side.doubt
         return self.top.middle + self.top.drop, 0.1 * self.top.radius + 0.3 * abs(self.top.drop)
 
+    @property
+    def outline(self) -> NDArray[np.float32]:
+        return self.top.face.outline(self.base[0])
+
+    def is_behind(self, other: "_Seen") -> bool:
+        """Whether the other stack hides the place where one more chip would show."""
+        if self.side is None or other is self:
+            return False
+        column = self.side.column
+        toe = self.base[0] + complex(column.top.offsets(np.array(column.front))) + column.step / 2
+        return _depth(toe, other.outline) > 0
+
     def edges(self, pyramid: Pyramid, chips: int) -> Picture:
         return edges(pyramid, self.side.column.top if self.side else self.top.face, self.base[0], chips)
 
@@ -128,7 +142,7 @@ class StackFinder:
         seen = [
             self._posed(pyramid, top, pose, size) if pose else self._unposed(pyramid, top) for top in tops
         ]
-        return [self._sighting(pyramid, each) for each in seen]
+        return [self._sighting(pyramid, each, hidden=any(map(each.is_behind, seen))) for each in seen]
 
     def learn(self, sample: Picture, pose: Pose, cards: Sequence[ArrayLike], king: ArrayLike) -> None:
         """Measure the chips in play. `cards` are the outlines of the ace, the deuce and so on, in pixels."""
@@ -240,7 +254,7 @@ class StackFinder:
         surest = max(looks, key=lambda look: look.counts.max())
         return self._side.look(pyramid, corrected(surest), measured=True, closely=True), looks
 
-    def _sighting(self, pyramid: Pyramid, seen: _Seen) -> Sighting:
+    def _sighting(self, pyramid: Pyramid, seen: _Seen, hidden: bool) -> Sighting:
         (top, side, seamed), (base, doubt) = seen, seen.base
         sure = seamed or top.score > _SURELY_A_STACK
         colour = None if side and side.mixed > _SURE_MIXED else self._colour(pyramid, top)
@@ -249,11 +263,12 @@ class StackFinder:
             base=(base.real, base.imag),
             doubt=doubt,
             radius=top.radius,
-            outline=top.face.outline(base),
+            outline=seen.outline,
             colour=colour,
-            chips=self._count(pyramid, seen, colour) if sure else None,
+            chips=self._count(pyramid, seen, colour) if sure and not hidden else None,
             copper=top.copper > 0.5 if max(top.copper, 1 - top.copper) > _SURE_COPPER else None,
             sure=sure,
+            plain=top.score > _PLAINLY_A_STACK,
         )
 
     def _count(self, pyramid: Pyramid, seen: _Seen, colour: str | None) -> int | None:

@@ -72,10 +72,15 @@ def test_a_colour_that_is_not_in_the_sample_has_no_name(finder):
     assert [each.colour for each in sightings(finder, piles)] == [None, None]
 
 
-def test_a_stack_is_never_miscounted_for_being_too_tall_or_half_hidden(finder):
-    piles = [Pile(200, 200, "red", 26), Pile(420, 180, "blue", 9), Pile(420, 222, "blue", 7)]
-    tall, behind, _ = sightings(finder, piles)
-    assert tall.chips is None and behind.chips in (9, None)
+def test_a_stack_that_is_too_tall_has_no_count(finder):
+    (tall,) = sightings(finder, [Pile(200, 200, "red", 26)])
+    assert tall.chips is None
+
+
+@pytest.mark.parametrize("chips", [2, 3, 6, 9])
+def test_a_stack_has_no_count_while_another_hides_its_foot(finder, chips):
+    behind, _ = sightings(finder, [Pile(420, 180, "blue", chips), Pile(423, 228, "red", 3)])
+    assert behind.chips is None
 
 
 def test_from_overhead_stacks_are_found_but_not_counted():

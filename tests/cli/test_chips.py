@@ -63,6 +63,11 @@ def bets(line):
     return {(stack["spot"], stack["colour"], stack["chips"], stack["copper"]) for stack in line["stacks"]}
 
 
+def test_the_pictures_on_court_cards_are_not_taken_for_chips_on_the_empty_layout():
+    cv2.imwrite("courts.png", ChipScene(elevation=53.2, turn=-3.72).picture())
+    assert json.loads(run("--json --empty courts.png courts.png").stdout)["stacks"] == []
+
+
 def test_json_lists_the_bets_and_leaves_out_a_rack():
     line = read("play.jpg")
     assert list(line) == ["file", "clear", "ms", "stacks"]

@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 
 from faro_table.chip_camera.device import ChipCamera
-from faro_table.chip_camera.settings import PICTURES_A_SECOND, ChipCameraSettings
+from faro_table.chip_camera.settings import CHIP_CAMERA, PICTURES_A_SECOND, ChipCameraSettings
 from faro_table.chip_camera.setup import Colour
 from faro_table.chip_camera.watch import TAP_SECONDS
 from faro_table.game.cards import DECK, Card
@@ -94,6 +94,9 @@ class _Evening:
         kinds = cycle([*common, *self._chance.sample(rare, len(rare)), self._plain, self._plain])
         self.table.submit(NewDeal())
         self._draw()
+        self._act([LOOK_SECONDS])
+        if not (camera := self.table.snapshot.desk["devices"][CHIP_CAMERA])["ok"]:
+            raise Violation(f"The camera does not watch the empty cloth: {camera['message']}")
         for _, kind in zip(range(turns), kinds, strict=False):
             self._say(f"Turn {len(self._deal.turns) + 1}: {kind.__name__.strip('_').replace('_', ' ')}")
             self._act(self._people.fill_the_layout(self._deal))
