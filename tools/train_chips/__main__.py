@@ -19,19 +19,10 @@ from tools.train.optimiser import Optimiser, export
 from tools.train_chips import layers, lessons
 from tools.train_chips.scenes import Scene, Studio, Truth
 
-NEW_SCENES, SCENES_KEPT = 3, 3000
+NEW_SCENES, SCENES_KEPT = 4, 3000
 TILES, TOPS, NEAR_MISSES, DECOYS, SIDES = 10, 46, 8, 26, 128  # In a batch.
-BANDS = (
-    7,
-    7,
-    7,
-    9,
-    12,
-    12,
-    12,
-    12,
-    stack_side.MAX_CHIPS + 1,
-)  # Most stacks are low, and a short view is cheap.
+# Most stacks are low, and a short view is cheap.
+BANDS = 7, 7, 7, 9, 12, 12, 12, 12, stack_side.MAX_CHIPS + 1
 INPUTS = {
     "finder": (3, lessons.TILE, lessons.TILE),
     "top": (3, nets.TOP_VIEW, nets.TOP_VIEW),
@@ -121,7 +112,7 @@ def _tensor(rows: Iterable[Numbers]) -> torch.Tensor:
 @click.option(
     "--out", type=Path, default=nets.MODEL, help="The model's folder. The default is the package's own."
 )
-@click.option("--batches", type=click.IntRange(1), default=6000, show_default=True)
+@click.option("--batches", type=click.IntRange(1), default=9000, show_default=True)
 @click.option("--seed", default=1)
 @click.option("--start", type=Path, help="A chips.pt from the work folder of an earlier run, to go on from.")
 @click.option("--pace", default=(1.0, 0.0), nargs=2, help="The first and last share of the learning rate.")

@@ -78,7 +78,7 @@ class Studio:
             picture[:rows] = cv2.resize(wall, (SIZE, rows), interpolation=cv2.INTER_CUBIC)
         stacks = chip_art.far_first(pose, self._stacks(pose, chips, snapshot))
         if dice.chance(0.12):
-            stacks += self._loose_chips(stacks, chips)
+            stacks += [discs for discs in self._loose_chips(stacks, chips) if _is_in_focus(pose, discs)]
         shares = dice.arrays.dirichlet([1.5] * dice.randint(2, 4))[1:] * dice.uniform(0.6, 1)
         lamps = [
             Lamp(dice.direction() * dice.uniform(0.1, 1.3), share, dice.scale(0.5, 7)) for share in shares
@@ -189,8 +189,8 @@ class Studio:
             clear = all(
                 abs(place - s[0].place) > (pile[0].diameter + s[0].make.diameter) / 2 + 1 for s in stacks
             )
-            if clear and 0.6 < _depth(pose, place, height) / _depth(pose, 0, 0) < 1.6:
-                stacks.append(self._stack(pile, place, untidy))
+            if clear and _is_in_focus(pose, discs := self._stack(pile, place, untidy)):
+                stacks.append(discs)
         return stacks
 
     def _stack(self, pile: list[chip_art.Make], place: complex, untidy: float) -> list[Disc]:
@@ -316,8 +316,10 @@ def _pose(dice: Dice, snapshot: bool) -> Pose:
     return Pose(np.vstack([np.column_stack([lens, (SIZE / 2, SIZE / 2)]), (0, 0, 1)]) @ pose.matrix)
 
 
-def _depth(pose: Pose, place: complex, height: float) -> float:
-    return float(pose.matrix[2] @ (place.real, place.imag, height, 1))
+def _is_in_focus(pose: Pose, discs: list[Disc]) -> bool:
+    """Whether a stack is about as far away as the place 0. A chip beside the lens would be endlessly large."""
+    depths = (pose.matrix[2] @ (disc.place.real, disc.place.imag, disc.height, 1) for disc in discs)
+    return all(0.6 < depth / pose.matrix[2, 3] < 1.6 for depth in depths)
 
 
 def _face(pose: Pose, disc: Disc) -> Shape:
