@@ -19,7 +19,7 @@ BLURRED = "The layout is out of focus. Turn the lens or wipe it, or move the cam
 GLARE = "There is glare on the cards. Move the lamp to one side, or soften it with paper."
 WASHED_OUT = "The cards are washed out. Dim the lamp, or lower the camera's exposure."
 
-_LOWEST, _STEEPEST = 35, 72  # Degrees above the table, at the middle of the cards.
+_LOWEST, _STEEPEST = 35, 65  # Degrees above the table, at the middle of the cards.
 _MIN_SCALE = 1.0  # Pixels to a millimetre, at the furthest card.
 _MIN_PAPER = 80  # In the camera's levels, on the dimmest card.
 _CLIPPED = 253

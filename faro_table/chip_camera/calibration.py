@@ -7,6 +7,7 @@ from faro_table.chip_camera.aiming import advise
 from faro_table.chip_camera.layout import Layout
 from faro_table.chip_camera.reader import ChipReader
 from faro_table.chip_camera.setup import SetUp, Touches
+from faro_table.chip_camera.stacks import FOR_AMOUNTS
 from faro_table.chip_camera.survey import find_layout
 from faro_table.errors import Refused
 from faro_table.vision.pictures import decode_picture
@@ -47,5 +48,5 @@ def reader_for(setup: SetUp) -> ChipReader:
     assert setup.empty and setup.sample
     names = [colour.name for colour in setup.colours]
     return ChipReader(
-        decode_picture(setup.empty), decode_picture(setup.sample), names, layout_of(setup), for_amounts=True
+        decode_picture(setup.empty), decode_picture(setup.sample), names, layout_of(setup), FOR_AMOUNTS
     )

@@ -12,7 +12,7 @@ from faro_table.chip_camera.cover import EmptyLayout, Figure
 from faro_table.chip_camera.layout import Layout
 from faro_table.chip_camera.pose import Points, Pose
 from faro_table.chip_camera.reading import COLOURS, Reading, Stack
-from faro_table.chip_camera.stacks import Box, Sighting, StackFinder
+from faro_table.chip_camera.stacks import FOR_COUNTS, Box, Care, Sighting, StackFinder
 from faro_table.chip_camera.survey import find_layout
 from faro_table.errors import Malformed, Refused, quote, suggest
 from faro_table.game.cards import RANKS
@@ -35,7 +35,6 @@ class ChipReader:
     `empty` shows the layout with no chips on it. Without it, every stack is listed, with no spot.
     `sample` shows five chips of each of `colours`, from the ace onwards, and a coppered chip on the king.
     `layout` is for one that the organiser has corrected.
-    `for_amounts` gives fewer counts, and surer ones, since a dealer will pay by them.
     """
 
     def __init__(
@@ -44,10 +43,10 @@ class ChipReader:
         sample: Picture | None = None,
         colours: Sequence[str] = (),
         layout: Layout | None = None,
-        for_amounts: bool = False,
+        care: Care = FOR_COUNTS,
     ) -> None:
         _check(colours, sampled=sample is not None)
-        self._finder = StackFinder(colours, for_amounts=for_amounts)
+        self._finder = StackFinder(colours, care=care)
         self._empty = None if empty is None else self._survey(empty, layout or find_layout(empty))
         if sample is not None:
             self._learn(sample, len(colours))

@@ -18,7 +18,7 @@ _ANOTHER_PITCH, _CLEAR = 0.17, 0.8  # A pitch that differs by the first share mu
 _ROWS_A_STEP, _SEAMS = 9, 5
 _DOWN = np.arange(-2 * _ROWS_A_STEP, 9 * _ROWS_A_STEP) / _ROWS_A_STEP
 _TILTS, _BENDS = np.linspace(-1.2, 1.2, 17), np.linspace(-1.4, 2.8, 10)
-_PITCHES, _STARTS = np.geomspace(0.45, 1.3, 54), np.linspace(-0.7, 0.7, 29)
+_PITCHES, _STARTS = np.geomspace(0.45, 1.6, 64), np.linspace(-0.7, 0.7, 29)
 
 _ACROSS = np.linspace(-0.85, 0.85, 48)
 _FORWARD = np.sqrt(1 - _ACROSS**2)

@@ -100,6 +100,11 @@ class Column(NamedTuple):
         towards = self.top.within(self.step)
         return towards / abs(towards)
 
+    @property
+    def hiding_overhang(self) -> float:
+        """How far a chip must jut out towards the camera to hide the one under it, in radii."""
+        return abs(self.top.within(self.step))
+
     def stretched(self, by: complex) -> "Column":
         """The column of chips that are so many times as thick. A factor that is not real also turns it."""
         return Column(self.top, self.foot._replace(middle=self.top.middle + SPAN * by * self.step))

@@ -32,11 +32,9 @@ SAMPLE_CHIPS = 5
 MAX_PROPOSALS = 150
 
 # These are scores. The picture on a court card can pass for a stack, but never for a plain one.
-_EXPECTED_STACK, _MAYBE_A_STACK, _SURELY_A_STACK, _PLAINLY_A_STACK = -2.0, -0.5, 1.0, 4.0
+_EXPECTED_STACK, _MAYBE_A_STACK, _SURELY_A_STACK, _PLAINLY_A_STACK = -2.0, -0.5, 2.0, 4.0
 # The least chance at which an answer is given.
 _SURE_COPPER, _SURE_NAME, _SURE_MIXED = 0.9, 0.7, 0.9
-_SURE_BY_SEAMS, _SURE_COUNT, _SURE_AMOUNT = 0.87, 0.95, 0.98
-_SURE_UNMIXED, _SURE_UNMIXED_AMOUNT = 0.5, 0.75
 _WORTH_A_CLOSE_LOOK = 0.5
 _BY_SEAMS = range(3, 8)  # Fewer chips do not show their pitch, and over more it changes with perspective.
 _THINNER = 0.7  # In a close-up, chips are often this much thinner than the top network guesses.
@@ -77,6 +75,21 @@ class Sighting:
     """False if it may be no stack at all."""
     plain: bool
     """It is so like a stack that it cannot be the cloth's print."""
+
+
+class Care(NamedTuple):
+    """What it takes for a count to be given. The first three are least chances."""
+
+    count: float
+    count_by_seams: float
+    unmixed: float
+    overhang: float
+    """A chip that juts out by this share of its radius must not be able to hide the chip under it."""
+
+
+FOR_COUNTS = Care(count=0.93, count_by_seams=0.87, unmixed=0.25, overhang=0)
+FOR_AMOUNTS = Care(count=0.99, count_by_seams=0.99, unmixed=0.75, overhang=0.1)
+"""The dealer pays by these counts, so they must be far surer."""
 
 
 class _Size(NamedTuple):
@@ -123,13 +136,13 @@ class _Seen(NamedTuple):
 
 
 class StackFinder:
-    """Use one from a single thread at a time. If its counts are `for_amounts`, they must be far surer."""
+    """Use one from a single thread at a time."""
 
     def __init__(
-        self, colours: Sequence[str] = (), model: Path = nets.MODEL, for_amounts: bool = False
+        self, colours: Sequence[str] = (), model: Path = nets.MODEL, care: Care = FOR_COUNTS
     ) -> None:
         self._colours, self._networks = tuple(colours) or COLOURS, Networks(model)
-        self._side, self._for_amounts = SideNetwork(model), for_amounts
+        self._side, self._care = SideNetwork(model), care
         self._sample: _Sample | None = None
 
     def find(
@@ -238,7 +251,7 @@ class StackFinder:
             chips = int(side.counts.argmax()) + 1
             if any(other.counts[chips:].max(initial=0) > _MAYBE_MORE for other in others):
                 break  # A seam under the top chip can pass for its rim.
-            if chips in _BY_SEAMS and side.counts.max() > _SURE_BY_SEAMS:
+            if chips in _BY_SEAMS and side.counts.max() > self._care.count_by_seams:
                 return _Seen(top, side, seamed=True)
             guess = side.column
         return _Seen(top, guessed)
@@ -256,8 +269,9 @@ class StackFinder:
 
     def _sighting(self, pyramid: Pyramid, seen: _Seen, hidden: bool) -> Sighting:
         (top, side, seamed), (base, doubt) = seen, seen.base
-        sure = seamed or top.score > _SURELY_A_STACK
-        colour = None if side and side.mixed > _SURE_MIXED else self._colour(pyramid, top)
+        colour, plain = self._colour(pyramid, top), top.score > _PLAINLY_A_STACK
+        sure = seamed or plain or (top.score > _SURELY_A_STACK and colour is not None)
+        colour = None if side and side.mixed > _SURE_MIXED else colour
         return Sighting(
             top=(top.middle.real, top.middle.imag),
             base=(base.real, base.imag),
@@ -268,16 +282,15 @@ class StackFinder:
             chips=self._count(pyramid, seen, colour) if sure and not hidden else None,
             copper=top.copper > 0.5 if max(top.copper, 1 - top.copper) > _SURE_COPPER else None,
             sure=sure,
-            plain=top.score > _PLAINLY_A_STACK,
+            plain=plain,
         )
 
     def _count(self, pyramid: Pyramid, seen: _Seen, colour: str | None) -> int | None:
         """It is given only if the chips surely have one colour."""
-        side, sure_unmixed = seen.side, _SURE_UNMIXED_AMOUNT if self._for_amounts else _SURE_UNMIXED
-        if side is None or 1 - side.mixed < sure_unmixed:
+        side, care = seen.side, self._care
+        if side is None or 1 - side.mixed < care.unmixed or side.column.hiding_overhang < care.overhang:
             return None
-        least = _SURE_AMOUNT if self._for_amounts else _SURE_BY_SEAMS if seen.seamed else _SURE_COUNT
-        best = _likeliest(side.counts, least)
+        best = _likeliest(side.counts, care.count_by_seams if seen.seamed else care.count)
         if best is None or best == MAX_CHIPS:
             return None
         sample = self._sample.edges if self._sample else {}

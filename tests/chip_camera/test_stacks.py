@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from faro_table.chip_camera.stacks import StackFinder
+from faro_table.chip_camera.stacks import FOR_AMOUNTS, FOR_COUNTS, StackFinder
 from faro_table.errors import Malformed, Unavailable
 from faro_table.game.cards import RANKS, Rank
 from faro_table.sim.chip_scene import CARD, CARDS, ChipScene, Pile, sample
@@ -15,10 +15,10 @@ SCENE = ChipScene(elevation=45, turn=172)
 COLOURS = ["red", "blue", "white", "black"]
 
 
-def taught(piles=None, names=COLOURS, scene=SCENE):
+def taught(piles=None, names=COLOURS, scene=SCENE, care=FOR_COUNTS):
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * CARD / 2
     cards = [scene.pose.pixel(corners + CARDS[rank]) for rank in RANKS]
-    finder = StackFinder(names)
+    finder = StackFinder(names, care=care)
     finder.learn(scene.picture(piles or sample(COLOURS)), scene.pose, cards[: len(names)], cards[-1])
     return finder
 
@@ -81,6 +81,15 @@ def test_a_stack_that_is_too_tall_has_no_count(finder):
 def test_a_stack_has_no_count_while_another_hides_its_foot(finder, chips):
     behind, _ = sightings(finder, [Pile(420, 180, "blue", chips), Pile(423, 228, "red", 3)])
     assert behind.chips is None
+
+
+@pytest.mark.parametrize(("elevation", "has_amounts"), [(48, True), (64, False)])
+def test_there_is_no_amount_where_a_chip_could_easily_hide_another(elevation, has_amounts):
+    scene, piles = ChipScene(elevation=elevation), [Pile(300 + 60 * n, 210, "red", 1) for n in range(5)]
+    for care, has_counts in (FOR_COUNTS, True), (FOR_AMOUNTS, has_amounts):
+        assert (
+            any(each.chips for each in sightings(taught(scene=scene, care=care), piles, scene)) is has_counts
+        )
 
 
 def test_from_overhead_stacks_are_found_but_not_counted():

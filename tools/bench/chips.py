@@ -22,6 +22,7 @@ import numpy as np
 
 from faro_table.chip_camera.reader import ChipReader
 from faro_table.chip_camera.reading import Reading, Stack
+from faro_table.chip_camera.stacks import FOR_AMOUNTS, FOR_COUNTS
 from faro_table.game.spots import PLACES, parse_spot
 from faro_table.sim.chip_scene import ChipScene, Pile, middle_of, sample
 from faro_table.vision.pictures import Picture, load_picture
@@ -31,7 +32,7 @@ COUNTS = Path(__file__).with_name("chip_counts.csv")
 _SAME_BASE = 25  # Millimetres. Two stacks cannot stand this close.
 _SAME_TOP = 0.08  # A share of a photograph's width.
 _LOW_STACK = 5
-_FOR_AMOUNTS = os.environ.get("CHIP_AMOUNTS") == "1"
+_CARE = FOR_AMOUNTS if os.environ.get("CHIP_AMOUNTS") == "1" else FOR_COUNTS
 
 Pair = tuple[Stack | None, Stack | None]
 """A true stack and what was read for it. One is None if a stack was missed or made up."""
@@ -140,7 +141,7 @@ def _stored(folder: Path) -> Table:
         load_picture(folder / "empty.jpg"),
         load_picture(folder / "chips.jpg"),
         truth["colours"],
-        for_amounts=_FOR_AMOUNTS,
+        care=_CARE,
     )
     return Table(folder.name, reader, pictures())
 
@@ -165,7 +166,7 @@ def _rendered(seed: int) -> Table:
 
     return Table(
         f"render {seed}",
-        ChipReader(scene.picture(), scene.picture(sample(colours)), colours, for_amounts=_FOR_AMOUNTS),
+        ChipReader(scene.picture(), scene.picture(sample(colours)), colours, care=_CARE),
         pictures(),
     )
 
