@@ -17,8 +17,15 @@ _ANOTHER_COLOUR = 0.1  # A chip is taken for another colour if its likeness to t
 
 def unlikeness(one: ArrayLike, other: ArrayLike, brightness_spread: float = _BRIGHTNESS_SPREAD) -> Numbers:
     """In spreads. The darkest levels count for less, since glare lifts them."""
-    ratios = np.log(np.add(one, 40.0) / np.add(other, 40.0))
-    return np.asarray(np.hypot(ratios.mean(axis=-1) / brightness_spread, ratios.std(axis=-1) / _HUE_SPREAD))
+
+    def in_spreads(colours: ArrayLike) -> Numbers:
+        levels = np.log(np.add(colours, 40.0, dtype=np.float32))
+        brightness = levels.mean(axis=-1, keepdims=True)
+        hue = (levels - brightness) / 3**0.5
+        return np.concatenate([brightness / brightness_spread, hue / _HUE_SPREAD], axis=-1)
+
+    apart = in_spreads(one) - in_spreads(other)
+    return np.asarray(np.sqrt(np.einsum("...i,...i", apart, apart)))
 
 
 def is_one_colour(edges: Picture, colour: str | None, sample: dict[str, Picture]) -> bool:

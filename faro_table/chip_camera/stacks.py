@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 from math import log
 from pathlib import Path
@@ -106,7 +107,8 @@ class _Sample(NamedTuple):
     """Some pixels from the edges of each colour's chips, a row for each."""
 
 
-class _Seen(NamedTuple):
+@dataclass(frozen=True)
+class _Seen:
     top: TopLook
     side: SideLook | None
     seamed: bool = False
@@ -119,17 +121,17 @@ class _Seen(NamedTuple):
             return self.side.base, self.side.doubt
         return self.top.middle + self.top.drop, 0.1 * self.top.radius + 0.3 * abs(self.top.drop)
 
-    @property
+    @cached_property
     def outline(self) -> NDArray[np.float32]:
         return self.top.face.outline(self.base[0])
 
-    def is_behind(self, other: "_Seen") -> bool:
-        """Whether the other stack hides the place where one more chip would show."""
-        if self.side is None or other is self:
+    def is_behind(self, stacks: Sequence["_Seen"]) -> bool:
+        """Whether another stack hides the place where one more chip would show."""
+        if self.side is None:
             return False
         column = self.side.column
         toe = self.base[0] + complex(column.top.offsets(np.array(column.front))) + column.step / 2
-        return _depth(toe, other.outline) > 0
+        return any(_depth(toe, other.outline) > 0 for other in stacks if other is not self)
 
     def edges(self, pyramid: Pyramid, chips: int) -> Picture:
         return edges(pyramid, self.side.column.top if self.side else self.top.face, self.base[0], chips)
@@ -155,7 +157,7 @@ class StackFinder:
         seen = [
             self._posed(pyramid, top, pose, size) if pose else self._unposed(pyramid, top) for top in tops
         ]
-        return [self._sighting(pyramid, each, hidden=any(map(each.is_behind, seen))) for each in seen]
+        return [self._sighting(pyramid, each, hidden=each.is_behind(seen)) for each in seen]
 
     def learn(self, sample: Picture, pose: Pose, cards: Sequence[ArrayLike], king: ArrayLike) -> None:
         """Measure the chips in play. `cards` are the outlines of the ace, the deuce and so on, in pixels."""
@@ -268,9 +270,9 @@ class StackFinder:
         return self._side.look(pyramid, corrected(surest), measured=True, closely=True), looks
 
     def _sighting(self, pyramid: Pyramid, seen: _Seen, hidden: bool) -> Sighting:
-        (top, side, seamed), (base, doubt) = seen, seen.base
+        top, side, (base, doubt) = seen.top, seen.side, seen.base
         colour, plain = self._colour(pyramid, top), top.score > _PLAINLY_A_STACK
-        sure = seamed or plain or (top.score > _SURELY_A_STACK and colour is not None)
+        sure = seen.seamed or plain or (top.score > _SURELY_A_STACK and colour is not None)
         colour = None if side and side.mixed > _SURE_MIXED else colour
         return Sighting(
             top=(top.middle.real, top.middle.imag),
