@@ -317,7 +317,7 @@ def _pose(dice: Dice, snapshot: bool) -> Pose:
 
 
 def _is_in_focus(pose: Pose, discs: list[Disc]) -> bool:
-    """Whether a stack is about as far away as the place 0. A chip beside the lens would be endlessly large."""
+    """Whether a stack is about as far away as the place 0. A chip beside the lens would be huge."""
     depths = (pose.matrix[2] @ (disc.place.real, disc.place.imag, disc.height, 1) for disc in discs)
     return all(0.6 < depth / pose.matrix[2, 3] < 1.6 for depth in depths)
 
