@@ -81,15 +81,15 @@ class Sighting:
 class Care(NamedTuple):
     """What it takes for a count to be given. The first three are least chances."""
 
-    count: float
-    count_by_seams: float
+    counted: float
+    counted_by_seams: float
     unmixed: float
     overhang: float
     """A chip that juts out by this share of its radius must not be able to hide the chip under it."""
 
 
-FOR_COUNTS = Care(count=0.93, count_by_seams=0.87, unmixed=0.25, overhang=0)
-FOR_AMOUNTS = Care(count=0.99, count_by_seams=0.99, unmixed=0.75, overhang=0.1)
+FOR_COUNTS = Care(counted=0.93, counted_by_seams=0.87, unmixed=0.25, overhang=0)
+FOR_AMOUNTS = Care(counted=0.99, counted_by_seams=0.99, unmixed=0.75, overhang=0.1)
 """The dealer pays by these counts, so they must be far surer."""
 
 
@@ -253,7 +253,7 @@ class StackFinder:
             chips = int(side.counts.argmax()) + 1
             if any(other.counts[chips:].max(initial=0) > _MAYBE_MORE for other in others):
                 break  # A seam under the top chip can pass for its rim.
-            if chips in _BY_SEAMS and side.counts.max() > self._care.count_by_seams:
+            if chips in _BY_SEAMS and side.counts.max() > self._care.counted_by_seams:
                 return _Seen(top, side, seamed=True)
             guess = side.column
         return _Seen(top, guessed)
@@ -292,7 +292,7 @@ class StackFinder:
         side, care = seen.side, self._care
         if side is None or 1 - side.mixed < care.unmixed or side.column.hiding_overhang < care.overhang:
             return None
-        best = _likeliest(side.counts, care.count_by_seams if seen.seamed else care.count)
+        best = _likeliest(side.counts, care.counted_by_seams if seen.seamed else care.counted)
         if best is None or best == MAX_CHIPS:
             return None
         sample = self._sample.edges if self._sample else {}
