@@ -19,6 +19,7 @@ def unlikeness(one: ArrayLike, other: ArrayLike, brightness_spread: float = _BRI
     """In spreads. The darkest levels count for less, since glare lifts them."""
 
     def in_spreads(colours: ArrayLike) -> Numbers:
+        """This is done before the colours are paired, because there are far more pairs than colours."""
         levels = np.log(np.add(colours, 40.0, dtype=np.float32))
         brightness = levels.mean(axis=-1, keepdims=True)
         hue = (levels - brightness) / 3**0.5

@@ -63,13 +63,18 @@ def test_the_tap_that_names_a_burnt_soda_never_answers_a_dispute_that_waits_behi
     assert table.desk["hold"]["accounts"] == {"from": 49, "entered": ["10"], "shoe": ["JC"]}
 
 
-def test_a_soda_that_is_burnt_while_it_lies_on_the_reader_is_not_named(repeater, table):
+def lay_the_soda_early(repeater, table):
+    """It is read before it is drawn. The dealer takes that back, and it stays on the reader."""
     table.play("rules classic soda=hidden; new")
     repeater.present(Card.parse("3H"))
     repeater.wait(0.1)
     table.play("undo")
     repeater.wait(1.1)
     table.submit(Dismiss())
+
+
+def test_a_soda_that_is_burnt_while_it_lies_on_the_reader_is_not_named(repeater, table):
+    lay_the_soda_early(repeater, table)
     table.play("burn")
     repeater.wait(2)
     repeater.draw("QS")
@@ -77,12 +82,7 @@ def test_a_soda_that_is_burnt_while_it_lies_on_the_reader_is_not_named(repeater,
 
 
 def test_a_soda_that_lay_on_the_reader_is_remembered_when_its_burn_is_undone(repeater, table):
-    table.play("rules classic soda=hidden; new")
-    repeater.present(Card.parse("3H"))
-    repeater.wait(0.1)
-    table.play("undo")
-    repeater.wait(1.1)
-    table.submit(Dismiss())
+    lay_the_soda_early(repeater, table)
     table.play("burn; undo; burn")
     repeater.wait(2)
     repeater.draw("QS")
